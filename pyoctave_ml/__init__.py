@@ -1,0 +1,1 @@
+"""Octave's machine-learning functions, in Python."""

@@ -1,0 +1,28 @@
+"""The `pyoctave-ml` command. Each subcommand imports its heavy parts only when it runs."""
+
+import signal
+import sys
+
+import typer
+
+from pyoctave_ml.errors import CannotRun
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+
+@app.callback()
+def about() -> None:
+    """Does this Python compute what that Octave computes?"""
+
+
+def main() -> None:
+    """Run the command. Exit 1 means "differ", so no failure of ours may end with it."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        app(prog_name="pyoctave-ml")
+    except CannotRun as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)
+    except Exception:
+        sys.excepthook(*sys.exc_info())
+        sys.exit(2)
