@@ -1,0 +1,1 @@
+"""Octave's ways: vectors, 1-based labels, max and min, options, data files."""

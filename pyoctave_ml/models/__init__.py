@@ -1,0 +1,1 @@
+"""The mathematics, one topic a file."""
