@@ -1,0 +1,13 @@
+"""Taking functions out of people's Python files without running the rest of them.
+
+`reading` parses a file and `listing` names its functions. `effects` says what a statement reads and
+writes, `slicing` picks the statements that a name needs, and `loading` runs those.
+"""
+
+from __future__ import annotations
+
+from .errors import LoadError
+from .listing import Survey, survey
+from .loading import load_function
+
+__all__ = ["LoadError", "Survey", "load_function", "survey"]

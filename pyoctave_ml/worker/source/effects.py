@@ -1,0 +1,372 @@
+"""What a piece of code reads, binds and changes in place.
+
+In doubt it errs towards more: a statement that runs needlessly can only fail aloud, but one that is
+wrongly left out would give a wrong constant.
+"""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from .reading import dotted, statements
+
+# State that no variable names. Each library's settings are named likewise, as "<numpy>".
+RANDOM, PATH, SIBLINGS = "<random state>", "<import path>", "<sibling files>"
+
+_CHANGING_METHODS = re.compile(
+    r"append|extend|insert|remove|pop(item)?|clear|sort|reverse|add|discard|(.*_)?update|fill|put"
+    r"|set(default|flags|field)|itemset|resize|partition|byteswap|__(set|del|i).*"
+)
+_READING_METHODS = {
+    *(name for kind in (np.ndarray, str, list, dict, set) for name in dir(kind)),
+    *("head", "tail", "describe", "info", "plot", "hist", "predict", "score", "toarray"),
+}
+_CHANGES_FIRST_ARGUMENT = re.compile(
+    r"shuffle|fill_diagonal|put(mask|_along_axis)?|place|copyto|at|(set|del)(attr|item)|next"
+    r"|heap(push|pop|ify|replace|pushpop)|insort.*"
+)
+_SHARES_MEMORY = re.compile(
+    r"reshape|ravel|view|transpose|squeeze|swapaxes|moveaxis|expand_dims|as.*array|asmatrix"
+    r"|atleast_.d|flip(lr|ud)?|.?split|nditer|get(attr)?|setdefault|pop|values|items"
+    r"|enumerate|zip|reversed|sorted|iter|list|tuple|dict"
+)
+_SETTING = re.compile(r"set(_.*|err|context|default|recursionlimit)|update")
+_DRAW = re.compile(r"((numpy|scipy)\.)?random\.(?!default_rng)[a-z_]+|.*\.rvs|torch\.(rand|manu).*")
+
+
+class Summary(NamedTuple):
+    """What a call does. Its sets hold the names of parameters and of globals."""
+
+    parameters: list[str]
+    changes: set[str]
+    returns: set[str]
+    keeps_state: bool
+
+
+class Context:
+    """What a file's imports and definitions tell about the calls in it."""
+
+    def __init__(self, body: list[ast.stmt], find: Callable[[str, int], Context | None]) -> None:
+        self._find = find
+        self._imports: dict[str, tuple[str, int]] = {}
+        self._stars: list[tuple[str, int]] = []
+        self._definitions: dict[str, list[ast.FunctionDef]] = {}
+        self._summaries: dict[str, list[Summary]] = {}
+        for node in (node for top in body for node in statements(top)):
+            if isinstance(node, ast.Import):
+                for each in node.names:
+                    name = each.name if each.asname else each.name.split(".")[0]
+                    self._imports[each.asname or name] = name, 0
+            elif isinstance(node, ast.ImportFrom):
+                for each in node.names:
+                    full = f"{node.module or ''}.{each.name}".lstrip("."), node.level
+                    self._imports[each.asname or each.name] = full
+                    self._stars += [full] * (each.name == "*")
+            elif isinstance(node, ast.FunctionDef):
+                self._definitions.setdefault(node.name, []).append(node)
+            elif isinstance(node, ast.ClassDef):
+                for method in node.body:
+                    if isinstance(method, ast.FunctionDef):
+                        name = node.name if method.name == "__init__" else f".{method.name}"
+                        self._definitions.setdefault(name, []).append(method)
+
+    @cached_property
+    def owners(self) -> dict[str, str]:
+        """The hidden state that each imported name is part of."""
+        return {
+            name: SIBLINGS if self._find(full, level) else f"<{full.split('.')[0]}>"
+            for name, (full, level) in self._imports.items()
+        }
+
+    def is_library(self, name: str) -> bool:
+        return self.owners.get(name, SIBLINGS) != SIBLINGS and name not in self._definitions
+
+    def defines(self, name: str) -> bool:
+        return name in self._definitions
+
+    def full_name(self, name: str) -> str:
+        first, dot, rest = name.partition(".")
+        return self._imports.get(first, (first,))[0] + dot + rest
+
+    def summaries(self, callee: str) -> list[Summary]:
+        """What the user's functions that may be `callee` do. A library's have none."""
+        if callee not in self._summaries:
+            self._summaries[callee] = []  # Ends the search where functions call each other.
+            self._summaries[callee] = self._summarise(callee)
+        return self._summaries[callee]
+
+    def _summarise(self, callee: str) -> list[Summary]:
+        first, last = callee.split(".")[0], callee.split(".")[-1]
+        if callee in self._definitions:
+            return [Effects(self).summarise(node) for node in self._definitions[callee]]
+        if self.is_library(first):
+            return []
+        if first in self._imports:
+            full = self.full_name(callee)
+            sources, last = [(full, self._imports[first][1])], full.split(".")[-1]
+        elif first and first != callee:
+            return self.summaries(f".{last}")
+        else:
+            sources = self._stars if first else list(self._imports.values())
+        files = [file for source in sources if (file := self._find(*source))]
+        return [each for file in files for each in file.summaries(last if first else callee)]
+
+
+class Effects(ast.NodeVisitor):
+    """Collects the effects of the code that it visits on the names around that code."""
+
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.reads: set[str] = set()
+        self.binds: set[str] = set()
+        self.always_binds: set[str] = set()
+        self.changes: set[str] = set()
+        # What the functions that it defines do once they are called.
+        self.later_reads: set[str] = set()
+        self.later_binds: set[str] = set()
+        self.later_changes: set[str] = set()
+        self.attributes: set[str] = set()
+        # The outer names whose objects each name may share memory with.
+        self.shares: dict[str, set[str]] = {}
+        self._globals: set[str] = set()
+        self._returns: set[str] = set()
+        self._keeps_state = False
+
+    def visit_all(self, nodes: Iterable[ast.AST | None]) -> None:
+        for node in filter(None, nodes):
+            self.visit(node)
+
+    def summarise(self, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda) -> Summary:
+        self.visit_all(node.body if isinstance(node.body, list) else [node.body])
+        parameters = [each.arg for each in node.args.posonlyargs + node.args.args]
+        outer = {name for name in self.changes - self._locals(node) if not name.startswith("<")}
+        keeps_state = self._keeps_state or bool(outer or self.binds & self._globals)
+        return Summary(parameters, self.changes, self._returns, keeps_state)
+
+    def _locals(self, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda) -> set[str]:
+        parameters = {each.arg for each in ast.walk(node.args) if isinstance(each, ast.arg)}
+        return (parameters | self.binds) - self._globals
+
+    def _bind(self, name: str) -> None:
+        self.binds.add(name)
+        self.always_binds.add(name)
+
+    def _assign(self, target: ast.expr, origins: set[str]) -> None:
+        self.visit(target)
+        if isinstance(target, (ast.Tuple, ast.List)):
+            for part in target.elts:
+                self._assign(part, origins)
+        else:
+            self.shares.setdefault(_root(target), set()).update(origins)
+
+    def _branches(self, *branches: Sequence[ast.AST | None]) -> None:
+        """Visit alternatives, of which one runs."""
+        before, after = self.always_binds, []
+        for branch in branches:
+            self.always_binds = set(before)
+            self.visit_all(branch)
+            after.append(self.always_binds)
+        self.always_binds = set.intersection(*after)
+
+    def _merge(self, inner: Effects, local: set[str]) -> None:
+        self.later_reads |= inner.later_reads - local
+        self.later_binds |= inner.later_binds
+        self.later_changes |= inner.later_changes - local
+        self.attributes |= {name for name in inner.attributes if name.split(".")[0] not in local}
+
+    def _origins(self, node: ast.AST) -> set[str]:
+        """The outer names whose objects this expression's value may share memory with."""
+        parts: Iterable[ast.AST] = ()
+        if isinstance(node, ast.Name):
+            is_outer = node.id not in self.always_binds and not self.context.is_library(node.id)
+            return self.shares.get(node.id, set()) | ({node.id} if is_outer else set())
+        if isinstance(node, (ast.Attribute, ast.Subscript, ast.Starred, ast.keyword)):
+            parts = [] if getattr(node, "attr", "") in ("shape", "size", "ndim") else [node.value]
+        elif isinstance(node, (ast.Tuple, ast.List, ast.Dict, ast.IfExp, ast.BoolOp)):
+            parts = ast.iter_child_nodes(node)
+        elif isinstance(node, ast.Call):
+            callee = dotted(node.func)
+            if summaries := self.context.summaries(callee):
+                return {name for each in summaries for name in self._at(node, each, each.returns)}
+            if _SHARES_MEMORY.fullmatch(callee.split(".")[-1]):
+                parts = [*node.args, *node.keywords, *([node.func] if "." in callee else [])]
+        return {name for part in parts for name in self._origins(part)}
+
+    def _at(self, call: ast.Call, summary: Summary, names: set[str]) -> set[str]:
+        """Translate names inside a function into the names of its caller."""
+        given = list(call.args)
+        if summary.parameters[:1] in (["self"], ["cls"]):
+            is_method = isinstance(call.func, ast.Attribute)
+            given.insert(0, call.func if is_method else ast.Constant(None))
+        passed: list[ast.AST] = [each for each in call.keywords if each.arg in names]
+        for index, argument in enumerate(given):
+            known = index < len(summary.parameters) and not isinstance(argument, ast.Starred)
+            if summary.parameters[index] in names if known else names:
+                passed.append(argument)
+        own = names - set(summary.parameters) if self.context.defines(dotted(call.func)) else set()
+        return own.union(*map(self._origins, passed))
+
+    def _change(self, node: ast.expr) -> None:
+        self.changes |= self._origins(node)
+        if self.context.full_name(dotted(node)) == "sys.path":
+            self.changes.add(PATH)
+        elif self.context.is_library(root := _root(node)) and root not in self.binds:
+            self.changes.add(self.context.owners[root])
+
+    def visit_Name(self, node: ast.Name) -> None:
+        if not isinstance(node.ctx, ast.Store) and node.id not in self.always_binds:
+            self.reads.add(node.id)
+        if not isinstance(node.ctx, ast.Load):
+            self._bind(node.id)
+
+    def visit_Attribute(self, node: ast.Attribute | ast.Subscript) -> None:
+        self.generic_visit(node)
+        if isinstance(node.ctx, ast.Load):
+            self.attributes.add(dotted(node))
+        else:
+            self._change(node if dotted(node).endswith(".path") else node.value)
+
+    visit_Subscript = visit_Attribute
+
+    def visit_Assign(self, node: ast.Assign) -> None:
+        self.visit(node.value)
+        origins = self._origins(node.value)
+        for target in node.targets:
+            self._assign(target, origins)
+
+    def visit_AnnAssign(self, node: ast.AnnAssign | ast.NamedExpr) -> None:
+        if node.value:
+            self.visit_Assign(ast.Assign([node.target], node.value))
+
+    visit_NamedExpr = visit_AnnAssign
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> None:
+        self.visit(node.value)
+        self.reads |= {_root(node.target)} - self.always_binds
+        self._change(node.target)
+        self._assign(node.target, self._origins(node.target))
+
+    def visit_Return(self, node: ast.Return) -> None:
+        self.generic_visit(node)
+        self._returns |= self._origins(node.value) if node.value else set()
+
+    def visit_Global(self, node: ast.Global) -> None:
+        self._globals.update(node.names)
+
+    def visit_Import(self, node: ast.Import | ast.ImportFrom) -> None:
+        for each in node.names:
+            if each.asname or isinstance(node, ast.ImportFrom):
+                self._bind(each.asname or each.name)
+            else:  # `import a.b` adds to an earlier `import a.c`.
+                self.binds.add(each.name.split(".")[0])
+
+    visit_ImportFrom = visit_Import
+
+    def visit_If(self, node: ast.If | ast.While) -> None:
+        self.visit(node.test)
+        self._branches(node.body, node.orelse)
+
+    visit_While = visit_If
+
+    def visit_For(self, node: ast.For) -> None:
+        self.visit(node.iter)
+        self._branches([ast.Assign([node.target], node.iter), *node.body], node.orelse)
+
+    def visit_Try(self, node: ast.Try) -> None:
+        self._branches(node.body + node.orelse, *([handler] for handler in node.handlers))
+        self.visit_all(node.finalbody)
+
+    def visit_ExceptHandler(self, node: ast.ExceptHandler) -> None:
+        if node.name:
+            self._bind(node.name)
+        self.generic_visit(node)
+
+    def visit_match_case(self, node: ast.AST) -> None:
+        self.binds |= {getattr(each, "name", None) or "" for each in ast.walk(node)} - {""}
+        self._branches(list(ast.iter_child_nodes(node)), [])
+
+    def visit_ListComp(
+        self, node: ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
+    ) -> None:
+        inner = Effects(self.context)
+        inner.always_binds, inner.shares = set(self.always_binds), dict(self.shares)
+        for loop in node.generators:
+            inner.visit_all([ast.Assign([loop.target], loop.iter), *loop.ifs])
+        inner.visit_all([node.key, node.value] if isinstance(node, ast.DictComp) else [node.elt])
+        self.reads |= inner.reads
+        self.changes |= inner.changes
+        self._merge(inner, inner.binds)
+
+    visit_SetComp = visit_DictComp = visit_GeneratorExp = visit_ListComp
+
+    def visit_FunctionDef(self, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda) -> None:
+        self.visit_all([*node.args.defaults, *node.args.kw_defaults])
+        inner = Effects(self.context)
+        inner.summarise(node)
+        local = inner._locals(node)
+        self.later_reads |= inner.reads - local
+        self.later_binds |= inner.binds & inner._globals
+        self.later_changes |= inner.changes - local
+        self._merge(inner, local)
+        if not isinstance(node, ast.Lambda):
+            self._define(node)
+
+    visit_AsyncFunctionDef = visit_Lambda = visit_FunctionDef
+
+    def visit_ClassDef(self, node: ast.ClassDef) -> None:
+        inner = Effects(self.context)
+        fields = [each.annotation for each in node.body if isinstance(each, ast.AnnAssign)]
+        inner.visit_all([*node.bases, *node.keywords, *fields, *node.body])
+        self.reads |= inner.reads - self.always_binds
+        self.changes |= inner.changes
+        self._merge(inner, set())
+        self._define(node)
+
+    def _define(self, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef) -> None:
+        self.visit_all(ast.Call(each, [], []) for each in node.decorator_list)
+        self._bind(node.name)
+
+    def visit_Call(self, node: ast.Call) -> None:
+        self.generic_visit(node)
+        callee = dotted(node.func)
+        first, last = callee.split(".")[0], callee.split(".")[-1]
+        summaries = self.context.summaries(callee)
+        for summary in summaries:
+            self.changes |= self._at(node, summary, summary.changes)
+            self.changes |= summary.changes & {RANDOM}
+            self._keeps_state |= summary.keeps_state
+            if summary.keeps_state and not self.context.defines(callee):
+                self.changes.add(SIBLINGS)
+        for keyword in node.keywords:
+            if keyword.arg == "out":
+                self._change(keyword.value)
+        if node.args and not summaries and _CHANGES_FIRST_ARGUMENT.fullmatch(last):
+            self._change(node.args[0])
+        full = self.context.full_name(callee)
+        if _DRAW.fullmatch(full):
+            if last.endswith("seed"):
+                self._bind(RANDOM)
+            self.changes.add(RANDOM)
+        elif self.context.is_library(first) and not full.startswith("sys.path."):
+            if _SETTING.fullmatch(last):
+                self._change(node.func)
+        elif isinstance(node.func, ast.Attribute):
+            is_unknown = not summaries and last not in _READING_METHODS
+            if _CHANGING_METHODS.fullmatch(last) or is_unknown:
+                self._change(node.func.value)
+            if last in ("append", "insert", "extend", "update"):
+                held = self.shares.setdefault(_root(node.func), set())
+                held.update(*map(self._origins, node.args))
+
+
+def _root(node: ast.AST) -> str:
+    """The name that `a.b[0].c()` starts with."""
+    while isinstance(node, (ast.Attribute, ast.Subscript, ast.Starred, ast.Call)):
+        node = node.func if isinstance(node, ast.Call) else node.value
+    return dotted(node)

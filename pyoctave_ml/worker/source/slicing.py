@@ -1,0 +1,225 @@
+"""Choosing the top-level statements that a name needs."""
+
+from __future__ import annotations
+
+import ast
+import bisect
+import copy
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from .effects import RANDOM, SIBLINGS, Context, Effects
+from .listing import DEFINITION, Functions
+from .reading import Cell
+
+ANY_NAME = "*"
+_MAIN = re.compile(r"__name__ == '__main__'|'__main__' == __name__")
+_WRITE = re.compile(r"^\s*((?:\w+ *, *)*\w+) *(?:(?:\[.*\]|\.\w+)* *[-+*/]?=(?!=)|\.\w+\()", re.M)
+_IMPORT_OR_CLASS = re.compile(r"^(?:class|(?:from .*)?import) +([\w ,]+)", re.M)
+_LITERAL = (ast.Constant, ast.BinOp, ast.UnaryOp, ast.Tuple, ast.operator, ast.unaryop, ast.Load)
+
+
+@dataclass(eq=False)
+class Step:
+    """One top-level statement, or a whole cell that does not parse."""
+
+    cell: Cell
+    node: ast.stmt
+    only_as_script: bool
+    effects: Effects
+    reads: set[str] = field(default_factory=set)
+    changes: set[str] = field(default_factory=set)
+    # The globals that its functions, and those that it may have kept hold of, read when called.
+    later_reads: set[str] = field(default_factory=set)
+
+
+class Program:
+    """A file's steps, with what each one reads and writes."""
+
+    def __init__(self, file: Path, cells: list[Cell], context: Context) -> None:
+        self.steps: list[Step] = []
+        self.changed: set[str] = set()
+        self._context = context
+        self._shadowed = Functions(file, cells).shadowed
+        self._writers: dict[str, list[int]] = defaultdict(list)
+        self._bound_on_import: set[str] = set()
+        # As of the latest step: the objects that each name may hold, and the code that it may run.
+        self._objects: dict[str, set[object]] = {}
+        self._holders: dict[object, set[str]] = defaultdict(set)
+        self._code: dict[str, set[Effects]] = defaultdict(set)
+        for cell in cells:
+            if cell.error:
+                self._add(Step(cell, ast.Pass(), False, _guess(cell.text, context)))
+            for node, only_as_script in _split(cell, cell.body):
+                effects = Effects(context)
+                effects.visit(node)
+                self._add(Step(cell, node, only_as_script, effects))
+
+    def needs(self, name: str) -> tuple[dict[Step, set[str]], set[str]]:
+        """The steps to run, in order, with what is asked of each; and the names left final."""
+        end = len(self.steps)
+        chosen: dict[int, set[str]] = defaultdict(set)
+        seen: set[tuple[str, int]] = set()
+        final: set[str] = set()
+        pending = [(name, end)]
+        while pending:
+            name, before = pending.pop()
+            if before == end:
+                final.add(name)
+            for index in self._sources(name, before):
+                step = self.steps[index]
+                if before == end and (name, -index - 1) not in seen:
+                    seen.add((name, -index - 1))
+                    pending += [(each, end) for each in step.later_reads - final]
+                elif (name, index) in seen:
+                    break
+                seen.add((name, index))
+                if index not in chosen:
+                    pending += [(each, index) for each in step.reads]
+                chosen[index].add(name)
+        return {self.steps[index]: chosen[index] for index in sorted(chosen)}, final
+
+    def _sources(self, name: str, before: int) -> Iterator[int]:
+        """The steps that make a name's value before a step, last first."""
+        at_end = before == len(self.steps)
+        in_script = not at_end and self.steps[before].only_as_script
+        is_state = name.startswith("<")
+        writers = self._writers[name]
+        if self._writers[ANY_NAME] and not is_state:
+            writers = sorted({*writers, *self._writers[ANY_NAME]})
+        for position in reversed(range(bisect.bisect_left(writers, before))):
+            step = self.steps[writers[position]]
+            if step.only_as_script and not in_script:  # noqa: SIM102
+                if is_state or name in self._bound_on_import or name not in step.changes:
+                    continue
+            if at_end and name in self._shadowed.get(step.node, ()):
+                continue
+            yield writers[position]
+            if name in step.effects.always_binds:
+                return
+
+    def _add(self, step: Step) -> None:
+        own, owners = step.effects, self._context.owners
+        reads, binds, changes = set(own.reads), set(own.binds), set(own.changes)
+        held = {code for name in own.reads for code in self._code[name]}
+        for code in self._reachable(held if _only_defines(step.node) else held | {own}):
+            reads |= code.later_reads
+            binds |= code.later_binds
+            changes |= code.later_changes
+            held.add(code)
+        if own.reads & {"exec", "globals"}:
+            binds.add(ANY_NAME)
+        changes = {alias for name in changes for alias in self._aliases(name)}
+        changes |= {SIBLINGS for name in changes if owners.get(name) == SIBLINGS}
+        if not self._writers[RANDOM] and not any(RANDOM in each.binds for each in held | {own}):
+            # Draws are arbitrary until a seed is set, so their order does not matter.
+            changes -= {RANDOM} if own.binds else set()
+        self.changed |= changes | own.later_changes
+
+        step.changes = changes | binds
+        step.reads = reads | (changes - own.always_binds)
+        step.reads |= {owners[name] for name in reads if name in owners}
+        step.later_reads = {name for code in held | {own} for name in code.later_reads}
+        step.later_reads |= {owners[name] for name in step.later_reads | binds if name in owners}
+        for name in step.changes:
+            self._writers[name].append(len(self.steps))
+        self.steps.append(step)
+        if not step.only_as_script:
+            self._bound_on_import |= binds
+        self._track(step, binds, {code for code in held | {own} if _has_code(code)})
+
+    def _reachable(self, start: set[Effects]) -> set[Effects]:
+        found, pending = set(start), list(start)
+        while pending:
+            new = {code for name in pending.pop().later_reads for code in self._code[name]} - found
+            found |= new
+            pending += new
+        return found
+
+    def _aliases(self, name: str) -> set[str]:
+        if name not in self._objects:
+            return {name}
+        objects = self._objects[name]
+        holders = {holder for each in objects for holder in self._holders[each]}
+        return {holder for holder in holders if self._objects[holder] & objects}
+
+    def _track(self, step: Step, binds: set[str], code: set[Effects]) -> None:
+        """Note what the names hold after this step. A literal number or text cannot change."""
+        own, node = step.effects, step.node
+        is_literal = isinstance(node, ast.Assign) and all(
+            isinstance(each, _LITERAL) for each in ast.walk(node.value)
+        )
+        is_chain = isinstance(node, ast.Assign) and len(node.targets) > 1
+        after = {}
+        for name in binds | set(own.shares):
+            kept = set() if name in own.always_binds else {name}
+            origins = own.shares.get(name, set()) | kept
+            objects = {each for origin in origins for each in self._objects.get(origin, ())}
+            is_new = (name in binds and not is_literal) or name in kept - set(self._objects)
+            after[name] = objects | ({(step, is_chain or name)} if is_new else set())
+        self._objects.update(after)
+        for name, objects in after.items():
+            for each in objects:
+                self._holders[each].add(name)
+        for name in step.changes:
+            self._code[name] = code | (set() if name in own.always_binds else self._code[name])
+
+
+def _has_code(effects: Effects) -> bool:
+    return bool(effects.later_reads or effects.later_binds or effects.later_changes)
+
+
+def _only_defines(node: ast.stmt) -> bool:
+    """Whether the statement leaves its own functions uncalled."""
+    if isinstance(node, (ast.If, ast.Try)):
+        return all(
+            _only_defines(each) or not _has_function(each)  # type: ignore[arg-type]
+            for each in ast.iter_child_nodes(node)
+        )
+    value = getattr(node, "value", None)
+    return isinstance(node, (ast.FunctionDef, ast.ClassDef)) or isinstance(value, ast.Lambda)
+
+
+def _has_function(node: ast.AST) -> bool:
+    return any(isinstance(each, (ast.FunctionDef, ast.Lambda)) for each in ast.walk(node))
+
+
+def _split(cell: Cell, body: list[ast.stmt]) -> Iterator[tuple[ast.stmt, bool]]:
+    """Cut statements into parts that can run apart, and mark those under the `__main__` guard."""
+    for node in body:
+        if isinstance(node, (ast.Import, ast.ImportFrom)):
+            for name in node.names:
+                single = copy.copy(node)
+                single.names = [name]
+                yield single, False
+        elif isinstance(node, ast.If) and _MAIN.fullmatch(ast.unparse(node.test)):
+            yield from ((part, True) for part, _ in _split(cell, node.body))
+            yield from _split(cell, node.orelse)
+        elif isinstance(node, ast.If):
+            name = f"if {id(node)}"
+            negated = ast.UnaryOp(ast.Not(), node.test)
+            yield _located(ast.Assign([ast.Name(name, ast.Store())], negated), node), False
+            failed = ast.Name(name, ast.Load())
+            for test, branch in (ast.UnaryOp(ast.Not(), failed), node.body), (failed, node.orelse):
+                for part, only_as_script in _split(cell, branch):
+                    yield _located(ast.If(test, [part], []), part), only_as_script
+        else:
+            yield node, False
+
+
+def _located(node: ast.stmt, original: ast.stmt) -> ast.stmt:
+    return ast.fix_missing_locations(ast.copy_location(node, original))
+
+
+def _guess(text: str, context: Context) -> Effects:
+    """What a cell that does not parse was meant to write."""
+    outside_functions = re.sub(r"^(def|class) .*(\n([ \t#].*)?$)*", "", text, flags=re.M)
+    effects = Effects(context)
+    targets = re.findall(r"\w+", " ".join(_WRITE.findall(outside_functions)))
+    defined = re.findall(r"\w+", " ".join(_IMPORT_OR_CLASS.findall(text)))
+    effects.binds = {name for name in targets + defined if name not in context.owners}
+    effects.binds |= set(DEFINITION.findall(text))
+    return effects
