@@ -5,9 +5,11 @@ import sys
 
 import typer
 
+from pyoctave_ml.cli.octave import octave
 from pyoctave_ml.errors import CannotRun
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command()(octave)
 
 
 @app.callback()
