@@ -1,0 +1,59 @@
+"""Where a table's data starts. In doubt a line is data, so that it is reported, not dropped."""
+
+import re
+from collections import Counter
+
+from pyoctave_ml.compat.load.dialect import Dialect
+
+# A number with a slip in it, a date, an amount, or a mark for a missing value.
+_ALMOST_NUMBER = re.compile(r"[\W_]*+\d[\W\d_]*+\w?[\W\d_]*+|[-?.]|n/a|null|none|#.+[a!?]", re.I)
+_RULE = re.compile(r"(?=.*[-=_*]{3})[-=_*+|:;,\s]++")
+
+
+def find_data(lines: list[str], dialect: Dialect) -> tuple[int, int | None]:
+    """Return the index of the first row of data, and that of the header if there is one."""
+    rows = [dialect.split(line) for line in lines]
+    counts = [sum(dialect.number(cell) is not None for cell in row) for row in rows]
+    # A row is typical if it is as wide and as numeric as most. Later rows settle a tie.
+    kinds = [(len(row), count) for row, count in zip(rows, counts, strict=True)]
+    common = Counter(kind for kind in reversed(kinds) if kind[1]).most_common(1)
+    if not common:
+        return min(1, len(rows) - 1), None
+    width, start = common[0][0][0], kinds.index(common[0][0])
+
+    numeric = [[_looks_numeric(cell, dialect) for cell in row if cell] for row in rows[:start]]
+    wordy = [k for k in range(start) if not any(numeric[k]) and not _RULE.fullmatch(lines[k])]
+    header = next((k for k in reversed(wordy) if len(rows[k]) == width and rows[k][-1]), None)
+    if header is not None and len(numeric[header]) < width - 1:  # Only an index has no name.
+        header = None
+    for k in range(start):
+        above_header = header is not None and k < header
+        if k == header or _RULE.fullmatch(lines[k]):
+            continue
+        if header is not None and not above_header:
+            return k, header
+        if not _is_title(numeric[k], len(rows[k]) != width, above_header):
+            return k, None
+    if header is None and wordy and _is_misfit_header(lines[wordy[-1]], dialect):
+        header = wordy[-1]
+    return start, header
+
+
+def _looks_numeric(cell: str, dialect: Dialect) -> bool:
+    return dialect.number(cell) is not None or _ALMOST_NUMBER.fullmatch(cell) is not None
+
+
+def _is_title(numeric: list[bool], other_width: bool, above_header: bool) -> bool:
+    """Whether a line is surely no row, given which of its cells look like numbers."""
+    is_all_numbers = len(numeric) > 1 and all(numeric)
+    if not any(numeric) or (above_header and other_width and not is_all_numbers):
+        return True
+    is_sentence = not numeric[0] and 2 * sum(numeric) < len(numeric)
+    return is_sentence and (above_header or other_width)
+
+
+def _is_misfit_header(line: str, dialect: Dialect) -> bool:
+    """Whether a line lists names, though not one a column. Prose has a space after its commas."""
+    return dialect.separator != " " and bool(
+        re.search(rf"\S{re.escape(dialect.separator)}\S", line)
+    )

@@ -1,0 +1,155 @@
+"""Text tables, as people and `save -ascii` write them."""
+
+import re
+from collections.abc import Collection
+from contextlib import suppress
+
+import numpy as np
+
+from pyoctave_ml.compat.load.dialect import SWAP_MARKS, Dialect
+from pyoctave_ml.compat.load.limits import Unreadable
+from pyoctave_ml.compat.load.preamble import find_data
+from pyoctave_ml.compat.load.values import Array
+
+# The layout is judged from this many first lines, or from as many as hold this much text.
+_SAMPLE_LINES, _SAMPLE_TEXT = 200, 100_000
+_BATCH_TEXT = 200_000
+# A spreadsheet writes a failed formula as #N/A or #DIV/0!, and that row is data.
+_COMMENT = re.compile(r"\s*+(?!#(?:N/A|[A-Z/0]++[!?]))[#%]")
+# Neither "50%", "50 %" nor "class #2" ends in a comment.
+_END_COMMENT = re.compile(r"(?<=[\d.;])(?:\s++[#%]++(?![,;\t]|$)|#|%(?= ++[a-zA-Z]))|\s[#%] ++\w")
+_BLANK = ' \t,;"\x1a\N{NO-BREAK SPACE}'
+
+
+class Table:
+    """Rows of equal width, with the names of the columns if the file has a header."""
+
+    def __init__(self, text: str) -> None:
+        lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+        self._rows = _without_comments(lines) if "#" in text or "%" in text else lines
+        self._line_numbers = np.flatnonzero([bool(row.strip(_BLANK)) for row in self._rows]) + 1
+        self._rows = [row for row in self._rows if row.strip(_BLANK)]
+        if not self._rows:
+            raise Unreadable("it holds no data")
+        self._row_length = len(text) // len(self._rows)
+        sample_size = max(20, min(_SAMPLE_LINES, _SAMPLE_TEXT // self._row_length))
+        self._dialect = Dialect.of(self._rows[:sample_size])
+        self._trim()
+        start, header = find_data(self._rows[:sample_size], self._dialect)
+        self.width = len(self._dialect.split(self._rows[start]))
+        self.names = self._names(lines, start, header)
+        self._rows, self._line_numbers = self._rows[start:], self._line_numbers[start:]
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def numbers(self, skipping: Collection[int] = ()) -> Array:
+        """The table as floats, without the columns to skip, which may hold anything."""
+        wanted = [column for column in range(self.width) if column not in skipping]
+        matrix = np.empty((len(self), len(wanted)))
+        size = max(1, _BATCH_TEXT // self._row_length)
+        for start in range(0, len(self), size):
+            batch = slice(start, start + size)
+            plain = self._plain_numbers(self._rows[batch], skipping)
+            if plain is not None:
+                matrix[batch] = plain[:, wanted]
+                continue
+            for row in range(len(self))[batch]:
+                cells = self._cells(row)
+                matrix[row] = [self._number(cells[column], row, column) for column in wanted]
+        return matrix
+
+    def words(self, column: int) -> list[str]:
+        """One column as it is written."""
+        return [self._cells(row)[column] for row in range(len(self))]
+
+    def number(self, cell: str) -> float | None:
+        """The number in a cell, or None."""
+        return self._dialect.number(cell)
+
+    def place(self, row: int, column: int) -> str:
+        """Where a cell is, for a message."""
+        name = f" ({self.names[column]})" if self.names and self.names[column] else ""
+        return f"line {self._line_numbers[row]}, column {column + 1}{name}"
+
+    def _trim(self) -> None:
+        """Remove the empty columns that spreadsheets leave at both sides."""
+        separator = self._dialect.separator
+        padding = separator + " \t;" + ("," if separator == " " else "")
+        self._rows = [row.rstrip(padding) for row in self._rows]
+        if separator != " " and all(row[0] == separator for row in self._rows):
+            margin = min(len(row) - len(row.lstrip(separator)) for row in self._rows)
+            self._rows = [row[margin:] for row in self._rows]
+
+    def _names(self, lines: list[str], start: int, header: int | None) -> list[str]:
+        first = self._line_numbers[start]
+        if header is None:  # NumPy's savetxt writes its header as a comment.
+            comment = _COMMENT.match(lines[first - 2]) if first > 1 else None
+            names = self._dialect.split(lines[first - 2][comment.end() :]) if comment else []
+            return names if len(names) == self.width else []
+        names = self._dialect.split(self._rows[header])
+        if len(names) != self.width:
+            raise Unreadable(
+                f"line {first} has {_columns(self.width)}, but the header on line "
+                f"{self._line_numbers[header]} has {len(names)}"
+            )
+        return names
+
+    def _plain_numbers(self, rows: list[str], skipping: Collection[int]) -> Array | None:
+        """NumPy's fast reading of rows, or None if one of them needs a closer look."""
+        separator = self._dialect.separator
+        if self._dialect.decimal_comma:
+            rows = [row.translate(SWAP_MARKS) for row in rows]
+            separator = separator.translate(SWAP_MARKS)
+        with suppress(ValueError):
+            matrix = np.loadtxt(
+                [row.replace("NA", "NaN") for row in rows],
+                delimiter=None if separator == " " else separator,
+                comments=None,
+                quotechar='"',
+                converters=dict.fromkeys(skipping, len),
+                ndmin=2,
+            )
+            if matrix.shape == (len(rows), self.width):
+                return matrix
+        return None
+
+    def _cells(self, row: int) -> list[str]:
+        cells = self._dialect.split(self._rows[row])
+        if len(cells) != self.width:
+            raise Unreadable(
+                f"line {self._line_numbers[row]} has {_columns(len(cells))}, but line "
+                f"{self._line_numbers[0]} has {self.width}: {self._rows[row][:60]!r}"
+            )
+        return cells
+
+    def _number(self, cell: str, row: int, column: int) -> float:
+        number = self.number(cell)
+        if number is not None:
+            return number
+        if not cell:
+            raise Unreadable(f"{self.place(row, column)} is empty")
+        advice = ""
+        if self._dialect.decimal_comma and "." in cell:
+            advice = ". Other cells have decimal commas: use one mark, and none for thousands"
+        elif "," in cell:
+            advice = ". Write decimals with a point, and no mark for thousands"
+        elif row == 0 and not self.names:
+            advice = ". If this line is a title or a header, start it with #"
+        raise Unreadable(f"{self.place(row, column)}: {cell[:60]!r} is not a number{advice}")
+
+
+def _without_comments(lines: list[str]) -> list[str]:
+    return [_code(line) if "#" in line or "%" in line else line for line in lines]
+
+
+def _code(line: str) -> str:
+    if _COMMENT.match(line):
+        return ""
+    comment = _END_COMMENT.search(line)
+    is_quoted = comment and line.count('"', 0, comment.start()) % 2
+    return line[: comment.start()] if comment and not is_quoted else line
+
+
+def _columns(count: int) -> str:
+    return f"{count} column{'s' * (count != 1)}"
