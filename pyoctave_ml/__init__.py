@@ -1,1 +1,5 @@
 """Octave's machine-learning functions, in Python."""
+
+from pyoctave_ml.compat.load import load
+
+__all__ = ["load"]
