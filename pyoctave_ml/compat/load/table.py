@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from contextlib import suppress
+from itertools import compress
 
 import numpy as np
 
@@ -26,9 +27,10 @@ class Table:
 
     def __init__(self, text: str) -> None:
         lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
-        self._rows = _without_comments(lines) if "#" in text or "%" in text else lines
-        self._line_numbers = np.flatnonzero([bool(row.strip(_BLANK)) for row in self._rows]) + 1
-        self._rows = [row for row in self._rows if row.strip(_BLANK)]
+        rows = _without_comments(lines) if "#" in text or "%" in text else lines
+        is_filled = [bool(row.strip().strip(_BLANK)) for row in rows]
+        self._line_numbers = np.flatnonzero(is_filled) + 1
+        self._rows = list(compress(rows, is_filled))
         if not self._rows:
             raise Unreadable("it holds no data")
         self._row_length = len(text) // len(self._rows)

@@ -96,11 +96,12 @@ def range_row(base: float, limit: float, step: float, allowance: Allowance) -> A
         return np.full((1, 1), np.nan)
     if (limit < base) if step > 0 else (limit > base):
         return np.empty((1, 0))
-    steps = (limit - base) / step
-    allowance.spend(8 * steps)
+    length = 1.0 if math.isinf(step) else (limit - base + step) / step
+    allowance.spend(8 * length)
     tolerance = 3 * np.finfo(float).eps
-    count = math.floor((steps + 1) * (1 + tolerance))
-    if count > 1 and math.isclose(base + count * step, limit, rel_tol=tolerance):
+    count = math.floor(length + tolerance * math.ceil(length))
+    beyond = base + count * step
+    if abs(beyond - limit) < tolerance * max(abs(beyond), abs(limit)):
         count += 1
     row = np.arange(count, dtype=float)
     row[1:] = base + row[1:] * step
