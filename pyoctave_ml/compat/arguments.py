@@ -41,14 +41,14 @@ def as_array(function: str, name: str, value: Any) -> Array:
     if array.dtype.kind not in "biuf":
         found = "text" if array.dtype.kind in "SUT" else array.dtype.name
         raise ValueError(f"{function}: {name} must be real numbers, not {found}")
-    if np.ma.is_masked(value) if "numpy.ma" in sys.modules else False:
+    if hasattr(value, "recordmask") and np.ma.is_masked(value):  # np.ma is slow to load.
         raise ValueError(f"{function}: {name} has masked elements; fill them or drop them")
     return array.astype(np.float64, copy=False)
 
 
 def as_scalar(function: str, name: str, value: Any) -> float:
     """Return one number as a float."""
-    if isinstance(value, int | float):
+    if isinstance(value, (float, int)):
         return float(value)
     array = as_array(function, name, value)
     if array.size != 1:
