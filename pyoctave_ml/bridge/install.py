@@ -76,7 +76,8 @@ async def _fetch(prefix: Path, downloads: Path, say: Callable[[str], None]) -> N
     )
     megabytes = sum(record.size or 0 for record in records) / 1e6
     say(f"Fetching {len(records)} packages ({megabytes:.0f} MB)...")
-    progress = _Progress(len(records), say)
+    # mypy takes the reporter's empty default methods for abstract ones.
+    progress = _Progress(len(records), say)  # type: ignore[abstract]
     await rattler.install(records, prefix, downloads / "packages", client=client, reporter=progress)
 
 

@@ -8,16 +8,17 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .reading import dotted, statements
+from .context import CLOSURES, PATH, RANDOM, SEED, SIBLINGS, Context, Summary
+from .reading import dotted
 
-# State that no variable names. Each library's settings are named likewise, as "<numpy>".
-RANDOM, PATH, SIBLINGS = "<random state>", "<import path>", "<sibling files>"
+if TYPE_CHECKING:
+    _Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
+    _Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
 _CHANGING_METHODS = re.compile(
     r"append|extend|insert|remove|pop(item)?|clear|sort|reverse|add|discard|(.*_)?update|fill|put"
@@ -40,84 +41,6 @@ _SETTING = re.compile(r"set(_.*|err|context|default|recursionlimit)|update")
 _DRAW = re.compile(r"((numpy|scipy)\.)?random\.(?!default_rng)[a-z_]+|.*\.rvs|torch\.(rand|manu).*")
 
 
-class Summary(NamedTuple):
-    """What a call does. Its sets hold the names of parameters and of globals."""
-
-    parameters: list[str]
-    changes: set[str]
-    returns: set[str]
-    keeps_state: bool
-
-
-class Context:
-    """What a file's imports and definitions tell about the calls in it."""
-
-    def __init__(self, body: list[ast.stmt], find: Callable[[str, int], Context | None]) -> None:
-        self._find = find
-        self._imports: dict[str, tuple[str, int]] = {}
-        self._stars: list[tuple[str, int]] = []
-        self._definitions: dict[str, list[ast.FunctionDef]] = {}
-        self._summaries: dict[str, list[Summary]] = {}
-        for node in (node for top in body for node in statements(top)):
-            if isinstance(node, ast.Import):
-                for each in node.names:
-                    name = each.name if each.asname else each.name.split(".")[0]
-                    self._imports[each.asname or name] = name, 0
-            elif isinstance(node, ast.ImportFrom):
-                for each in node.names:
-                    full = f"{node.module or ''}.{each.name}".lstrip("."), node.level
-                    self._imports[each.asname or each.name] = full
-                    self._stars += [full] * (each.name == "*")
-            elif isinstance(node, ast.FunctionDef):
-                self._definitions.setdefault(node.name, []).append(node)
-            elif isinstance(node, ast.ClassDef):
-                for method in node.body:
-                    if isinstance(method, ast.FunctionDef):
-                        name = node.name if method.name == "__init__" else f".{method.name}"
-                        self._definitions.setdefault(name, []).append(method)
-
-    @cached_property
-    def owners(self) -> dict[str, str]:
-        """The hidden state that each imported name is part of."""
-        return {
-            name: SIBLINGS if self._find(full, level) else f"<{full.split('.')[0]}>"
-            for name, (full, level) in self._imports.items()
-        }
-
-    def is_library(self, name: str) -> bool:
-        return self.owners.get(name, SIBLINGS) != SIBLINGS and name not in self._definitions
-
-    def defines(self, name: str) -> bool:
-        return name in self._definitions
-
-    def full_name(self, name: str) -> str:
-        first, dot, rest = name.partition(".")
-        return self._imports.get(first, (first,))[0] + dot + rest
-
-    def summaries(self, callee: str) -> list[Summary]:
-        """What the user's functions that may be `callee` do. A library's have none."""
-        if callee not in self._summaries:
-            self._summaries[callee] = []  # Ends the search where functions call each other.
-            self._summaries[callee] = self._summarise(callee)
-        return self._summaries[callee]
-
-    def _summarise(self, callee: str) -> list[Summary]:
-        first, last = callee.split(".")[0], callee.split(".")[-1]
-        if callee in self._definitions:
-            return [Effects(self).summarise(node) for node in self._definitions[callee]]
-        if self.is_library(first):
-            return []
-        if first in self._imports:
-            full = self.full_name(callee)
-            sources, last = [(full, self._imports[first][1])], full.split(".")[-1]
-        elif first and first != callee:
-            return self.summaries(f".{last}")
-        else:
-            sources = self._stars if first else list(self._imports.values())
-        files = [file for source in sources if (file := self._find(*source))]
-        return [each for file in files for each in file.summaries(last if first else callee)]
-
-
 class Effects(ast.NodeVisitor):
     """Collects the effects of the code that it visits on the names around that code."""
 
@@ -132,24 +55,35 @@ class Effects(ast.NodeVisitor):
         self.later_binds: set[str] = set()
         self.later_changes: set[str] = set()
         self.attributes: set[str] = set()
+        # A function can be kept for later only if it is a method, is nested or is used as a value.
+        self.values: set[str] = set()
+        self.has_inner_functions = False
         # The outer names whose objects each name may share memory with.
         self.shares: dict[str, set[str]] = {}
         self._globals: set[str] = set()
         self._returns: set[str] = set()
         self._keeps_state = False
 
+    @property
+    def has_code(self) -> bool:
+        return bool(self.later_reads or self.later_binds or self.later_changes)
+
     def visit_all(self, nodes: Iterable[ast.AST | None]) -> None:
         for node in filter(None, nodes):
             self.visit(node)
 
-    def summarise(self, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda) -> Summary:
-        self.visit_all(node.body if isinstance(node.body, list) else [node.body])
+    def summarise(self, node: _Function) -> Summary:
         parameters = [each.arg for each in node.args.posonlyargs + node.args.args]
+        for name, default in zip(parameters[::-1], node.args.defaults[::-1]):
+            self.shares[name] = self._origins(default)
+        self.visit_all(node.body if isinstance(node.body, list) else [ast.Return(node.body)])
+        if getattr(node, "name", "") == "__init__":
+            self._returns |= self.shares.get("self", set())
         outer = {name for name in self.changes - self._locals(node) if not name.startswith("<")}
         keeps_state = self._keeps_state or bool(outer or self.binds & self._globals)
         return Summary(parameters, self.changes, self._returns, keeps_state)
 
-    def _locals(self, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda) -> set[str]:
+    def _locals(self, node: _Function) -> set[str]:
         parameters = {each.arg for each in ast.walk(node.args) if isinstance(each, ast.arg)}
         return (parameters | self.binds) - self._globals
 
@@ -176,6 +110,7 @@ class Effects(ast.NodeVisitor):
 
     def _merge(self, inner: Effects, local: set[str]) -> None:
         self.later_reads |= inner.later_reads - local
+        self.values |= inner.values - local
         self.later_binds |= inner.later_binds
         self.later_changes |= inner.later_changes - local
         self.attributes |= {name for name in inner.attributes if name.split(".")[0] not in local}
@@ -190,12 +125,18 @@ class Effects(ast.NodeVisitor):
             parts = [] if getattr(node, "attr", "") in ("shape", "size", "ndim") else [node.value]
         elif isinstance(node, (ast.Tuple, ast.List, ast.Dict, ast.IfExp, ast.BoolOp)):
             parts = ast.iter_child_nodes(node)
+        elif isinstance(node, (ast.ListComp, ast.DictComp)):
+            item = node.elt if isinstance(node, ast.ListComp) else node.value
+            return self._comprehension(node)._origins(item)
         elif isinstance(node, ast.Call):
             callee = dotted(node.func)
             if summaries := self.context.summaries(callee):
                 return {name for each in summaries for name in self._at(node, each, each.returns)}
             if _SHARES_MEMORY.fullmatch(callee.split(".")[-1]):
                 parts = [*node.args, *node.keywords, *([node.func] if "." in callee else [])]
+            elif callee.split(".")[-1] == "copy":
+                copied = [node.func, *node.args]
+                parts = [each for each in copied if self.context.is_nested(_root(each))]
         return {name for part in parts for name in self._origins(part)}
 
     def _at(self, call: ast.Call, summary: Summary, names: set[str]) -> set[str]:
@@ -219,9 +160,13 @@ class Effects(ast.NodeVisitor):
         elif self.context.is_library(root := _root(node)) and root not in self.binds:
             self.changes.add(self.context.owners[root])
 
-    def visit_Name(self, node: ast.Name) -> None:
+    def visit_Name(self, node: ast.Name, is_called: bool = False) -> None:
         if not isinstance(node.ctx, ast.Store) and node.id not in self.always_binds:
             self.reads.add(node.id)
+            if not is_called:
+                self.values.add(node.id)
+            if self.context.is_iterator(node.id):
+                self.changes.add(node.id)
         if not isinstance(node.ctx, ast.Load):
             self._bind(node.id)
 
@@ -259,6 +204,9 @@ class Effects(ast.NodeVisitor):
     def visit_Global(self, node: ast.Global) -> None:
         self._globals.update(node.names)
 
+    def visit_Nonlocal(self, node: ast.Nonlocal) -> None:
+        self.changes.add(CLOSURES)
+
     def visit_Import(self, node: ast.Import | ast.ImportFrom) -> None:
         for each in node.names:
             if each.asname or isinstance(node, ast.ImportFrom):
@@ -291,21 +239,31 @@ class Effects(ast.NodeVisitor):
         self.binds |= {getattr(each, "name", None) or "" for each in ast.walk(node)} - {""}
         self._branches(list(ast.iter_child_nodes(node)), [])
 
-    def visit_ListComp(
-        self, node: ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
-    ) -> None:
+    def _comprehension(self, node: _Comprehension) -> Effects:
+        """The scope in which a comprehension computes its items."""
         inner = Effects(self.context)
         inner.always_binds, inner.shares = set(self.always_binds), dict(self.shares)
         for loop in node.generators:
             inner.visit_all([ast.Assign([loop.target], loop.iter), *loop.ifs])
+        return inner
+
+    def visit_ListComp(self, node: _Comprehension) -> None:
+        inner = self._comprehension(node)
         inner.visit_all([node.key, node.value] if isinstance(node, ast.DictComp) else [node.elt])
         self.reads |= inner.reads
         self.changes |= inner.changes
-        self._merge(inner, inner.binds)
+        local = {
+            name.id
+            for loop in node.generators
+            for name in ast.walk(loop.target)
+            if isinstance(name, ast.Name)
+        }
+        self.binds |= inner.binds - local
+        self._merge(inner, local)
 
     visit_SetComp = visit_DictComp = visit_GeneratorExp = visit_ListComp
 
-    def visit_FunctionDef(self, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda) -> None:
+    def visit_FunctionDef(self, node: _Function) -> None:
         self.visit_all([*node.args.defaults, *node.args.kw_defaults])
         inner = Effects(self.context)
         inner.summarise(node)
@@ -313,6 +271,9 @@ class Effects(ast.NodeVisitor):
         self.later_reads |= inner.reads - local
         self.later_binds |= inner.binds & inner._globals
         self.later_changes |= inner.changes - local
+        if inner.later_changes & local:
+            self.later_changes.add(CLOSURES)
+        self.has_inner_functions |= inner.has_code
         self._merge(inner, local)
         if not isinstance(node, ast.Lambda):
             self._define(node)
@@ -325,6 +286,7 @@ class Effects(ast.NodeVisitor):
         inner.visit_all([*node.bases, *node.keywords, *fields, *node.body])
         self.reads |= inner.reads - self.always_binds
         self.changes |= inner.changes
+        self.has_inner_functions = True
         self._merge(inner, set())
         self._define(node)
 
@@ -333,25 +295,34 @@ class Effects(ast.NodeVisitor):
         self._bind(node.name)
 
     def visit_Call(self, node: ast.Call) -> None:
-        self.generic_visit(node)
+        if isinstance(node.func, ast.Name):
+            self.visit_Name(node.func, is_called=True)
+        else:
+            self.visit(node.func)
+        self.visit_all([*node.args, *node.keywords])
+        if dotted(node.func) == "map" and node.args:
+            self._call(ast.Call(node.args[0], node.args[1:], []))
+        self._call(ast.Call(self.context.unaliased(node.func), node.args, node.keywords))
+
+    def _call(self, node: ast.Call) -> None:
+        """Note what a call changes: by its summaries if it is the user's, else by its name."""
         callee = dotted(node.func)
         first, last = callee.split(".")[0], callee.split(".")[-1]
         summaries = self.context.summaries(callee)
         for summary in summaries:
             self.changes |= self._at(node, summary, summary.changes)
-            self.changes |= summary.changes & {RANDOM}
+            self.changes |= summary.changes & {RANDOM, SEED}
             self._keeps_state |= summary.keeps_state
             if summary.keeps_state and not self.context.defines(callee):
                 self.changes.add(SIBLINGS)
-        for keyword in node.keywords:
-            if keyword.arg == "out":
-                self._change(keyword.value)
-        if node.args and not summaries and _CHANGES_FIRST_ARGUMENT.fullmatch(last):
-            self._change(node.args[0])
+        if not summaries:
+            for argument in _written_by_library(node, last):
+                self._change(argument)
         full = self.context.full_name(callee)
         if _DRAW.fullmatch(full):
             if last.endswith("seed"):
                 self._bind(RANDOM)
+                self.changes.add(SEED)
             self.changes.add(RANDOM)
         elif self.context.is_library(first) and not full.startswith("sys.path."):
             if _SETTING.fullmatch(last):
@@ -363,6 +334,18 @@ class Effects(ast.NodeVisitor):
             if last in ("append", "insert", "extend", "update"):
                 held = self.shares.setdefault(_root(node.func), set())
                 held.update(*map(self._origins, node.args))
+
+
+def summarise(context: Context, node: _Function) -> Summary:
+    return Effects(context).summarise(node)
+
+
+def _written_by_library(call: ast.Call, name: str) -> list[ast.expr]:
+    function = vars(np).get(name)
+    written = [keyword.value for keyword in call.keywords if keyword.arg == "out"]
+    if isinstance(function, np.ufunc):
+        return written + call.args[function.nin :]
+    return written + (call.args[:1] if _CHANGES_FIRST_ARGUMENT.fullmatch(name) else [])
 
 
 def _root(node: ast.AST) -> str:

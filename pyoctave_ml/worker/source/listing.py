@@ -116,9 +116,9 @@ class Functions:
 
     def _assign(self, node: ast.stmt, target: ast.expr, value: ast.expr) -> None:
         if isinstance(target, ast.Tuple):
-            for index, part in enumerate(target.elts):
-                paired = isinstance(value, ast.Tuple) and index < len(value.elts)
-                self._assign(node, part, value.elts[index] if paired else value)  # type: ignore[attr-defined]
+            values = value.elts if isinstance(value, ast.Tuple) else [value] * len(target.elts)
+            for part, item in zip(target.elts, values):
+                self._assign(node, part, item)
         elif isinstance(target, ast.Name):
             if (inputs := self._inputs_of(value)) is not None:
                 self._add(target.id, inputs, node.lineno)

@@ -6,6 +6,7 @@ import __future__
 import ast
 import builtins
 import contextlib
+import dataclasses
 import functools
 import importlib.util
 import os
@@ -15,9 +16,10 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from .effects import PATH, Context
+from .context import PATH, Context
+from .effects import summarise
 from .errors import LoadError, from_failure, from_syntax, place
-from .reading import SUFFIXES, read, statements
+from .reading import SUFFIXES, dotted, read
 from .slicing import Program, Step
 
 
@@ -29,7 +31,9 @@ def load_function(
     file = file.resolve()
     project = _project(file.parent, root.resolve(), tuple(each.resolve() for each in search))
     try:
-        function: object = getattr(project.source(file).module, name, None)
+        source = project.source(file)
+        function: object = getattr(source.module, name, None)
+        source.try_imports_of(name)
     except RecursionError as error:
         raise LoadError(f"{place(file)}: the code is nested too deeply") from error
     if not callable(function):
@@ -76,7 +80,8 @@ class Source:
         self._final: dict[str, Any] = {}
         self._asked: set[str] = set()
         self._results: dict[Step, dict[str, Any]] = {}
-        self.context = Context([node for cell in self._cells for node in cell.body], self._context)
+        self._body = [node for cell in self._cells for node in cell.body]
+        self.context = Context(self._body, self._context, summarise)
         self.module = Module(f"{path.stem}_{id(self)}")
         own = {"__import__": self._import, "display": print}
         self._blank = vars(self.module) | {
@@ -108,6 +113,15 @@ class Source:
         if self._folder and (child := _child(self._folder, name)):
             return self._project.source(child).module
         raise AttributeError(f"{place(self._file)} does not define {name}")
+
+    def try_imports_of(self, name: str) -> None:
+        """Run the imports that a function starts with, since no call could get past them."""
+        for step in list(self._program.needs(name)[0])[-1:]:
+            if isinstance(step.node, ast.FunctionDef) and step.node.name == name:
+                for node in step.node.body[bool(ast.get_docstring(step.node)) :]:
+                    if not isinstance(node, (ast.Import, ast.ImportFrom)):
+                        break
+                    _execute(dataclasses.replace(step, node=node), dict(self._blank))
 
     def _load(self, name: str) -> None:
         steps, final = self._program.needs(name)
@@ -145,17 +159,12 @@ class Source:
         node, namespace = step.node, vars(self.module)
         if step.cell.error:
             raise step.cell.error
-        try:
-            if isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
-                return self._import_star(node, asked, step)
-            if step in self._results:
-                namespace.update(self._results[step])
-                return None
-            # Annotations stay unevaluated, so that they need no imports.
-            flags = __future__.annotations.compiler_flag
-            exec(compile(ast.Module([node], []), step.cell.filename, "exec", flags), namespace)
-        except (Exception, SystemExit) as error:
-            raise _explain(error, step) from error
+        if isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
+            return self._import_star(node, asked, step)
+        if step in self._results:
+            namespace.update(self._results[step])
+            return None
+        _execute(step, namespace)
         if step.changes <= set(namespace) and not step.changes & self._program.changed:
             self._results[step] = {name: namespace[name] for name in step.changes}
         return None
@@ -163,7 +172,7 @@ class Source:
     def _import_star(self, node: ast.ImportFrom, asked: set[str], step: Step) -> LoadError | None:
         try:
             module = self._import(node.module or "", fromlist=["*"], level=node.level)
-        except (ImportError, LoadError) as error:
+        except Exception as error:
             return _explain(error, step)
         public = getattr(module, "__all__", [name for name in asked if not name.startswith("_")])
         for name in asked.intersection(public):
@@ -204,17 +213,15 @@ class Source:
 
     def _extend_path(self) -> None:
         """Follow the file's `sys.path.append`, for this project alone."""
-        body = [node for cell in self._cells for node in cell.body]
-        changes = (node for top in body for node in statements(top))
-        kinds = (ast.Expr, ast.Assign, ast.AugAssign)
-        if not any("path" in ast.unparse(node)[:20] for node in changes if isinstance(node, kinds)):
+        nodes = (node for top in self._body for node in ast.walk(top))
+        if not any(self.context.full_name(dotted(node)) == "sys.path" for node in nodes):
             return
         before = sys.path.copy()
         # Which imports are the user's own is not known until the path is.
-        program = Program(self._file, self._cells, Context(body, lambda name, level: None))
-        self.__dict__["_program"] = program
+        context = Context(self._body, lambda name, level: None, summarise)
+        self._program = Program(self._file, self._cells, context)
         with self._from_the_top():
-            for step, asked in program.needs(PATH)[0].items():
+            for step, asked in self._program.needs(PATH)[0].items():
                 with contextlib.suppress(LoadError):
                     self._run(step, asked)
             added = [Path(folder).resolve() for folder in sys.path if folder not in before]
@@ -246,6 +253,15 @@ def _child(folder: Path, name: str) -> Path | None:
     files = (folder / f"{name}{suffix}" for suffix in suffixes)
     plain = folder / name if (folder / name).is_dir() else None
     return next((file for file in files if file.is_file()), plain)
+
+
+def _execute(step: Step, namespace: dict[str, Any]) -> None:
+    # Annotations stay unevaluated, so that they need no imports.
+    flags = __future__.annotations.compiler_flag
+    try:
+        exec(compile(ast.Module([step.node], []), step.cell.filename, "exec", flags), namespace)
+    except (Exception, SystemExit) as error:
+        raise _explain(error, step) from error
 
 
 def _explain(error: BaseException, step: Step) -> LoadError:

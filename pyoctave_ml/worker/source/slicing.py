@@ -11,7 +11,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from .effects import RANDOM, SIBLINGS, Context, Effects
+from .context import RANDOM, SEED, SIBLINGS, Context
+from .effects import Effects
 from .listing import DEFINITION, Functions
 from .reading import Cell
 
@@ -92,9 +93,9 @@ class Program:
             writers = sorted({*writers, *self._writers[ANY_NAME]})
         for position in reversed(range(bisect.bisect_left(writers, before))):
             step = self.steps[writers[position]]
-            if step.only_as_script and not in_script:  # noqa: SIM102
-                if is_state or name in self._bound_on_import or name not in step.changes:
-                    continue
+            is_only_source = name in step.changes and name not in self._bound_on_import
+            if step.only_as_script and not in_script and (is_state or not is_only_source):
+                continue
             if at_end and name in self._shadowed.get(step.node, ()):
                 continue
             yield writers[position]
@@ -105,31 +106,36 @@ class Program:
         own, owners = step.effects, self._context.owners
         reads, binds, changes = set(own.reads), set(own.binds), set(own.changes)
         held = {code for name in own.reads for code in self._code[name]}
-        for code in self._reachable(held if _only_defines(step.node) else held | {own}):
+        called = self._reachable(held if _only_defines(step.node) else held | {own})
+        for code in called:
             reads |= code.later_reads
             binds |= code.later_binds
             changes |= code.later_changes
-            held.add(code)
         if own.reads & {"exec", "globals"}:
             binds.add(ANY_NAME)
         changes = {alias for name in changes for alias in self._aliases(name)}
         changes |= {SIBLINGS for name in changes if owners.get(name) == SIBLINGS}
-        if not self._writers[RANDOM] and not any(RANDOM in each.binds for each in held | {own}):
-            # Draws are arbitrary until a seed is set, so their order does not matter.
-            changes -= {RANDOM} if own.binds else set()
+        if not self._writers[RANDOM] and SEED not in changes:
+            changes.discard(RANDOM)  # Until a seed is set, the order of draws does not matter.
         self.changed |= changes | own.later_changes
 
+        kept = {own} | {code for code in called if code.has_inner_functions}
+        kept |= {
+            code for user in called | {own} for name in user.values for code in self._code[name]
+        } & called
         step.changes = changes | binds
         step.reads = reads | (changes - own.always_binds)
         step.reads |= {owners[name] for name in reads if name in owners}
-        step.later_reads = {name for code in held | {own} for name in code.later_reads}
+        step.later_reads = {
+            name for code in self._reachable(kept - {own}) | {own} for name in code.later_reads
+        }
         step.later_reads |= {owners[name] for name in step.later_reads | binds if name in owners}
         for name in step.changes:
             self._writers[name].append(len(self.steps))
         self.steps.append(step)
         if not step.only_as_script:
             self._bound_on_import |= binds
-        self._track(step, binds, {code for code in held | {own} if _has_code(code)})
+        self._track(step, binds, {code for code in kept if code.has_code})
 
     def _reachable(self, start: set[Effects]) -> set[Effects]:
         found, pending = set(start), list(start)
@@ -168,16 +174,11 @@ class Program:
             self._code[name] = code | (set() if name in own.always_binds else self._code[name])
 
 
-def _has_code(effects: Effects) -> bool:
-    return bool(effects.later_reads or effects.later_binds or effects.later_changes)
-
-
-def _only_defines(node: ast.stmt) -> bool:
+def _only_defines(node: ast.AST) -> bool:
     """Whether the statement leaves its own functions uncalled."""
-    if isinstance(node, (ast.If, ast.Try)):
+    if isinstance(node, (ast.If, ast.Try, ast.ExceptHandler)):
         return all(
-            _only_defines(each) or not _has_function(each)  # type: ignore[arg-type]
-            for each in ast.iter_child_nodes(node)
+            _only_defines(each) or not _has_function(each) for each in ast.iter_child_nodes(node)
         )
     value = getattr(node, "value", None)
     return isinstance(node, (ast.FunctionDef, ast.ClassDef)) or isinstance(value, ast.Lambda)
@@ -191,9 +192,9 @@ def _split(cell: Cell, body: list[ast.stmt]) -> Iterator[tuple[ast.stmt, bool]]:
     """Cut statements into parts that can run apart, and mark those under the `__main__` guard."""
     for node in body:
         if isinstance(node, (ast.Import, ast.ImportFrom)):
-            for name in node.names:
+            for alias in node.names:
                 single = copy.copy(node)
-                single.names = [name]
+                single.names = [alias]
                 yield single, False
         elif isinstance(node, ast.If) and _MAIN.fullmatch(ast.unparse(node.test)):
             yield from ((part, True) for part, _ in _split(cell, node.body))

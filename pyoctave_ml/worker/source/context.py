@@ -1,0 +1,125 @@
+"""What the names in a file stand for: the user's functions, other files or libraries."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Callable
+from functools import cached_property
+from typing import NamedTuple
+
+from .reading import dotted, statements
+
+# State that no variable names. Each library's settings are named likewise, as "<numpy>".
+RANDOM, PATH, SIBLINGS = "<random state>", "<import path>", "<sibling files>"
+SEED, CLOSURES = "<seed>", "<closures>"
+
+_MAKES_ITERATOR = re.compile(r"iter|zip|map|filter|enumerate|reversed|open|itertools\..*")
+
+
+class Summary(NamedTuple):
+    """What a call does. Its sets hold the names of parameters and of globals."""
+
+    parameters: list[str]
+    changes: set[str]
+    returns: set[str]
+    keeps_state: bool
+
+
+class Context:
+    """What a file's imports and definitions tell about the calls in it."""
+
+    def __init__(
+        self,
+        body: list[ast.stmt],
+        find: Callable[[str, int], Context | None],
+        summarise: Callable[[Context, ast.FunctionDef | ast.Lambda], Summary],
+    ) -> None:
+        self._find, self._summarise_function = find, summarise
+        self._imports: dict[str, tuple[str, int]] = {}
+        self._stars: list[tuple[str, int]] = []
+        self._definitions: dict[str, list[ast.FunctionDef | ast.Lambda]] = {}
+        self._assigned: dict[str, ast.expr] = {}
+        self._summaries: dict[str, list[Summary]] = {}
+        for node in (node for top in body for node in statements(top)):
+            if isinstance(node, ast.Import):
+                for each in node.names:
+                    name = each.name if each.asname else each.name.split(".")[0]
+                    self._imports[each.asname or name] = name, 0
+            elif isinstance(node, ast.ImportFrom):
+                for each in node.names:
+                    full = f"{node.module or ''}.{each.name}".lstrip("."), node.level
+                    self._imports[each.asname or each.name] = full
+                    self._stars += [full] * (each.name == "*")
+            elif isinstance(node, ast.FunctionDef):
+                self._definitions.setdefault(node.name, []).append(node)
+            elif isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name):
+                self._assigned[node.targets[0].id] = node.value
+                if isinstance(node.value, ast.Lambda):
+                    self._definitions.setdefault(node.targets[0].id, []).append(node.value)
+            elif isinstance(node, ast.ClassDef):
+                for method in node.body:
+                    if isinstance(method, ast.FunctionDef):
+                        name = node.name if method.name == "__init__" else f".{method.name}"
+                        self._definitions.setdefault(name, []).append(method)
+
+    @cached_property
+    def owners(self) -> dict[str, str]:
+        """The hidden state that each imported name is part of."""
+        return {
+            name: SIBLINGS if self._find(full, level) else f"<{full.split('.')[0]}>"
+            for name, (full, level) in self._imports.items()
+        }
+
+    def is_library(self, name: str) -> bool:
+        return self.owners.get(name, SIBLINGS) != SIBLINGS and name not in self._definitions
+
+    def defines(self, name: str) -> bool:
+        return name in self._definitions
+
+    def is_iterator(self, name: str) -> bool:
+        """Whether reading the name's value uses it up."""
+        value = self._assigned.get(name)
+        maker = self.full_name(dotted(value.func)) if isinstance(value, ast.Call) else ""
+        return isinstance(value, ast.GeneratorExp) or bool(_MAKES_ITERATOR.fullmatch(maker))
+
+    def is_nested(self, name: str) -> bool:
+        """Whether the name is a container whose copies share its items."""
+        value = self._assigned.get(name)
+        return isinstance(value, (ast.List, ast.Dict, ast.ListComp, ast.DictComp)) and any(
+            isinstance(each, (ast.List, ast.Dict, ast.ListComp, ast.Call))
+            for each in ast.iter_child_nodes(value)
+        )
+
+    def unaliased(self, callee: ast.expr) -> ast.expr:
+        """What is called, after `add = table.append`."""
+        value = self._assigned.get(dotted(callee))
+        is_alias = isinstance(value, (ast.Name, ast.Attribute)) and not self.defines(dotted(callee))
+        return value if value and is_alias else callee
+
+    def full_name(self, name: str) -> str:
+        first, dot, rest = name.partition(".")
+        return self._imports.get(first, (first,))[0] + dot + rest
+
+    def summaries(self, callee: str) -> list[Summary]:
+        """What the user's functions that may be `callee` do. A library's have none."""
+        if callee not in self._summaries:
+            self._summaries[callee] = []  # Ends the search where functions call each other.
+            self._summaries[callee] = self._summarise(callee)
+        return self._summaries[callee]
+
+    def _summarise(self, callee: str) -> list[Summary]:
+        first, last = callee.split(".")[0], callee.split(".")[-1]
+        if callee in self._definitions:
+            return [self._summarise_function(self, node) for node in self._definitions[callee]]
+        if self.is_library(first):
+            return []
+        if first in self._imports:
+            full = self.full_name(callee)
+            sources, last = [(full, self._imports[first][1])], full.split(".")[-1]
+        elif first and first != callee:
+            return self.summaries(f".{last}")
+        else:
+            sources = self._stars if first else list(self._imports.values())
+        files = [file for source in sources if (file := self._find(*source))]
+        return [each for file in files for each in file.summaries(last if first else callee)]
