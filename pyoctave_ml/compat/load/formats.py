@@ -31,12 +31,17 @@ _DAMAGE = (
 )
 
 
+def locate(path: str | os.PathLike[str]) -> Path:
+    """The file that Octave would open: `~` is the home folder, and .mat may be left off."""
+    file = Path(path).expanduser()
+    with_suffix = Path(f"{file}.mat")
+    return with_suffix if not (file.suffix or file.is_file()) and with_suffix.is_file() else file
+
+
 @contextmanager
 def reading(path: str | os.PathLike[str], caller: str = "load") -> Iterator[Content]:
     """Yield a file's variables or its table. Refusals, the block's too, name the file."""
-    file = Path(path).expanduser()
-    if not file.suffix and not file.is_file() and Path(f"{file}.mat").is_file():
-        file = Path(f"{file}.mat")
+    file = locate(path)
     try:
         yield _read(file)
     except Unreadable as error:

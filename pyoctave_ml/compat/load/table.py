@@ -22,6 +22,14 @@ _END_COMMENT = re.compile(r"(?<=[\d.;])(?:\s++[#%]++(?![,;\t]|$)|#|%(?= ++[a-zA-
 _BLANK = ' \t,;"\x1a\N{NO-BREAK SPACE}'
 
 
+class NotANumber(Unreadable):
+    """A cell that should be a number, with its 0-based column."""
+
+    def __init__(self, message: str, column: int) -> None:
+        super().__init__(message)
+        self.column = column
+
+
 class Table:
     """Rows of equal width, with the names of the columns if the file has a header."""
 
@@ -130,7 +138,7 @@ class Table:
         if number is not None:
             return number
         if not cell:
-            raise Unreadable(f"{self.place(row, column)} is empty")
+            raise NotANumber(f"{self.place(row, column)} is empty", column)
         advice = ""
         if self._dialect.decimal_comma and "." in cell:
             advice = ". Other cells have decimal commas: use one mark, and none for thousands"
@@ -138,7 +146,8 @@ class Table:
             advice = ". Write decimals with a point, and no mark for thousands"
         elif row == 0 and not self.names:
             advice = ". If this line is a title or a header, start it with #"
-        raise Unreadable(f"{self.place(row, column)}: {cell[:60]!r} is not a number{advice}")
+        message = f"{self.place(row, column)}: {cell[:60]!r} is not a number{advice}"
+        raise NotANumber(message, column)
 
 
 def _without_comments(lines: list[str]) -> list[str]:

@@ -1,0 +1,1 @@
+"""What `pyoctave-ml train` does: read examples, fit one-vs-all, and show or save the model."""
