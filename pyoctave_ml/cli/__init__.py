@@ -6,9 +6,11 @@ import sys
 import typer
 
 from pyoctave_ml.cli.octave import octave
+from pyoctave_ml.cli.train import train
 from pyoctave_ml.errors import CannotRun
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command()(train)
 app.command()(octave)
 
 
