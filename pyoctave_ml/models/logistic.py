@@ -85,7 +85,8 @@ def probabilities(scores: Array) -> Array:
     h = np.negative(scores)
     np.exp(h, h)
     np.add(h, _ONE, h)
-    return np.divide(_ONE, h, h)
+    np.divide(_ONE, h, h)
+    return h
 
 
 def log_likelihood(scores: Array, y: Array, not_y: Array) -> tuple[Array, Array]:

@@ -47,6 +47,12 @@ class Descent:
     is the fall in value that the first step aims at.
     """
 
+    direction: Array
+    _gradient: Array
+    _square: float  # Of the gradient's length.
+    _slope: float  # Along the direction, where the search starts.
+    _step: float
+
     def __init__(self, value: float, gradient: Array, length: float, reduction: float) -> None:
         self.history: list[float] = []  # The value after each successful search.
         self.count = int(length < 0)  # How much of `length` is used.
@@ -62,8 +68,8 @@ class Descent:
         counts_evaluations = self._length < 0
         allowed = abs(self._length)
         budget = smaller(MAX_MOVES, allowed - self.count) if counts_evaluations else MAX_MOVES
-        succeeded, self.step, value, moves = yield from line_search(
-            self.value, self._slope, self.step, budget
+        succeeded, self._step, value, moves = yield from line_search(
+            self.value, self._slope, self._step, budget
         )
         if counts_evaluations:
             self.count += moves
@@ -86,12 +92,12 @@ class Descent:
         slope = float(gradient.dot(direction))
         if slope > 0:
             direction, slope = -gradient, -square
-        self.step *= smaller(MAX_STEP_RATIO, divide(self._slope, slope - REALMIN))
+        self._step *= smaller(MAX_STEP_RATIO, divide(self._slope, slope - REALMIN))
         self.direction, self._slope = direction, slope
         self._gradient, self._square = gradient, square
 
     def _restart(self, gradient: Array, reduction: float) -> None:
         self._gradient, self._square = gradient, float(gradient.dot(gradient))
-        self.direction: Array = -gradient
+        self.direction = -gradient
         self._slope = -self._square
-        self.step = reduction / (1 - self._slope)
+        self._step = reduction / (1 - self._slope)

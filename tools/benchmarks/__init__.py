@@ -1,0 +1,1 @@
+"""The sections of tools/benchmark.py. Modules with a leading underscore serve them all."""
