@@ -1,0 +1,1 @@
+"""The exercises of Andrew Ng's machine-learning course, one module each, under its names."""
