@@ -69,6 +69,8 @@ def train(
     with report.showing_progress(iterations) as progress:
         model = fit(examples, held_out, lambda_, iterations, normalize, progress)
     report.judge(model)
+    if not normalize:
+        report.suggest_normalizing(examples)
     if save:
         saving.save(model, save)
         print(f"Saved all_theta, classes and features in {save}")

@@ -7,11 +7,11 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
 from pyoctave_ml.figures import drawing, literal
 from pyoctave_ml.training.model import Model
-from pyoctave_ml.training.report import shown
+from pyoctave_ml.training.report import SATURATED, shown
 
 _LARGEST_LEGEND = 20
 _GRID = 400
@@ -39,9 +39,15 @@ def _costs(axes: Axes, model: Model, colors: Any) -> None:
         dashes = "--" if len(colors) == 2 and k else "-"
         axes.plot([np.log(2), *history], dashes, color=colors[k])
     axes.set(title="Cost of each class", xlabel="Iteration", ylabel="Cost", yscale="log")
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    if not all(np.isfinite(history).all() for history in model.histories):
+        axes.set_xlabel(f"Iteration (gaps: {SATURATED})")
+    low, high = axes.get_ylim()
+    ticks = MaxNLocator(6) if high < 10 * low else LogLocator(subs=(1, 3))
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=(1, 2, 5, 10)))
+    axes.yaxis.set_major_locator(ticks)
+    axes.yaxis.set_minor_formatter(NullFormatter())
     axes.yaxis.set_major_formatter("{x:g}")
-    axes.grid(alpha=0.3, which="both")
+    axes.grid(alpha=0.3)
 
 
 def _regions(axes: Axes, model: Model, colors: Any) -> None:

@@ -14,6 +14,7 @@ from pyoctave_ml.compat.load.values import Array
 from pyoctave_ml.training.examples import Examples
 from pyoctave_ml.training.model import Model
 
+SATURATED = "no cost while a probability rounds to 0 or 1"
 _LARGEST_MATRIX = 30
 _LISTED = 10
 
@@ -46,7 +47,8 @@ def showing_progress(iterations: int) -> Iterator[Callable[[int, list[float]], N
         task = bar.add_task("", total=iterations)
 
         def advance(iteration: int, costs: list[float]) -> None:
-            cost = f"mean cost {np.mean(costs):.6f}"
+            mean = np.mean(costs)
+            cost = f"mean cost {mean:.6f}" if np.isfinite(mean) else SATURATED
             bar.update(task, completed=iteration, description=cost)
             if not live and iteration % max(1, iterations // 5) == 0:
                 console.out(f"Iteration {iteration}/{iterations}: {cost}", highlight=False)
@@ -68,6 +70,15 @@ def judge(model: Model) -> None:
         _print_matrix(counts, names)
     else:
         _print_mistakes(counts, names)
+
+
+def suggest_normalizing(examples: Examples) -> None:
+    """Conjugate gradients crawl when some features dwarf the others, or the column of ones."""
+    largest = max(examples.X.max(), -examples.X.min())
+    if largest > 300:
+        print(
+            f"\nThe features reach {largest:g}, which slows training: --normalize may fit better."
+        )
 
 
 def _print_matrix(counts: Array, names: list[str]) -> None:

@@ -2,6 +2,7 @@
 
 import math
 import struct
+from typing import Literal
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -10,10 +11,13 @@ from pyoctave_ml.compat.load.limits import require
 from pyoctave_ml.compat.load.values import Array, Shape
 
 
-class Cursor:
-    """A position in bytes whose numbers have the byte order "<" or ">"."""
+ByteOrder = Literal["<", ">"]
 
-    def __init__(self, data: bytes | memoryview, order: str, position: int = 0) -> None:
+
+class Cursor:
+    """A position in a file's bytes."""
+
+    def __init__(self, data: bytes | memoryview, order: ByteOrder, position: int = 0) -> None:
         self.data = memoryview(data)
         self.order = order
         self.position = position

@@ -34,15 +34,36 @@ class Dialect:
 
     def split(self, line: str) -> list[str]:
         """A line's cells, without quotes and padding."""
+        return [cell.strip() for cell in self.padded_cells(line)]
+
+    def padded_cells(self, line: str) -> list[str]:
+        """A line's cells, without quotes."""
+        if '"' not in line:
+            return line.split(None if self.separator == " " else self.separator)
         if self.separator == " ":
             line = " ".join(line.split())
-        cells = line.split(self.separator)
-        if '"' in line:
-            try:
-                cells = next(csv.reader([line], delimiter=self.separator, skipinitialspace=True))
-            except csv.Error as error:
-                raise Unreadable(f"a quoted cell cannot be read ({error})") from error
-        return [cell.strip() for cell in cells]
+        try:
+            return next(csv.reader([line], delimiter=self.separator, skipinitialspace=True))
+        except csv.Error as error:
+            raise Unreadable(f"a quoted cell cannot be read ({error})") from error
+
+    def without_margins(self, lines: list[str], sample_size: int) -> list[str]:
+        """Remove the columns at both sides that are empty throughout, and any closing `;`."""
+        mark = self.separator
+        if mark == " ":
+            return [line.rstrip(" \t,;") for line in lines]
+        if all(line[0] == mark for line in lines):
+            margin = min(len(line) - len(line.lstrip(mark)) for line in lines)
+            lines = [line[margin:] for line in lines]
+        padding = f"{mark} \t;"
+        width = max(len(self.padded_cells(line.rstrip(padding))) for line in lines[:sample_size])
+
+        def trim(line: str) -> str:
+            short = line.rstrip(padding)
+            marks = line.count(mark, len(short))
+            return short + mark * (marks and min(marks, width - len(self.padded_cells(short))))
+
+        return [trim(line) if line[-1] in padding else line for line in lines]
 
     def number(self, cell: str) -> float | None:
         """The number in a cell, or None. Octave's NA is NaN."""

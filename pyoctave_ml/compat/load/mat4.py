@@ -4,16 +4,17 @@ import struct
 from typing import Any
 
 from pyoctave_ml.compat.load import values
-from pyoctave_ml.compat.load.cursor import Cursor
+from pyoctave_ml.compat.load.cursor import ByteOrder, Cursor
 from pyoctave_ml.compat.load.limits import Allowance, require
 
+_MACHINES: dict[ByteOrder, int] = {"<": 0, ">": 1000}
 _STORED_AS = ("f8", "f4", "i4", "i2", "u2", "u1")
 _NUMBERS, _STRING, _SPARSE = range(3)
 
 
-def byte_order(header: bytes | memoryview) -> str | None:
+def byte_order(header: bytes | memoryview) -> ByteOrder | None:
     """The byte order of a variable's header, or None if it is none. The format has no signature."""
-    for order, machine in (("<", 0), (">", 1000)):
+    for order, machine in _MACHINES.items():
         if len(header) >= 20:
             code, _, _, is_complex, name_length = struct.unpack_from(order + "5i", header)
             stored, form = divmod(code - machine, 10)

@@ -11,11 +11,12 @@ from typing import Any
 import numpy as np
 
 from pyoctave_ml.compat.load import values
-from pyoctave_ml.compat.load.cursor import Cursor
+from pyoctave_ml.compat.load.cursor import ByteOrder, Cursor
 from pyoctave_ml.compat.load.limits import Allowance, deeper, not_data, require
 from pyoctave_ml.compat.load.values import Array, Shape
 
-BYTE_ORDERS = {b"\0\1IM": "<", b"\1\0MI": ">"}  # The last four bytes of the header.
+# By the last four bytes of the header.
+BYTE_ORDERS: dict[bytes, ByteOrder] = {b"\0\1IM": "<", b"\1\0MI": ">"}
 HEADER_SIZE = 128
 
 # The tags of elements.
@@ -52,7 +53,7 @@ def _inflate(packed: memoryview, allowance: Allowance) -> bytes:
 
 
 class _Reader(Cursor):
-    def __init__(self, data: bytes, order: str, allowance: Allowance) -> None:
+    def __init__(self, data: bytes, order: ByteOrder, allowance: Allowance) -> None:
         super().__init__(data, order)
         self.allowance = allowance
         self.outermost = ""

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from pyoctave_ml.compat.load import values
-from pyoctave_ml.compat.load.cursor import Cursor
+from pyoctave_ml.compat.load.cursor import ByteOrder, Cursor
 from pyoctave_ml.compat.load.limits import Allowance, deeper, require
 from pyoctave_ml.compat.load.values import Array, Shape
 
-BYTE_ORDERS = {b"Octave-1-L": "<", b"Octave-1-B": ">"}
+BYTE_ORDERS: dict[bytes, ByteOrder] = {b"Octave-1-L": "<", b"Octave-1-B": ">"}
 # Floats are stored in the narrowest of these that holds them, after a byte that says which.
 _STORED_AS = ("u1", "u2", "u4", "i1", "i2", "i4", "f4", "f8", "u8", "i8")
 _TYPE_BY_NAME = 255

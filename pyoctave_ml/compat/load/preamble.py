@@ -12,16 +12,15 @@ _RULE = re.compile(r"(?=.*[-=_*]{3})[-=_*+|:;,\s]++")
 
 def find_data(lines: list[str], dialect: Dialect) -> tuple[int, int | None]:
     """Return the index of the first row of data, and that of the header if there is one."""
-    rows = [dialect.split(line) for line in lines]
-    counts = [sum(dialect.number(cell) is not None for cell in row) for row in rows]
     # A row is typical if it is as wide and as numeric as most. Later rows settle a tie.
-    kinds = [(len(row), count) for row, count in zip(rows, counts, strict=True)]
+    kinds = [_kind(line, dialect) for line in lines]
     common = Counter(kind for kind in reversed(kinds) if kind[1]).most_common(1)
     if not common:
-        return min(1, len(rows) - 1), None
+        return min(1, len(lines) - 1), None
     width, start = common[0][0][0], kinds.index(common[0][0])
 
-    numeric = [[_looks_numeric(cell, dialect) for cell in row if cell] for row in rows[:start]]
+    rows = [dialect.split(line) for line in lines[:start]]
+    numeric = [[_looks_numeric(cell, dialect) for cell in row if cell] for row in rows]
     wordy = [k for k in range(start) if not any(numeric[k]) and not _RULE.fullmatch(lines[k])]
     header = next((k for k in reversed(wordy) if len(rows[k]) == width and rows[k][-1]), None)
     if header is not None and len(numeric[header]) < width - 1:  # Only an index has no name.
@@ -32,11 +31,18 @@ def find_data(lines: list[str], dialect: Dialect) -> tuple[int, int | None]:
             continue
         if header is not None and not above_header:
             return k, header
-        if not _is_title(numeric[k], len(rows[k]) != width, above_header):
+        other_width = len(rows[k]) != width or (above_header and not rows[k][-1])
+        if not _is_title(numeric[k], other_width, above_header):
             return k, None
     if header is None and wordy and _is_misfit_header(lines[wordy[-1]], dialect):
         header = wordy[-1]
     return start, header
+
+
+def _kind(line: str, dialect: Dialect) -> tuple[int, int]:
+    """A line's width, and how many of its first cells are numbers."""
+    cells = dialect.padded_cells(line)
+    return len(cells), sum(dialect.number(cell.strip()) is not None for cell in cells[:100])
 
 
 def _looks_numeric(cell: str, dialect: Dialect) -> bool:
@@ -54,6 +60,5 @@ def _is_title(numeric: list[bool], other_width: bool, above_header: bool) -> boo
 
 def _is_misfit_header(line: str, dialect: Dialect) -> bool:
     """Whether a line lists names, though not one a column. Prose has a space after its commas."""
-    return dialect.separator != " " and bool(
-        re.search(rf"\S{re.escape(dialect.separator)}\S", line)
-    )
+    mark = re.escape(dialect.separator)
+    return dialect.separator != " " and bool(re.search(rf"[^\s{mark}]{mark}[^\s{mark}]", line))

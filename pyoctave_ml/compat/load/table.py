@@ -12,8 +12,8 @@ from pyoctave_ml.compat.load.limits import Unreadable
 from pyoctave_ml.compat.load.preamble import find_data
 from pyoctave_ml.compat.load.values import Array
 
-# The layout is judged from this many first lines, or from as many as hold this much text.
-_SAMPLE_LINES, _SAMPLE_TEXT = 200, 100_000
+# The layout is judged from the start of the first lines.
+_SAMPLE_LINES, _SAMPLE_LENGTH = 200, 500
 _BATCH_TEXT = 200_000
 # A spreadsheet writes a failed formula as #N/A or #DIV/0!, and that row is data.
 _COMMENT = re.compile(r"\s*+(?!#(?:N/A|[A-Z/0]++[!?]))[#%]")
@@ -42,11 +42,10 @@ class Table:
         if not self._rows:
             raise Unreadable("it holds no data")
         self._row_length = len(text) // len(self._rows)
-        sample_size = max(20, min(_SAMPLE_LINES, _SAMPLE_TEXT // self._row_length))
-        self._dialect = Dialect.of(self._rows[:sample_size])
-        self._trim()
-        start, header = find_data(self._rows[:sample_size], self._dialect)
-        self.width = len(self._dialect.split(self._rows[start]))
+        self._dialect = Dialect.of([row[:_SAMPLE_LENGTH] for row in self._rows[:_SAMPLE_LINES]])
+        self._rows = self._dialect.without_margins(self._rows, _SAMPLE_LINES)
+        start, header = find_data(self._rows[:_SAMPLE_LINES], self._dialect)
+        self.width = len(self._dialect.padded_cells(self._rows[start]))
         self.names = self._names(lines, start, header)
         self._rows, self._line_numbers = self._rows[start:], self._line_numbers[start:]
 
@@ -66,12 +65,14 @@ class Table:
                 continue
             for row in range(len(self))[batch]:
                 cells = self._cells(row)
-                matrix[row] = [self._number(cells[column], row, column) for column in wanted]
+                matrix[row] = [
+                    self._number(cells[column].strip(), row, column) for column in wanted
+                ]
         return matrix
 
     def words(self, column: int) -> list[str]:
         """One column as it is written."""
-        return [self._cells(row)[column] for row in range(len(self))]
+        return [self._cells(row)[column].strip() for row in range(len(self))]
 
     def number(self, cell: str) -> float | None:
         """The number in a cell, or None."""
@@ -81,15 +82,6 @@ class Table:
         """Where a cell is, for a message."""
         name = f" ({self.names[column]})" if self.names and self.names[column] else ""
         return f"line {self._line_numbers[row]}, column {column + 1}{name}"
-
-    def _trim(self) -> None:
-        """Remove the empty columns that spreadsheets leave at both sides."""
-        separator = self._dialect.separator
-        padding = separator + " \t;" + ("," if separator == " " else "")
-        self._rows = [row.rstrip(padding) for row in self._rows]
-        if separator != " " and all(row[0] == separator for row in self._rows):
-            margin = min(len(row) - len(row.lstrip(separator)) for row in self._rows)
-            self._rows = [row[margin:] for row in self._rows]
 
     def _names(self, lines: list[str], start: int, header: int | None) -> list[str]:
         first = self._line_numbers[start]
@@ -125,7 +117,7 @@ class Table:
         return None
 
     def _cells(self, row: int) -> list[str]:
-        cells = self._dialect.split(self._rows[row])
+        cells = self._dialect.padded_cells(self._rows[row])
         if len(cells) != self.width:
             raise Unreadable(
                 f"line {self._line_numbers[row]} has {_columns(len(cells))}, but line "
