@@ -86,7 +86,7 @@ def install_octave(job: str) -> None:
     needs_sandbox = job == "test" and sys.platform == "linux"
     if os.environ.get("OCTAVE_EXECUTABLE") and not works(PYTHON, "-c", FIND_OCTAVE):
         run(PYTHON, "-m", "pyoctave_ml", "octave")
-        raise SetupFailed("No Octave is installed while OCTAVE_EXECUTABLE is set.")
+        raise SetupFailed("Once it is unset, this command finds or installs Octave.")
     if works(PYTHON, "-c", FIND_OCTAVE + "; assert find_bubblewrap()" * needs_sandbox):
         return
     say("Octave or bubblewrap is missing." if needs_sandbox else "Octave is missing.")

@@ -65,6 +65,8 @@ BUILDS = [
     "A = 1\ndef g():\n    return A\ndef pick():\n    return np.vectorize(g)\nh = pick()\nA = 2\n"
     "f = lambda: h()",
     "T = {}\ndef note(g):\n    T[0] = g\n@note\ndef h():\n    return K\nK = 4\nf = lambda: T[0]()",
+    "A = 3\nK = eval('A') + ('A' in globals())",
+    "import os\nos.environ['PORT_K'] = '3'\nK = os.environ.pop('PORT_K')",
     "e = 1\nfrom math import *\nK = e",
     "from numpy import *\nK = sum([[1, 2]], 1)",
     "import dataclasses\n@dataclasses.dataclass\nclass C:\n    a: int = 2\nK = C().a",

@@ -49,6 +49,21 @@ GIVE_SEVEN = {
         "a.py": "import b\nX = b.load()\nb.show(X)\ng = b.g" + F,
         "b.py": G + "load = lambda: open('absent')\ndef show(X):\n    print(X)",
     },
+    "a grader that holds it": {
+        "a.ipynb": ["import b\ngrader = b.Grader()", G + F, "grader[1] = f\ngrader.grade()"],
+        "b.py": "class Grader(dict):\n    def grade(self):\n        self[0] = open('absent')",
+    },
+    "libraries by way of a sibling": {
+        "a.py": "from b import *\nX = np.append(np.loadtxt('absent'), 1)\nf = lambda: np.abs(7)",
+        "b.py": "import numpy as np" + BOOM,
+    },
+    "libraries by way of a star": {
+        "a.py": "from numpy import *\nlinalg.inv(open('absent'))\nf = lambda: linalg.norm([7])"
+    },
+    "a driver that uses the library": {
+        "a.py": "import numpy as np\nnp.load('absent').close()\nf = lambda: np.abs(7)\n"
+        "def main():\n    np.set_printoptions(3)\n    np.load('absent')\nmain()"
+    },
     "data that is there": {"a.py": "K = int(open('k.txt').read())" + K, "k.txt": "7"},
     "under if": {"a.py": "if True:\n    open('absent')\n    K = 7\nelse:\n    K = 1" + K},
     "only under the guard": {"a.py": K + MAIN + "    N = 6\n    K = N + 1"},

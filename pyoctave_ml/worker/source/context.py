@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 from .reading import dotted, statements
 
+# What a star import binds.
+ANY_NAME = "*"
 # State that no variable names. Each library's settings are named likewise, as "<numpy>".
 RANDOM, PATH, SIBLINGS = "<random state>", "<import path>", "<sibling files>"
 SEED, CLOSURES = "<seed>", "<closures>"
@@ -36,7 +38,10 @@ class Context:
         summarise: Callable[[Context, ast.FunctionDef | ast.Lambda], Summary],
     ) -> None:
         self._find, self._summarise_function = find, summarise
+        self._own = {_bound_by(node) for top in body for node in ast.walk(top)}
         self._imports: dict[str, tuple[str, int]] = {}
+        self._modules: set[str] = set()
+        self._libraries: dict[str, bool] = {"": False}
         self._stars: list[tuple[str, int]] = []
         self._definitions: dict[str, list[ast.FunctionDef | ast.Lambda]] = {}
         self._assigned: dict[str, ast.expr] = {}
@@ -46,6 +51,7 @@ class Context:
                 for each in node.names:
                     name = each.name if each.asname else each.name.split(".")[0]
                     self._imports[each.asname or name] = name, 0
+                    self._modules.add(each.asname or name)
             elif isinstance(node, ast.ImportFrom):
                 for each in node.names:
                     full = f"{node.module or ''}.{each.name}".lstrip("."), node.level
@@ -72,7 +78,22 @@ class Context:
         }
 
     def is_library(self, name: str) -> bool:
-        return self.owners.get(name, SIBLINGS) != SIBLINGS and name not in self._definitions
+        """Whether the name comes from a library, even by way of another file or a star import."""
+        if name not in self._libraries:
+            self._libraries[name] = True  # Ends the search where files import each other.
+            self._libraries[name] = self._is_library(name)
+        return self._libraries[name]
+
+    def _is_library(self, name: str) -> bool:
+        if name in self._imports and name not in self._definitions:
+            full, level = self._imports[name]
+            file, last = self._find(full, level), full.split(".")[-1]
+            return file is None or (last in file._imports and file.is_library(last))
+        files = (self._find(*star) for star in self._stars)
+        return name not in self._own and all(file.is_library(name) for file in files if file)
+
+    def is_module(self, name: str) -> bool:
+        return name in self._modules
 
     def defines(self, name: str) -> bool:
         return name in self._definitions
@@ -123,3 +144,11 @@ class Context:
             sources = self._stars if first else list(self._imports.values())
         files = [file for source in sources if (file := self._find(*source))]
         return [each for file in files for each in file.summaries(last if first else callee)]
+
+
+def _bound_by(node: ast.AST) -> str:
+    if isinstance(node, ast.Name):
+        return node.id if isinstance(node.ctx, ast.Store) else ""
+    if isinstance(node, (ast.FunctionDef, ast.ClassDef)):
+        return node.name
+    return node.arg if isinstance(node, ast.arg) else ""

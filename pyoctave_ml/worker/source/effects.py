@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .context import CLOSURES, PATH, RANDOM, SEED, SIBLINGS, Context, Summary
+from .context import ANY_NAME, CLOSURES, PATH, RANDOM, SEED, SIBLINGS, Context, Summary
 from .reading import dotted
 
 if TYPE_CHECKING:
@@ -37,7 +37,8 @@ _SHARES_MEMORY = re.compile(
     r"|atleast_.d|flip(lr|ud)?|.?split|nditer|get(attr)?|setdefault|pop|values|items"
     r"|enumerate|zip|reversed|sorted|iter|list|tuple|dict"
 )
-_SETTING = re.compile(r"set(_.*|err|context|default|recursionlimit)|update")
+_SETTING = re.compile(r"set(_(?!print|opt).*|context|default|recursionlimit)|update|getcontext")
+_ONLY_DRAW = {"<matplotlib>", "<pylab>", "<seaborn>"}
 _DRAW = re.compile(r"((numpy|scipy)\.)?random\.(?!default_rng)[a-z_]+|.*\.rvs|torch\.(rand|manu).*")
 
 
@@ -157,8 +158,12 @@ class Effects(ast.NodeVisitor):
         self.changes |= self._origins(node)
         if self.context.full_name(dotted(node)) == "sys.path":
             self.changes.add(PATH)
-        elif self.context.is_library(root := _root(node)) and root not in self.binds:
-            self.changes.add(self.context.owners[root])
+        elif _root(node) == "globals":
+            self.changes.add(ANY_NAME)
+        elif self.context.is_library(first := dotted(node).split(".")[0]):
+            owner = self.context.owners.get(first)
+            if owner and owner not in _ONLY_DRAW:
+                self.changes.add(owner)
 
     def visit_Name(self, node: ast.Name, is_called: bool = False) -> None:
         if not isinstance(node.ctx, ast.Store) and node.id not in self.always_binds:
@@ -329,7 +334,8 @@ class Effects(ast.NodeVisitor):
                 self._change(node.func)
         elif isinstance(node.func, ast.Attribute):
             is_unknown = not summaries and last not in _READING_METHODS
-            if _CHANGING_METHODS.fullmatch(last) or is_unknown:
+            is_function = self.context.is_module(dotted(node.func.value))
+            if (_CHANGING_METHODS.fullmatch(last) or is_unknown) and not is_function:
                 self._change(node.func.value)
             if last in ("append", "insert", "extend", "update"):
                 held = self.shares.setdefault(_root(node.func), set())

@@ -36,7 +36,8 @@ def from_syntax(error: SyntaxError, file: str) -> LoadError:
     where, text = place(file, error.lineno), (error.text or "").strip()[:100]
     if _PYTHON_2.search(text):
         return LoadError(f"{where}: this is Python 2; convert it to Python 3: {text}", "python2")
-    return LoadError(f"{where}: {type(error).__name__}: {error.msg}", "syntax")
+    remedy = "; save the file as UTF-8" if re.search("null bytes|codec", error.msg) else ""
+    return LoadError(f"{where}: {type(error).__name__}: {error.msg}{remedy}", "syntax")
 
 
 def from_failure(error: BaseException, where: str, taken: set[str]) -> LoadError:

@@ -142,7 +142,11 @@ class Functions:
             return self.signatures[name].inputs
         first, last = name.split(".")[0], name.split(".")[-1]
         is_imported = first in self._modules or first in self.signatures
-        is_number = any(not callable(vars(module).get(last, len)) for module in (math, np))
+        is_number = (
+            last.isupper()
+            or "float_info" in name
+            or any(not callable(vars(module).get(last, len)) for module in (math, np))
+        )
         return _UNKNOWN if is_imported and not is_number else None
 
     def _makes_functions(self, name: str) -> bool:

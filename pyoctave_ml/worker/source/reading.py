@@ -86,7 +86,7 @@ def _parse(source: str | bytes) -> list[ast.stmt]:
     except (RecursionError, MemoryError) as error:
         raise SyntaxError("the code is nested too deeply") from error
     except ValueError as error:
-        raise SyntaxError(f"{error}; save the file as UTF-8") from error
+        raise SyntaxError(str(error)) from error
 
 
 def _code(path: Path, content: bytes) -> list[tuple[int, str]]:

@@ -11,12 +11,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from .context import RANDOM, SEED, SIBLINGS, Context
+from .context import ANY_NAME, RANDOM, SEED, SIBLINGS, Context
 from .effects import Effects
 from .listing import DEFINITION, Functions
 from .reading import Cell
 
-ANY_NAME = "*"
 _MAIN = re.compile(r"__name__ == '__main__'|'__main__' == __name__")
 _WRITE = re.compile(r"^\s*((?:\w+ *, *)*\w+) *(?:(?:\[.*\]|\.\w+)* *[-+*/]?=(?!=)|\.\w+\()", re.M)
 _IMPORT_OR_CLASS = re.compile(r"^(?:class|(?:from .*)?import) +([\w ,]+)", re.M)
@@ -47,6 +46,7 @@ class Program:
         self._shadowed = Functions(file, cells).shadowed
         self._writers: dict[str, list[int]] = defaultdict(list)
         self._bound_on_import: set[str] = set()
+        self._bound_as_script: set[str] = set()
         # As of the latest step: the objects that each name may hold, and the code that it may run.
         self._objects: dict[str, set[object]] = {}
         self._holders: dict[object, set[str]] = defaultdict(set)
@@ -69,14 +69,15 @@ class Program:
         while pending:
             name, before = pending.pop()
             if before == end:
+                if name in final:
+                    continue
                 final.add(name)
             for index in self._sources(name, before):
                 step = self.steps[index]
-                if before == end and (name, -index - 1) not in seen:
-                    seen.add((name, -index - 1))
+                if before == end:
                     pending += [(each, end) for each in step.later_reads - final]
                 elif (name, index) in seen:
-                    break
+                    break  # An earlier search went on from here.
                 seen.add((name, index))
                 if index not in chosen:
                     pending += [(each, index) for each in step.reads]
@@ -88,13 +89,15 @@ class Program:
         at_end = before == len(self.steps)
         in_script = not at_end and self.steps[before].only_as_script
         is_state = name.startswith("<")
+        use_script = in_script or (
+            name in self._bound_as_script and name not in self._bound_on_import
+        )
         writers = self._writers[name]
         if self._writers[ANY_NAME] and not is_state:
             writers = sorted({*writers, *self._writers[ANY_NAME]})
         for position in reversed(range(bisect.bisect_left(writers, before))):
             step = self.steps[writers[position]]
-            is_only_source = name in step.changes and name not in self._bound_on_import
-            if step.only_as_script and not in_script and (is_state or not is_only_source):
+            if step.only_as_script and not use_script:
                 continue
             if at_end and name in self._shadowed.get(step.node, ()):
                 continue
@@ -111,8 +114,10 @@ class Program:
             reads |= code.later_reads
             binds |= code.later_binds
             changes |= code.later_changes
-        if own.reads & {"exec", "globals"}:
+        if "exec" in own.reads or ANY_NAME in changes:
             binds.add(ANY_NAME)
+        elif own.reads & {"eval", "globals", "locals"}:
+            reads |= self._bound_on_import
         changes = {alias for name in changes for alias in self._aliases(name)}
         changes |= {SIBLINGS for name in changes if owners.get(name) == SIBLINGS}
         if not self._writers[RANDOM] and SEED not in changes:
@@ -133,8 +138,7 @@ class Program:
         for name in step.changes:
             self._writers[name].append(len(self.steps))
         self.steps.append(step)
-        if not step.only_as_script:
-            self._bound_on_import |= binds
+        (self._bound_as_script if step.only_as_script else self._bound_on_import).update(binds)
         self._track(step, binds, {code for code in kept if code.has_code})
 
     def _reachable(self, start: set[Effects]) -> set[Effects]:
@@ -162,7 +166,9 @@ class Program:
         after = {}
         for name in binds | set(own.shares):
             kept = set() if name in own.always_binds else {name}
-            origins = own.shares.get(name, set()) | kept
+            # A table that holds a function does not change that function.
+            shared = own.shares.get(name, set())
+            origins = {each for each in shared if not self._context.summaries(each)} | kept
             objects = {each for origin in origins for each in self._objects.get(origin, ())}
             is_new = (name in binds and not is_literal) or name in kept - set(self._objects)
             after[name] = objects | ({(step, is_chain or name)} if is_new else set())
