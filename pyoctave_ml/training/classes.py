@@ -1,6 +1,7 @@
 """Turning labels, as a file writes them, into classes numbered from 1."""
 
 import math
+import unicodedata
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -57,9 +58,10 @@ def _checked(label: float | str, place: str) -> Label:
 def _refuse_two_spellings(first_rows: dict[Label, int], place: Callable[[int], str]) -> None:
     spellings: dict[str, Label] = {}
     for label, row in first_rows.items():
-        other = spellings.setdefault(str(label).casefold(), label)
+        plain = unicodedata.normalize("NFKC", str(label)).casefold().removesuffix(".")
+        other = spellings.setdefault(plain, label)
         if other != label:
             raise Unreadable(
-                f"{place(row)}: {label!r} differs from {other!r} only in letter case. "
+                f"{place(row)}: {label!r} differs from {other!r} only in case or spelling. "
                 "Spell them alike, or pass --match-case if they are two classes"
             )

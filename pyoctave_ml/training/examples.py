@@ -57,6 +57,10 @@ def _from_table(table: Table, choice: Choice) -> Examples:
         raise Unreadable("--features names a saved variable: leave columns out with --ignore")
     names = table.names or _numbered(table.width)
     label, kept = _label_and_features(names, choice)
+    first_row = table.cells(0)
+    worded = [k for k in kept if table.number(first_row[k].strip()) is None]
+    if not choice.label and len(worded) == 1 and _has_fractions(table, label):
+        label, kept = worded[0], sorted({*kept, label} - {*worded})
     try:
         X = table.numbers(skipping=set(range(table.width)) - set(kept))
     except NotANumber as error:
@@ -123,6 +127,11 @@ def _examples(
         raise Unreadable("it has no column of features beside the labels")
     classes, y = labels
     return Examples(X, y, names, classes, notes)
+
+
+def _has_fractions(table: Table, column: int) -> bool:
+    """Such a column cannot be the labels."""
+    return any((table.number(word) or 0) % 1 > 0 for word in table.words(column))
 
 
 def _label_and_features(names: list[str], choice: Choice) -> tuple[int, list[int]]:

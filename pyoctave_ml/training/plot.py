@@ -41,6 +41,7 @@ def _costs(axes: Axes, model: Model, colors: Any) -> None:
     axes.set(title="Cost of each class", xlabel="Iteration", ylabel="Cost", yscale="log")
     if not all(np.isfinite(history).all() for history in model.histories):
         axes.set_xlabel(f"Iteration (gaps: {SATURATED})")
+    axes.set_xlim(0, max(1, *map(len, model.histories)))
     low, high = axes.get_ylim()
     ticks = MaxNLocator(6) if high < 10 * low else LogLocator(subs=(1, 3))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=(1, 2, 5, 10)))

@@ -93,6 +93,13 @@ def test_damage_is_a_refusal_and_no_other_error(saved, load_bytes, name):
     assert refusals
 
 
+def test_a_damaged_hdf5_type_is_not_converted(saved, load_bytes):
+    bias_of_doubles = b"\x34\xff\3\0\0"
+    damaged = (saved / "hdf5").read_bytes().replace(bias_of_doubles, b"\x34\x39\3\0\0")
+    with pytest.raises(ValueError, match="unknown type"):
+        load_bytes(damaged)
+
+
 def text(type_name, body):
     return f"# name: a\n# type: {type_name}\n{body}\n".encode()
 

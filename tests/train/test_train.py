@@ -83,6 +83,7 @@ def test_a_refusal_is_one_line_and_exit_2():
         ([["Irises, 1936"], [], HEADER, *ROWS], "\t", ["--label", "SPECIES"]),
         ([[c.replace(".", ",") for c in row] for row in [HEADER, *ROWS]], ";", []),
         ([[row[4], *row[:4]] for row in ROWS], ",", ["--label", 1]),
+        ([[row[4], *row[:4]] for row in ROWS], ",", []),
         ([[*row[:4], f'"{row[4]}, #1"'] for row in ROWS], ",", []),
         ([[*x, y - 1] for x, y in zip(X, Y, strict=True)], ",", []),
         ([[*x, (2, 10, 30)[y - 1]] for x, y in zip(X, Y, strict=True)], ",", []),
@@ -193,6 +194,7 @@ def test_many_classes_get_a_list_of_mistakes():
         ("\n".join(f"1.5,{k}" for k in range(50)), [], "50 different labels"),
         ("1,a\n2,b\n3,Total", [], "line 3, column 2: 'Total' looks like a summary"),
         ("1,cat\n2,dog\n3,Cat", [], "line 3, column 2: 'Cat' differs from 'cat'"),
+        ("1,cat\n2,dog\n3,cat.", [], "line 3, column 2: 'cat.' differs from 'cat'"),
         ("1,a\n2,b", ["--holdout", 20], "such as 0.2"),
         ("1,a\n2,b", ["--holdout", 0.5], "is none"),
         ("1,a\n2,b", ["--lambda", "inf"], "finite"),
@@ -217,6 +219,12 @@ def test_labels_stay_text(tmp_path):
     assert load("a.mat")["classes"].ravel().tolist() == names
     picture = (tmp_path / "a.svg").read_text()
     assert all(part in picture for part in ("Decision boundary", "Cost of each class", "_b?[2J"))
+
+
+def test_labels_that_the_output_cannot_encode():
+    done = run_cli("train", write([[1, "é"], [2, "b"]]), env={"PYTHONIOENCODING": "ascii"})
+    assert done.returncode == 0, done.stderr
+    assert "\\xe9" in done.stdout
 
 
 def test_more_features_get_only_the_costs(tmp_path):

@@ -10,7 +10,6 @@ from numpy.typing import DTypeLike
 from pyoctave_ml.compat.load.limits import require
 from pyoctave_ml.compat.load.values import Array, Shape
 
-
 ByteOrder = Literal["<", ">"]
 
 

@@ -6,9 +6,15 @@ from dataclasses import dataclass
 
 from pyoctave_ml.compat.load.limits import Unreadable
 
-_NUMBER = re.compile(r"[-+]?(?:(?:\d++\.?\d*+|\.\d++)(?:[ed][-+]?\d++)?|inf|infinity|nan?)", re.A)
-_SPELLING = str.maketrans({"d": "e", "\N{MINUS SIGN}": "-"})
-SWAP_MARKS = str.maketrans(",.", ".,")
+_NUMBER = (
+    r"[-+\N{MINUS SIGN}]?"
+    r"(?:(?:\d++MARK?\d*+|MARK\d++)(?:[ed][-+\N{MINUS SIGN}]?\d++)?|inf|infinity|nan?)"
+)
+_WITH_POINT, _WITH_COMMA, _WITH_EITHER = (
+    re.compile(_NUMBER.replace("MARK", mark), re.ASCII | re.IGNORECASE)
+    for mark in (r"\.", ",", "[.,]")
+)
+_SPELLING = str.maketrans({"d": "e", ",": ".", "\N{MINUS SIGN}": "-"})
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 # In order of preference. A space stands for any run of spaces and tabs.
 _SEPARATORS = ";\t,| "
@@ -24,13 +30,15 @@ class Dialect:
     @classmethod
     def of(cls, sample: list[str]) -> "Dialect":
         """The dialect that makes most sense of these lines."""
-        present = [mark for mark in _SEPARATORS if mark == " " or any(mark in x for x in sample)]
-        lenient = max((cls(mark, True) for mark in present), key=lambda one: one._fit(sample))
-        cells = [cell for line in sample for cell in lenient.split(line)]
+        text = "".join(sample)
+        present = [cls(mark) for mark in _SEPARATORS if mark in text or mark == " "]
+        best = max(present, key=lambda one: one._fit(sample))
+        if best.separator == " " or (best.separator == "," and '"' not in text):
+            return best
+        cells = (cell for line in sample for cell in best.split(line) if "," in cell)
         # 1,234 alone proves nothing: it may be a thousand and more.
-        proofs = (cell for cell in cells if "," in cell and not _THOUSANDS.fullmatch(cell))
-        proven = any(lenient.number(cell) is not None for cell in proofs)
-        return cls(lenient.separator, proven and lenient.separator != " ")
+        proven = any(_WITH_COMMA.fullmatch(c) and not _THOUSANDS.fullmatch(c) for c in cells)
+        return cls(best.separator, proven)
 
     def split(self, line: str) -> list[str]:
         """A line's cells, without quotes and padding."""
@@ -67,22 +75,22 @@ class Dialect:
 
     def number(self, cell: str) -> float | None:
         """The number in a cell, or None. Octave's NA is NaN."""
-        cell = cell.lower().translate(_SPELLING)
-        if self.decimal_comma:
-            cell = cell.translate(SWAP_MARKS)
-        if not _NUMBER.fullmatch(cell):
+        if not self.is_number(cell):
             return None
+        cell = cell.lower().translate(_SPELLING)
         return float("nan" if cell.endswith("na") else cell)
+
+    def is_number(self, cell: str) -> bool:
+        return (_WITH_COMMA if self.decimal_comma else _WITH_POINT).fullmatch(cell) is not None
 
     def _fit(self, sample: list[str]) -> tuple[float, bool]:
         """The share of filled cells that are numbers, and whether their rows are equally wide."""
         score, widths = 0.0, set()
         for line in sample:
             cells = self.split(line.rstrip(";, ") if self.separator == " " else line)
-            filled = [cell for cell in cells if cell]
-            if len(filled) > 1 and self.separator != " ":
-                filled = [cell.replace(",", ".") for cell in filled]
-            if numbers := sum(Dialect(" ").number(cell) is not None for cell in filled):
-                score += numbers / len(filled)
+            filled = list(filter(None, cells))
+            pattern = _WITH_EITHER if len(filled) > 1 and self.separator != " " else _WITH_POINT
+            if numbers := list(filter(pattern.fullmatch, filled)):
+                score += len(numbers) / len(filled)
                 widths.add(len(cells))
         return score, len(widths) == 1

@@ -103,7 +103,12 @@ class _Reader:
     def array(self, dataset: h5py.Dataset) -> Array:
         if dataset.external or dataset.is_virtual:
             raise Unreadable(f"{dataset.name} is kept in another file, which load does not open")
-        self.allowance.spend(math.prod(dataset.shape) * dataset.dtype.itemsize)
+        # Converting a damaged type, the HDF5 library can write outside its buffer.
+        dtype = dataset.dtype
+        if dtype.kind != "S":
+            is_usual = dataset.id.get_type() == h5py.h5t.py_create(dtype, logical=True)
+            require(is_usual and not dtype.hasobject, f"{dataset.name} is of an unknown type")
+        self.allowance.spend(math.prod(dataset.shape) * dtype.itemsize)
         array: Array = np.atleast_2d(dataset[()]).T
         if array.dtype.names == ("real", "imag"):
             return values.complex_from(array["real"], array["imag"])

@@ -42,11 +42,11 @@ def find_data(lines: list[str], dialect: Dialect) -> tuple[int, int | None]:
 def _kind(line: str, dialect: Dialect) -> tuple[int, int]:
     """A line's width, and how many of its first cells are numbers."""
     cells = dialect.padded_cells(line)
-    return len(cells), sum(dialect.number(cell.strip()) is not None for cell in cells[:100])
+    return len(cells), sum(map(dialect.is_number, map(str.strip, cells[:100])))
 
 
 def _looks_numeric(cell: str, dialect: Dialect) -> bool:
-    return dialect.number(cell) is not None or _ALMOST_NUMBER.fullmatch(cell) is not None
+    return dialect.is_number(cell) or _ALMOST_NUMBER.fullmatch(cell) is not None
 
 
 def _is_title(numeric: list[bool], other_width: bool, above_header: bool) -> bool:

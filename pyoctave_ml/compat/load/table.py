@@ -7,7 +7,7 @@ from itertools import compress
 
 import numpy as np
 
-from pyoctave_ml.compat.load.dialect import SWAP_MARKS, Dialect
+from pyoctave_ml.compat.load.dialect import Dialect
 from pyoctave_ml.compat.load.limits import Unreadable
 from pyoctave_ml.compat.load.preamble import find_data
 from pyoctave_ml.compat.load.values import Array
@@ -19,6 +19,7 @@ _BATCH_TEXT = 200_000
 _COMMENT = re.compile(r"\s*+(?!#(?:N/A|[A-Z/0]++[!?]))[#%]")
 # Neither "50%", "50 %" nor "class #2" ends in a comment.
 _END_COMMENT = re.compile(r"(?<=[\d.;])(?:\s++[#%]++(?![,;\t]|$)|#|%(?= ++[a-zA-Z]))|\s[#%] ++\w")
+_SWAP_MARKS = str.maketrans(",.", ".,")
 _BLANK = ' \t,;"\x1a\N{NO-BREAK SPACE}'
 
 
@@ -64,7 +65,7 @@ class Table:
                 matrix[batch] = plain[:, wanted]
                 continue
             for row in range(len(self))[batch]:
-                cells = self._cells(row)
+                cells = self.cells(row)
                 matrix[row] = [
                     self._number(cells[column].strip(), row, column) for column in wanted
                 ]
@@ -72,7 +73,17 @@ class Table:
 
     def words(self, column: int) -> list[str]:
         """One column as it is written."""
-        return [self._cells(row)[column].strip() for row in range(len(self))]
+        return [self.cells(row)[column].strip() for row in range(len(self))]
+
+    def cells(self, row: int) -> list[str]:
+        """One row as it is written, padding included."""
+        cells = self._dialect.padded_cells(self._rows[row])
+        if len(cells) != self.width:
+            raise Unreadable(
+                f"line {self._line_numbers[row]} has {_columns(len(cells))}, but line "
+                f"{self._line_numbers[0]} has {self.width}: {self._rows[row][:60]!r}"
+            )
+        return cells
 
     def number(self, cell: str) -> float | None:
         """The number in a cell, or None."""
@@ -101,8 +112,8 @@ class Table:
         """NumPy's fast reading of rows, or None if one of them needs a closer look."""
         separator = self._dialect.separator
         if self._dialect.decimal_comma:
-            rows = [row.translate(SWAP_MARKS) for row in rows]
-            separator = separator.translate(SWAP_MARKS)
+            rows = [row.translate(_SWAP_MARKS) for row in rows]
+            separator = separator.translate(_SWAP_MARKS)
         with suppress(ValueError):
             matrix = np.loadtxt(
                 [row.replace("NA", "NaN") for row in rows],
@@ -115,15 +126,6 @@ class Table:
             if matrix.shape == (len(rows), self.width):
                 return matrix
         return None
-
-    def _cells(self, row: int) -> list[str]:
-        cells = self._dialect.padded_cells(self._rows[row])
-        if len(cells) != self.width:
-            raise Unreadable(
-                f"line {self._line_numbers[row]} has {_columns(len(cells))}, but line "
-                f"{self._line_numbers[0]} has {self.width}: {self._rows[row][:60]!r}"
-            )
-        return cells
 
     def _number(self, cell: str, row: int, column: int) -> float:
         number = self.number(cell)
