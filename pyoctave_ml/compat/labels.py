@@ -43,20 +43,23 @@ class Labels(np.ndarray[Any, np.dtype[Any]]):
             kwargs["out"] = tuple(map(_plain, out))
         if "where" in kwargs:
             kwargs["where"] = _plain(kwargs["where"])
-        if method != "__call__" or ufunc.signature or not _is_vector(self):
+        elementwise = method == "__call__" and not ufunc.signature
+        if not elementwise or not _is_vector(self) or self.shape == (1,):  # p[0] is one label.
             return getattr(ufunc, method)(*operands, **kwargs)
 
-        others = [np.asarray(operand) for operand in inputs if not isinstance(operand, Labels)]
-        partners = [other for other in others if other.size != 1 and _is_vector(other)]
-        shape = (out or partners or [self])[0].shape
-        for index, operand in enumerate(map(np.asarray, operands)):
-            if operand.size != 1 and _is_vector(operand):
-                if operand.size != self.size:
-                    raise ValueError(
-                        f"cannot pair {self.size} predictions with a vector that is "
-                        f"{size_of(operand)}; to broadcast on purpose, use np.asarray(p)"
-                    )
-                operands[index] = operand.reshape(shape)
+        arrays = dict(enumerate(map(np.asarray, operands)))
+        vectors = {at: each for at, each in arrays.items() if each.size != 1 and _is_vector(each)}
+        shape = self.shape
+        for at, vector in vectors.items():
+            if vector.size != self.size:
+                raise ValueError(
+                    f"cannot pair {self.size} predictions with a vector that is "
+                    f"{size_of(vector)}; to broadcast on purpose, use np.asarray(p)"
+                )
+            if not isinstance(inputs[at], Labels):
+                shape = vector.shape
+        for at, vector in vectors.items():
+            operands[at] = vector.reshape(out[0].shape if out else shape)
         result = ufunc(*operands, **kwargs)
         if out:
             return out[0] if len(out) == 1 else out

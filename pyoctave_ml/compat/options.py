@@ -1,7 +1,7 @@
 """Octave's optimset and optimget, on dicts."""
 
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 NAMES = (
@@ -64,7 +64,7 @@ def optimset(*arguments: Any, **named: Any) -> dict[str, Any]:
             pairs = [*old.items(), *_paired(rest)]
         case _:
             pairs = [*_paired(arguments)]
-    return {_proper("optimset", name): value for name, value in [*pairs, *named.items()]}
+    return _properly_named("optimset", [*pairs, *named.items()])
 
 
 def optimget(options: Mapping[str, Any], parname: str, default: Any = None) -> Any:
@@ -73,7 +73,7 @@ def optimget(options: Mapping[str, Any], parname: str, default: Any = None) -> A
     >>> optimget({"MaxIter": 50}, "maxi"), optimget({"TolX": []}, "TolX", 1e-7)
     (50, 1e-07)
     """
-    name = _proper("optimget", parname)
+    [name] = _properly_named("optimget", [(parname, None)])
     if not isinstance(options, Mapping):
         raise _not_options("optimget", options)
     value = options.get(name)
@@ -85,7 +85,7 @@ def optimget(options: Mapping[str, Any], parname: str, default: Any = None) -> A
 def as_options(function: str, options: Any) -> dict[str, Any]:
     """Return a solver's `options` under their proper names, without the empty ones."""
     if isinstance(options, Mapping):
-        proper = {_proper(function, name): value for name, value in options.items()}
+        proper = _properly_named(function, options.items())
         return {name: value for name, value in proper.items() if not _is_empty(value)}
     if _is_empty(options):
         return {}
@@ -99,8 +99,7 @@ def _not_options(function: str, options: object) -> ValueError:
     )
 
 
-def _paired(items: Iterable[Any]) -> Iterable[tuple[Any, Any]]:
-    items = list(items)
+def _paired(items: Sequence[Any]) -> Iterable[tuple[Any, Any]]:
     if len(items) % 2:
         raise ValueError(f"optimset: names and values come in pairs, but {items[-1]!r} is alone")
     return zip(items[::2], items[1::2], strict=True)
@@ -110,17 +109,18 @@ def _matches(name: object) -> list[str]:
     return [known for known in NAMES if known.lower().startswith(str(name).lower())]
 
 
-def _proper(function: str, name: object) -> str:
-    if not isinstance(name, str):
-        raise ValueError(f"{function}: an option's name must be text, not {name!r}")
-    if name in NAMES:
-        return name
-    matches = _matches(name)
-    if len(matches) > 1:
-        raise ValueError(f"{function}: ambiguous option: '{name}' ({', '.join(matches)})")
-    if not matches:
-        warnings.warn(f"{function}: unrecognized option: '{name}'", stacklevel=3)
-    return matches[0] if matches else name
+def _properly_named(function: str, pairs: Iterable[tuple[Any, Any]]) -> dict[str, Any]:
+    options = {}
+    for name, value in pairs:
+        if not isinstance(name, str):
+            raise ValueError(f"{function}: an option's name must be text, not {name!r}")
+        matches = [name] if name in NAMES else _matches(name)
+        if len(matches) > 1:
+            raise ValueError(f"{function}: ambiguous option: '{name}' ({', '.join(matches)})")
+        if not matches:
+            warnings.warn(f"{function}: unrecognized option: '{name}'", stacklevel=3)
+        options[matches[0] if matches else name] = value
+    return options
 
 
 def _is_empty(value: object) -> bool:

@@ -35,7 +35,7 @@ def sigmoid(z: Any) -> Any:
     (0.5, array([0., 1.]))
     """
     scores = as_array("sigmoid", "z", z)
-    return probabilities(scores) if scores.ndim else float(probabilities(scores[None])[0])
+    return probabilities(scores) if scores.ndim else float(1 / (1 + np.exp(-scores)))
 
 
 def costFunctionReg(theta: Any, X: Any, y: Any, lambda_: Any) -> Cost:

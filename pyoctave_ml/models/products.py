@@ -7,7 +7,7 @@ depend on the sizes alone, so the sums do not depend on the number of threads.
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from itertools import pairwise
 
 import numpy as np
@@ -15,10 +15,12 @@ import numpy as np
 from pyoctave_ml.compat.arguments import Array
 from pyoctave_ml.models.threads import Each, in_turn, on_blas_threads
 
-BAND_ELEMENTS = 2**19  # With less of X to a thread, waking it costs more than it saves.
+# Work is counted in multiplications.
+SMALL_WORK = 2**19  # Below this, one plain call is best.
+BAND_WORK = 2**22  # With less for a thread to do, waking it costs more than it saves.
 MAX_BANDS = 64
 BLOCK_ROWS = 96
-BLOCK_WORK = 10**6  # Up to this many multiplications, OpenBLAS does not repack.
+BLOCK_WORK = 10**6  # Up to this, OpenBLAS does not repack.
 
 
 class Products:
@@ -62,9 +64,10 @@ class Products:
 
         def part(band: slice) -> Array:
             if blocks := self._blocks(band, errors):
-                return np.add.reduce(blocks[1] @ blocks[0])  # type: ignore[no-any-return]
+                return np.sum(blocks[1] @ blocks[0], axis=0)
             return errors[:, band] @ self._X[band]
 
+        total: Array
         total, *parts = self.each(part, self._bands)
         for other in parts:
             total += other
@@ -73,23 +76,28 @@ class Products:
     def _blocks(self, band: slice, by_class: Array) -> tuple[Array, Array] | None:
         """Views of a band of X and of a classes x m array as stacks of blocks, if that pays."""
         X, classes = self._X[band], len(by_class)
-        m, n = X.shape
-        if m % BLOCK_ROWS or X.strides[1] != X.itemsize or classes * BLOCK_ROWS * n > BLOCK_WORK:
+        if len(X) % BLOCK_ROWS or not _blocks_pay(X, classes):
             return None
         stack = by_class[:, band].reshape(classes, -1, BLOCK_ROWS).swapaxes(0, 1)
-        return X.reshape(-1, BLOCK_ROWS, n), stack
+        return X.reshape(-1, BLOCK_ROWS, X.shape[1]), stack
 
 
 @contextmanager
 def products_with(X: Array, classes: int, *, add_ones: bool = False) -> Iterator[Products]:
     """Yield the products with X, dense or sparse, for up to so many classes."""
     m = X.shape[0]
-    # A band's sums are classes x n, and all bands' sums together must stay far smaller than X.
-    most = min(X.size // BAND_ELEMENTS, m // max(BLOCK_ROWS, 8 * classes), MAX_BANDS)
-    if most < 2 or not isinstance(X, np.ndarray):
+    work = X.size * max(classes, 8)  # With fewer classes, reading X is what takes the time.
+    if work < SMALL_WORK or not isinstance(X, np.ndarray):
         yield Products(X, add_ones, [], in_turn)
         return
+    # A band's sums are classes x n, and all bands' sums together must stay far smaller than X.
+    most = max(1, min(work // BAND_WORK, m // max(BLOCK_ROWS, 8 * classes), MAX_BANDS))
     count = 2 ** (most.bit_length() - 1)  # A power of two shares out evenly.
-    cuts = {m // BLOCK_ROWS * band // count * BLOCK_ROWS for band in range(count + 1)} | {m}
-    with on_blas_threads() as each:
+    unit = BLOCK_ROWS if _blocks_pay(X, classes) else 1
+    cuts = {m // unit * band // count * unit for band in range(count + 1)} | {m}
+    with on_blas_threads() if count > 1 else nullcontext(in_turn) as each:
         yield Products(X, add_ones, [slice(*ends) for ends in pairwise(sorted(cuts))], each)
+
+
+def _blocks_pay(X: Array, classes: int) -> bool:
+    return X.strides[1] == X.itemsize and classes * BLOCK_ROWS * X.shape[1] <= BLOCK_WORK

@@ -88,7 +88,7 @@ def in_octave(
             ask_octave(script, scratch, OPENBLAS_NUM_THREADS=str(threads))
             outputs = loadmat(Path(scratch, "outputs.mat"))
             runs.append((float(outputs["best_"].item()), outputs["result"]))
-            if runs[0][0] > PATIENCE:
+            if runs[0][0] > 4 * PATIENCE:
                 break
     return min(runs, key=lambda run: run[0])
 

@@ -58,7 +58,8 @@ def _fmincg() -> Iterator[Row]:
     octave, used = in_octave(
         "[~, ~, result] = fmincg(@bowl, start, options, curvature)",
         {"curvature": curvature, "start": start},
-        setup="options.MaxIter = -250; function [v, g] = bowl(x, c), g = c .* x; v = g' * x / 2; end",
+        setup="options.MaxIter = -250;"
+        "function [v, g] = bowl(x, c), g = c .* x; v = g' * x / 2; end",
     )
     yield Row(work, ours, "its .m file", octave / used.item(), target=5)
 
