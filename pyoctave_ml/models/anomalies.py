@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pyoctave_ml.compat.arguments import Array, as_array, as_matrix, as_vector, mismatch
+from pyoctave_ml.models.blocks import row_blocks
 from pyoctave_ml.models.features import moments
 from pyoctave_ml.models.linear_algebra import pinv
 
 THRESHOLD_STEPS = 1000
-ELEMENTS_AT_ONCE = 2**15  # Temporaries of this size stay in the cache.
 
 
 class Gaussian(NamedTuple):
@@ -26,8 +26,9 @@ class Threshold(NamedTuple):
 @np.errstate(all="ignore")
 def estimateGaussian(X: Any) -> Gaussian:
     """Return the mean and the variance of each column of `X`, as columns. It divides by m."""
-    mu, deviations, squares = moments("estimateGaussian", X)
-    return Gaussian(mu[:, None], squares[:, None] / len(deviations))
+    X = as_matrix("estimateGaussian", "X", X)
+    mu, squares = moments("estimateGaussian", X)
+    return Gaussian(mu[:, None], squares[:, None] / len(X))
 
 
 @np.errstate(all="ignore")
@@ -60,9 +61,7 @@ def multivariateGaussian(X: Any, mu: Any, Sigma2: Any) -> Array:
         )
 
     p = np.empty(len(X))
-    rows = max(ELEMENTS_AT_ONCE // n, 256)
-    for start in range(0, len(X), rows):
-        block = slice(start, start + rows)
+    for block in row_blocks(X.shape, least=256):
         p[block] = _squared_distances(X[block] - mu, precision)
     p *= -0.5
     np.exp(p, p)

@@ -1,5 +1,6 @@
 """K-means. A cluster with no member has a centroid of NaN, and stays empty from then on."""
 
+from contextlib import nullcontext
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -7,13 +8,15 @@ from numpy.typing import NDArray
 from scipy.sparse import csc_array
 from scipy.spatial.distance import cdist
 
-from pyoctave_ml.compat.arguments import Array, as_count, as_matrix, mismatch, size_of
+from pyoctave_ml.compat.arguments import Array, as_array, as_count, as_matrix, mismatch, size_of
 from pyoctave_ml.compat.extrema import index_of_min
 from pyoctave_ml.compat.labels import Labels, as_labels, label_column
+from pyoctave_ml.models.blocks import row_blocks
 from pyoctave_ml.models.randomness import Seed, generator
+from pyoctave_ml.models.threads import in_turn, on_blas_threads
 
-DISTANCES_AT_ONCE = 2**16  # They stay in the cache, and memory does not grow as m x K.
-SPARSE_FROM = 2000  # Elements of X. Below this, making a sparse matrix costs more than the sums.
+THREADS_FROM = 2**21  # Differences to square. With fewer, waking threads costs more than it saves.
+SPARSE_FROM = 10_000  # Elements of X. Below this, making a sparse matrix costs more than the sums.
 
 
 class Clusters(NamedTuple):
@@ -68,9 +71,8 @@ def kMeansInitCentroids(X: Any, K: Any, *, rng: Seed = None) -> Array:
 
 
 def _points(function: str, X: Any, name: str, centroids: Any) -> tuple[Array, Array]:
-    X = as_matrix(
-        function, "X", X, columns=np.shape(centroids)[1] if np.ndim(centroids) == 2 else 1
-    )
+    centroids = as_array(function, name, centroids)
+    X = as_matrix(function, "X", X, columns=centroids.shape[1] if centroids.ndim == 2 else 1)
     centroids = as_matrix(function, name, centroids, columns=X.shape[1])
     if X.shape[1] != centroids.shape[1] or not len(centroids):
         raise mismatch(function, "X", X, name, centroids, "give a row like X's for each centroid")
@@ -80,22 +82,25 @@ def _points(function: str, X: Any, name: str, centroids: Any) -> tuple[Array, Ar
 def _closest(X: Array, centroids: Array) -> NDArray[np.intp]:
     # Differences are squared, as in Octave. Expanding the square would break ties and lose digits.
     idx = np.empty(len(X), dtype=np.intp)
-    rows = max(DISTANCES_AT_ONCE // len(centroids), 1)
-    for start in range(0, len(X), rows):
-        block = slice(start, start + rows)
-        idx[block] = index_of_min(cdist(X[block], centroids, "sqeuclidean"))
+
+    def fill(block: slice) -> None:
+        rows = np.ascontiguousarray(X[block])
+        idx[block] = index_of_min(cdist(rows, centroids, "sqeuclidean"))
+
+    centroids = np.ascontiguousarray(centroids)
+    threaded = X.size * len(centroids) >= THREADS_FROM
+    with on_blas_threads() if threaded else nullcontext(in_turn) as each:
+        each(fill, row_blocks((len(X), max(centroids.shape))))
     return idx
 
 
 @np.errstate(all="ignore")
 def _means(X: Array, idx: NDArray[np.intp], K: int) -> Array:
-    rows, m = idx - 1, len(X)
+    rows, (m, n) = idx - 1, X.shape
     sums: Array
     if X.size < SPARSE_FROM:
-        sums = np.zeros((K, X.shape[1]))
-        np.add.at(sums, rows, X)
-    elif X.flags.f_contiguous:
-        sums = np.column_stack([np.bincount(rows, column, K) for column in X.T])
+        cells = np.arange(0, n * K, K)[:, None] + rows
+        sums = np.asarray(np.bincount(cells.ravel(), X.ravel("F"), n * K), float).reshape(n, K).T
     else:
         sums = np.asarray(csc_array((np.ones(m), rows, np.arange(m + 1)), shape=(K, m)) @ X)
     return sums / np.bincount(rows, minlength=K)[:, None]

@@ -19,8 +19,8 @@ def pca(X: Any) -> Components:
     `X` is already centred. The sign of a direction is arbitrary, as it is in Octave.
     """
     X = as_matrix("pca", "X", X)
-    covariance = X.T @ X / len(X)
-    if not np.isfinite(covariance).all():
+    covariance = X.T.dot(X) / len(X)
+    if np.count_nonzero(np.isfinite(covariance)) < covariance.size:
         raise ValueError(
             f"pca: X is {size_of(X)} and X'X / m holds NaN or Inf; drop missing values, "
             "and constant columns, which featureNormalize turns into NaN"

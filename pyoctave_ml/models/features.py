@@ -8,6 +8,7 @@ import numpy as np
 
 from pyoctave_ml.compat.arguments import Array, as_count, as_matrix, as_vector, mismatch, size_of
 from pyoctave_ml.compat.labels import as_labels
+from pyoctave_ml.models.blocks import row_blocks
 
 DEGREE = 6
 VOCABULARY = 1899
@@ -28,25 +29,30 @@ def featureNormalize(X: Any) -> Normalized:
     >>> featureNormalize([1, 3, 4, 6]).sigma
     array([[2.081666]])
     """
-    mu, deviations, squares = moments("featureNormalize", X)
-    sigma = np.sqrt(squares / max(len(deviations) - 1, 1))
-    deviations /= sigma
-    return Normalized(deviations, mu[None], sigma[None])
+    X = as_matrix("featureNormalize", "X", X)
+    mu, squares = moments("featureNormalize", X)
+    sigma = np.sqrt(squares / max(len(X) - 1, 1))
+    X_norm = X - mu
+    X_norm /= sigma
+    return Normalized(X_norm, mu[None], sigma[None])
 
 
-def moments(function: str, X: Any) -> tuple[Array, Array, Array]:
-    """Return the columns' means, a new matrix of deviations, and their sums of squares."""
-    X = as_matrix(function, "X", X)
+def moments(function: str, X: Array) -> tuple[Array, Array]:
+    """Return each column's mean, and the sum of its squared deviations from it."""
     m = len(X)
     if not m:
         raise ValueError(f"{function}: X is {size_of(X)}; give at least one example")
-    mu = np.ones(m).dot(X) / m
+    ones = np.ones(m)
+    mu = ones @ X / m
     # The spread of a constant column is all rounding, so it is summed in Octave's order.
     flat = np.abs(mu - X[0]) < m * sys.float_info.epsilon * np.abs(mu)
     if np.count_nonzero(flat):
         mu[flat] = X[:, flat].cumsum(axis=0)[-1] / m
-    deviations = X - mu
-    return mu, deviations, np.einsum("ij,ij->j", deviations, deviations)
+    squares = np.zeros_like(mu)
+    for block in row_blocks(X.shape, least=64):
+        deviations = X[block] - mu
+        squares += ones[block] @ np.square(deviations, deviations)
+    return mu, squares
 
 
 @np.errstate(all="ignore")
@@ -83,6 +89,6 @@ def polyFeatures(X: Any, p: Any) -> Array:
 def emailFeatures(word_indices: Any) -> Array:
     """Return a column for the vocabulary's 1899 words, with 1 at each of these 1-based indices."""
     words = as_labels("emailFeatures", "word_indices", word_indices, VOCABULARY, "the vocabulary")
-    x = np.zeros(VOCABULARY)
-    x[words - 1] = 1
-    return x[:, None]
+    x = np.zeros(1 + VOCABULARY)
+    x[words] = 1
+    return x[1:, None]

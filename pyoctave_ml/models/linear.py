@@ -19,13 +19,15 @@ from pyoctave_ml.compat.arguments import (
     mismatch,
     shaped_like,
 )
+from pyoctave_ml.models.blocks import row_blocks
 from pyoctave_ml.models.linear_algebra import pinv
 from pyoctave_ml.models.logistic import ADD_ONES, Cost
 from pyoctave_ml.optimize.fmincg import fmincg
 
 ITERATIONS = 200
 LAMBDAS = (0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10)
-CONDENSED_FROM = 5000  # Elements of X. Below this, a product costs little more than its call.
+LARGE = 5000  # Elements of X. Below this, a product costs little more than its call.
+NARROW = 32  # Columns of X.
 
 
 class Descended(NamedTuple):
@@ -76,9 +78,12 @@ class Examples(NamedTuple):
         They are the R of [X y] = QR. Unlike X'X, it keeps the digits of a small residual.
         """
         rows, n = self.X.shape
-        if self.X.size < CONDENSED_FROM or rows < 4 * n or passes < 20 + n:
+        if self.X.size < LARGE or rows < 4 * n or passes < 20 + n:
             return self
-        R = np.asarray(np.linalg.qr(np.vstack([self.X.T, self.y]).T, mode="r"))
+        R = np.empty((0, n + 1))
+        for block in row_blocks((rows, 4 * n), least=8 * n):
+            more = np.column_stack([self.X[block], self.y[block]])
+            R = np.asarray(np.linalg.qr(np.vstack([R, more]), mode="r"))
         return Examples(R[:, :n].copy(), R[:, n].copy(), self.m) if np.isfinite(R).all() else self
 
 
@@ -110,7 +115,14 @@ def gradientDescentMulti(X: Any, y: Any, theta: Any, alpha: Any, num_iters: Any)
 def normalEqn(X: Any, y: Any) -> Array:
     """Return the column of least-squares weights, `pinv(X'X) X'y`."""
     X, y, _ = _examples("normalEqn", X, y)
-    theta: Array = pinv(X.T @ X).dot(y.dot(X))
+    if X.size < LARGE or X.shape[1] > NARROW:
+        XX, Xy = X.T.dot(X), y.dot(X)
+    else:
+        # BLAS's routine for X'X is slow on a narrow X. With a copy, NumPy calls the general one.
+        XX = Xy = 0
+        for block in row_blocks(X.shape):
+            XX, Xy = XX + X[block].T @ X[block].copy("K"), Xy + y[block] @ X[block]
+    theta: Array = pinv(XX).dot(Xy)
     return theta[:, None]
 
 

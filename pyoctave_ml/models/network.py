@@ -51,7 +51,8 @@ def predict(Theta1: Any, Theta2: Any, X: Any) -> Labels:
 
     The result is m x 1 and 1-based, and `p == y` takes the shape of `y`.
     """
-    Theta1 = as_matrix("predict", "Theta1", Theta1, columns=np.size(Theta1))
+    Theta1 = as_array("predict", "Theta1", Theta1)
+    Theta1 = as_matrix("predict", "Theta1", Theta1, columns=Theta1.size)
     Theta2 = as_matrix("predict", "Theta2", Theta2, columns=len(Theta1) + 1)
     X = as_matrix("predict", "X", X, columns=Theta1.shape[1] - 1, sparse=True)
     if Theta1.shape[1] != X.shape[1] + 1:

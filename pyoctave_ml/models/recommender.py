@@ -14,9 +14,8 @@ from pyoctave_ml.compat.arguments import (
     shaped_like,
     size_of,
 )
+from pyoctave_ml.models.blocks import row_blocks
 from pyoctave_ml.models.logistic import Cost
-
-RATINGS_AT_ONCE = 2**15  # Temporaries of this size stay in the cache.
 
 
 class Ratings(NamedTuple):
@@ -65,9 +64,7 @@ def cofiCostFunc(
 def _add_gradients(Y: Array, R: Array, A: Array, B: Array, A_grad: Array, B_grad: Array) -> float:
     """Return the squared error of A B' against Y, and add its share to the two gradients."""
     squares = 0.0
-    rows = max(RATINGS_AT_ONCE // len(B), 4 * B.shape[1])
-    for start in range(0, len(A), rows):
-        block = slice(start, start + rows)
+    for block in row_blocks(Y.shape, least=2 * B.shape[1]):
         errors = A[block] @ B.T
         errors -= Y[block]
         errors *= R[block]

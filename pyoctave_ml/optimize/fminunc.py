@@ -27,7 +27,7 @@ class Solution(NamedTuple):
     fval: float
     info: int
     output: dict[str, int]
-    grad: Array
+    grad: Any
     hess: Array
 
 
@@ -54,8 +54,6 @@ def fminunc(
             f"{NAME}: x0 has {n} elements, and the limit is {MAX_UNKNOWNS} because the Hessian "
             "is dense; use fmincg"
         )
-    # Whatever x0's shape, Octave reports vectors as columns.
-    column = (-1,) if start.ndim == 1 else (-1, 1)
     typical = _typical(options, start)
     objective = _Objective(_user_function("fcn", fcn), start, typical, options)
     settings = Settings(
@@ -64,7 +62,7 @@ def fminunc(
         tol_x=as_scalar(NAME, "TolX", options.get("TolX", TOLERANCE)),
         tol_fun=as_scalar(NAME, "TolFun", options.get("TolFun", TOLERANCE)),
         scale=None if _chosen(options, "AutoScaling") else 1 / typical,
-        should_stop=_watcher(options["OutputFcn"], column) if "OutputFcn" in options else None,
+        should_stop=_watcher(options["OutputFcn"], start) if "OutputFcn" in options else None,
     )
     with np.errstate(all="ignore"):
         run = TrustRegion(objective, start.flatten("F"), settings)
@@ -75,7 +73,7 @@ def fminunc(
         "successful": run.successful,
         "funcCount": run.evaluations,
     }
-    grad = run.gradient.reshape(column) if run.gradient.size else np.empty((0, 0))
+    grad = objective.shaped(run.gradient) if run.gradient.size else np.empty((0, 0))
     return Solution(objective.shaped(run.x), run.value, info, output, grad, hess)
 
 
@@ -125,8 +123,9 @@ class _Objective:
         return gradient.flatten("F")
 
 
-def _watcher(output_fcn: Any, column: tuple[int, ...]) -> Callable[[TrustRegion, str], bool]:
+def _watcher(output_fcn: Any, start: Array) -> Callable[[TrustRegion, str], bool]:
     output_fcn = _user_function("OutputFcn", output_fcn)
+    column = (-1,) if start.ndim == 1 else (-1, 1)  # Octave passes columns, whatever x0's shape.
 
     def should_stop(run: TrustRegion, state: str) -> bool:
         values = {
