@@ -64,11 +64,12 @@ class Products:
 
         def part(band: slice) -> Array:
             if blocks := self._blocks(band, errors):
-                return np.sum(blocks[1] @ blocks[0], axis=0)
+                sums: Array = (blocks[1] @ blocks[0]).sum(axis=0)
+                return sums
             return errors[:, band] @ self._X[band]
 
-        total: Array
-        total, *parts = self.each(part, self._bands)
+        parts: list[Array] = self.each(part, self._bands)
+        total = parts.pop()
         for other in parts:
             total += other
         return total

@@ -9,6 +9,8 @@ from typing import Any
 
 Each = Callable[[Callable[[Any], Any], Sequence[Any]], list[Any]]
 
+_settings_lock = threading.Lock()
+
 
 def in_turn(work: Callable[[Any], Any], items: Sequence[Any]) -> list[Any]:
     """An `Each` that uses the calling thread alone."""
@@ -20,7 +22,16 @@ def on_blas_threads() -> Iterator[Each]:
     """Yield a parallel map that takes over BLAS's threads. Their setting is restored afterwards."""
     from concurrent.futures import ThreadPoolExecutor
 
-    with _LOAN as threads, ThreadPoolExecutor(threads) as pool:
+    with ExitStack() as stack:
+        # Where the setting is global, a second caller finds one thread and has nothing to restore.
+        with _settings_lock:
+            threads = _blas_threads()
+            if threads > 1:
+                stack.enter_context(_limit_blas())
+            if _blas_threads() > 1:  # Another thread owns the setting, so BLAS keeps its threads.
+                threads = 1
+        # Where the setting is each thread's own, the pool's threads need the limit too.
+        pool = stack.enter_context(ThreadPoolExecutor(threads, initializer=_limit_blas))
 
         def each(work: Callable[[Any], Any], items: Sequence[Any]) -> list[Any]:
             results = [None] * len(items)
@@ -42,31 +53,12 @@ def on_blas_threads() -> Iterator[Each]:
         yield each
 
 
-class _Loan:
-    """Holds BLAS to one thread, and gives the number that it had.
-
-    The setting is global, so of callers that overlap the first changes it and the last restores it.
-    """
-
-    def __init__(self) -> None:
-        self._lock, self._limit, self._borrowers = threading.Lock(), ExitStack(), 0
-
-    def __enter__(self) -> int:
-        with self._lock:
-            threads: int = min((library["num_threads"] for library in _blas().info()), default=1)
-            if threads > 1:
-                self._limit.enter_context(_blas().limit(limits=1))
-            self._borrowers += 1
-            return threads
-
-    def __exit__(self, *_: object) -> None:
-        with self._lock:
-            self._borrowers -= 1
-            if not self._borrowers:
-                self._limit.close()
+def _blas_threads() -> int:
+    return int(min((library["num_threads"] for library in _blas().info()), default=1))
 
 
-_LOAN = _Loan()
+def _limit_blas() -> Any:
+    return _blas().limit(limits=1)
 
 
 @cache

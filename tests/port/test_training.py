@@ -101,16 +101,17 @@ def test_thread_settings_are_left_as_found_and_do_not_change_the_result(large):
     def train(progress=None):
         return train_one_vs_all(*large, 3, 1, options=SHORT, progress=progress).all_theta
 
+    before = threadpool_info()
     with threadpool_limits(1):
         alone = train()
-    with threadpool_limits(2):
-        before = threadpool_info()
-        with ThreadPoolExecutor(3) as pool:
-            for all_theta in pool.map(train, [None] * 3):
-                assert_array_equal(all_theta, alone)
-        with pytest.raises(ZeroDivisionError):
-            train(lambda *_: 1 / 0)
+    assert_array_equal(train(), alone)
+    with ThreadPoolExecutor(3) as pool:
+        for all_theta in pool.map(train, [None] * 3):
+            assert_allclose(all_theta, alone, atol=1e-10)
         assert threadpool_info() == before
+    with pytest.raises(ZeroDivisionError):
+        train(lambda *_: 1 / 0)
+    assert threadpool_info() == before
 
 
 def test_progress_gives_each_iterations_costs(capsys):

@@ -6,9 +6,10 @@ import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from typing import Any
 
 import numpy as np
-from joblib import parallel_config
+from joblib import parallel_config  # type: ignore[import-untyped]
 from scipy.optimize import minimize
 from scipy.special import expit
 from sklearn.exceptions import ConvergenceWarning
@@ -72,15 +73,10 @@ def _scikit_learn(features: Array, y: Array, iterations: int, jobs: int) -> Arra
 
 
 def _scipy_cg(X: Array, y: Array, iterations: int, jobs: int) -> Array:
-    def train(label: int) -> Array:
+    def train(label: int) -> Any:
         start, answers = np.zeros(X.shape[1]), (y == label).astype(float)
-        return minimize(
-            lambda theta: _stable_cost(theta, X, answers),
-            start,
-            jac=True,
-            method="CG",
-            options={"maxiter": iterations, "gtol": 0},
-        ).x
+        options: Any = {"maxiter": iterations, "gtol": 0}
+        return minimize(_stable_cost, start, (X, answers), "CG", jac=True, options=options).x
 
     with ThreadPoolExecutor(jobs) as pool:
         return np.array([*pool.map(train, range(1, int(y.max()) + 1))])
