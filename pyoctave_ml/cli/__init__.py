@@ -1,15 +1,20 @@
 """The `pyoctave-ml` command. Each subcommand imports its heavy parts only when it runs."""
 
+import io
 import signal
 import sys
 
 import typer
 
+from pyoctave_ml.cli.check import check
 from pyoctave_ml.cli.octave import octave
+from pyoctave_ml.cli.record import record
 from pyoctave_ml.cli.train import train
 from pyoctave_ml.errors import CannotRun
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command()(check)
+app.command()(record)
 app.command()(train)
 app.command()(octave)
 
@@ -22,6 +27,8 @@ def about() -> None:
 def main() -> None:
     """Run the command. Exit 1 means "differ", so no failure of ours may end with it."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A console may lack a user's letters.
     try:
         app(prog_name="pyoctave-ml")
     except CannotRun as error:

@@ -1,7 +1,5 @@
 """What `train` prints."""
 
-import io
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -29,8 +27,6 @@ def shown(name: object) -> str:
 
 def describe(name: str, examples: Examples) -> None:
     """Say what was read, so that a wrong column is seen before the accuracy is believed."""
-    if isinstance(sys.stdout, io.TextIOWrapper):  # Its encoding may lack a label's letters.
-        sys.stdout.reconfigure(errors="backslashreplace")
     print(f"{name}: {len(examples.y)} examples")
     for title, names in (("Features", examples.features), ("Classes", examples.classes)):
         more = ", ..." if len(names) > _LISTED else ""

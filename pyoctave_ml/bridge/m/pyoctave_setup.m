@@ -1,0 +1,40 @@
+function greeting = pyoctave_setup ()
+  % Prepare this Octave to run other people's code unattended, and name its version.
+
+  crash_dumps_octave_core (false);
+  sighup_dumps_octave_core (false);
+  sigterm_dumps_octave_core (false);
+  warning ("off", "Octave:shadowed-function");
+
+  % octave_kernel's own input and pause read Python's stdin, and would win over ours.
+  kernel = file_in_loadpath ("_make_figures.m");
+  if (! isempty (kernel))
+    rmpath (fileparts (kernel));
+  end
+
+  stubs = tempname ();
+  mkdir (stubs);
+  write_stubs (stubs, "varargout(1:nargout) = {0};", ...
+    ["annotation area axes bar barh beep box camlight caxis cla clabel clc clf clim close ", ...
+     "colorbar colormap contour contour3 contourf daspect drawnow errorbar ezplot figure fill ", ...
+     "fplot gca gcf grid histogram hold image imagesc imshow legend lighting line loglog mesh ", ...
+     "meshc newplot patch pause pbaspect pcolor pie plot plot3 plotyy polar print quiver ", ...
+     "quiver3 rectangle refresh rotate3d saveas scatter scatter3 semilogx semilogy set shading ", ...
+     "shg sound soundsc spy stairs stem stem3 subplot surf surfc text title view waitbar ", ...
+     "waitfor waitforbuttonpress xlabel xticklabels xticks ylabel yticklabels yticks zlabel"]);
+  write_stubs (stubs, "varargout(1:nargout) = {[0, 1, 0, 1]};", "axis xlim ylim zlim");
+  write_stubs (stubs, "varargout(1:nargout) = {[]};", "get ginput keyboard");
+  write_stubs (stubs, "varargout(1:nargout) = {''};", "kbhit");
+  write_stubs (stubs, "varargout = {[]}; if (nargin > 1), varargout = {''}; end", "input");
+  write_stubs (stubs, "error ('pyoctave:exit', 'the code called exit');", "exit quit");
+  addpath (stubs);
+  greeting = ["Octave ", OCTAVE_VERSION];
+end
+
+function write_stubs (folder, body, names)
+  for name = ostrsplit (names, " ")
+    file = fopen ([folder, "/", name{1}, ".m"], "w");
+    fprintf (file, "function varargout = %s (varargin)\n  %s\nend\n", name{1}, body);
+    fclose (file);
+  end
+end

@@ -1,0 +1,160 @@
+"""Batches of calls to one language, carried on through hangs and crashes."""
+
+import secrets
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from pyoctave_ml.bridge.launch import Launcher
+from pyoctave_ml.bridge.process import Died, Hung, Process
+from pyoctave_ml.errors import CannotRun
+from pyoctave_ml.worker.calls import Convention
+from pyoctave_ml.worker.outcomes import Outcome, Status, gather
+from pyoctave_ml.worker.values import Arguments, Objective, cell
+from pyoctave_ml.worker.wire import Malformed, pack, unpack
+
+# A process replies with what it has after this long, so the deadline bounds one call, not a batch.
+SLICE_SECONDS = 0.5
+
+
+class Unloadable(CannotRun):
+    """A function's file cannot be loaded. `kind` is as in `worker.source.LoadError`."""
+
+    def __init__(self, kind: str, message: str) -> None:
+        super().__init__(message)
+        self.kind = kind
+
+
+class Target(NamedTuple):
+    """A function in a file, and the folders in which its helpers are found."""
+
+    name: str
+    file: Path
+    folders: tuple[Path, ...]
+
+
+class Call(NamedTuple):
+    arguments: Arguments
+    roles: str
+
+
+class Session:
+    """One side's process for one language. Threads may share it; a fork starts its own."""
+
+    def __init__(
+        self,
+        language: str,
+        *,
+        timeout: float,
+        patience: int = 3,
+        packages: Sequence[str] = (),
+        launcher: Launcher | None = None,
+    ) -> None:
+        """A batch is given up after `patience` hangs or crashes."""
+        self.language, self.timeout, self._patience = language, timeout, patience
+        self._packages, self._launcher = tuple(packages), launcher or Launcher()
+        self._process: Process | None = None
+        self._folders: tuple[Path, ...] = ()
+        self._answered: set[Target] = set()
+        self._lock, self._closed = threading.Lock(), False
+        self.version = ""
+
+    def start(self) -> Process:
+        """Start the process if there is none, without waiting for it."""
+        if self._closed:
+            raise CannotRun("the session is closed")
+        if self._process is None or not self._process.alive:
+            if self._process is not None:
+                self._process.close()
+            self._process, self._folders = self._launcher.start(self.language, self._packages), ()
+        return self._process
+
+    @contextmanager
+    def hurried(self, timeout: float) -> Iterator[None]:
+        """Give up early, on calls that are only experiments."""
+        usual = self.timeout, self._patience
+        self.timeout, self._patience = min(timeout, self.timeout), 1
+        try:
+            yield
+        finally:
+            self.timeout, self._patience = usual
+
+    def close(self, *, reusable: bool = True) -> None:
+        """Give the process back, or kill it if it is still at work."""
+        self._closed = True
+        if self._process is not None:
+            if self._lock.locked() or not (reusable and self._process.alive):
+                self._process.close()
+            else:
+                self._launcher.release(self._process, self.language, self._packages)
+            self._process = None
+
+    def run(
+        self, target: Target, calls: Sequence[Call], nout: int, convention: Convention
+    ) -> list[Outcome]:
+        """Return one outcome for each call."""
+        outcomes: list[Outcome] = []
+        failures, one_by_one = 0, False
+        with self._lock:
+            while len(outcomes) < len(calls) and failures < self._patience:
+                # A failure loses its batch, so the first call goes alone, and so do the suspects.
+                alone = one_by_one or target not in self._answered
+                batch = calls[len(outcomes) : len(outcomes) + 1 if alone else None]
+                try:
+                    outcomes += self._ask(target, batch, nout, convention)
+                    self._answered.add(target)
+                except (Hung, Died) as error:
+                    one_by_one = len(batch) > 1
+                    if not one_by_one:
+                        failures += 1
+                        outcomes.append(self._failure(error))
+        return outcomes + [Outcome(Status.NOT_RUN)] * (len(calls) - len(outcomes))
+
+    def _failure(self, error: Exception) -> Outcome:
+        if isinstance(error, Hung):
+            return Outcome(Status.TIMED_OUT, message=f"no answer in {self.timeout:g} s")
+        return Outcome(Status.CRASHED, message=str(error))
+
+    def _ask(
+        self, target: Target, calls: Sequence[Call], nout: int, convention: Convention
+    ) -> list[Outcome]:
+        process = self.start()
+        self.version = process.greeting()
+        token = secrets.token_hex(8)
+        request = {
+            "token": token,
+            "name": target.name,
+            "file": str(target.file),
+            "folders": cell(map(str, target.folders), (1, -1)),
+            "slice": np.array([[SLICE_SECONDS]]),
+        }
+        if self.language == "Python":
+            request |= convention._asdict() | {"roles": ",".join(call.roles for call in calls)}
+        else:
+            first = calls[0].arguments[:1]
+            traced = any(isinstance(f, Objective) and f.kind == "scripted" for f in first)
+            request |= {
+                "counts": np.array([[len(call.arguments) for call in calls]], float),
+                "nout": np.array([[nout]], float),
+                "traced": np.array([[traced]], float),
+                "fresh": np.array([[target.folders != self._folders]], float),
+                "packages": cell(self._packages, (1, -1)),
+            }
+        self._folders = target.folders
+        packed = pack([request, *(value for call in calls for value in call.arguments)])
+        reply = process.ask(packed, self.timeout + SLICE_SECONDS)
+        try:
+            echo, kind, problem, *values = unpack(reply)
+            outcomes = [] if kind else gather(values)
+            if echo != token or not (kind or 0 < len(outcomes) <= len(calls)):
+                raise Malformed("it answers another request")
+        except (ValueError, IndexError, AttributeError, TypeError) as error:
+            process.close()
+            raise Died(f"the process sent a damaged reply: {error}") from None
+        if kind:
+            raise Unloadable(str(kind), str(problem)[:2000])
+        return outcomes

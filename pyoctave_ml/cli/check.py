@@ -1,0 +1,76 @@
+"""`pyoctave-ml check`: does the candidate compute what the reference computes?"""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pyoctave_ml.cli import options
+from pyoctave_ml.errors import CannotRun
+from pyoctave_ml.figures import require_drawable
+
+
+def check(
+    candidate: Annotated[
+        str | None,
+        typer.Argument(help="A .py file, notebook, .m file or folder.", show_default="the port"),
+    ] = None,
+    against: Annotated[
+        str | None,
+        typer.Option(
+            metavar="REFERENCE", help="Any of those, or a recording.", show_default="octave_ref"
+        ),
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the report as JSON.")] = False,
+    plot: Annotated[
+        Path | None, typer.Option(help="Draw how far fmincg's long runs drift apart.")
+    ] = None,
+    cases: options.Cases = 200,
+    seed: options.Seed = 0,
+    suite: options.Suite = None,
+    script: options.Script = None,
+    inputs: options.Inputs = None,
+    only: options.Only = None,
+    mapping: options.Map = None,
+    vectors: options.Vectors = None,
+    strict: options.Strict = False,
+    rtol: options.Rtol = None,
+    atol: options.Atol = None,
+    zero_based: options.ZeroBased = None,
+    row_major: options.RowMajor = None,
+    path: options.Paths = None,
+    pkg: options.Packages = None,
+    timeout: options.Timeout = 10,
+) -> None:
+    """Compare two implementations on generated inputs.
+
+    Exit 0 is agree, 1 is differ, and 2 is undecided or cannot run.
+    """
+    settings = options.settings_among(locals())
+    if plot:
+        require_drawable(plot)
+
+    from rich.console import Console
+
+    from pyoctave_ml import harness
+    from pyoctave_ml.harness.drift import draw_drift
+    from pyoctave_ml.harness.rendering import render
+
+    try:
+        with options.showing_progress() as progress:
+            report = harness.check(candidate, against, progress=progress, **settings)
+    except CannotRun as error:
+        if as_json:
+            print(json.dumps({"verdict": "undecided", "error": str(error), "results": []}))
+        raise
+    if plot and not draw_drift(report, plot):
+        report.notes.append(
+            f"{plot} was not drawn: no function with a history of costs was checked"
+        )
+    if as_json:
+        print(json.dumps(report.to_dict(), indent=2))
+    else:
+        console = Console()
+        render(report, console if console.is_terminal else Console(width=max(console.width, 110)))
+    raise typer.Exit(report.exit_code)

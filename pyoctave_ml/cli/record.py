@@ -1,0 +1,42 @@
+"""`pyoctave-ml record`: keep a reference's outcomes, for checks without Octave."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pyoctave_ml.cli import options
+
+
+def record(
+    output: Annotated[Path, typer.Option("--output", "-o", help="The file to write.")],
+    reference: Annotated[
+        str | None,
+        typer.Argument(help="A .m file, .py file, notebook or folder.", show_default="octave_ref"),
+    ] = None,
+    cases: options.Cases = 200,
+    seed: options.Seed = 0,
+    suite: options.Suite = None,
+    script: options.Script = None,
+    inputs: options.Inputs = None,
+    only: options.Only = None,
+    vectors: options.Vectors = None,
+    path: options.Paths = None,
+    pkg: options.Packages = None,
+    timeout: options.Timeout = 10,
+) -> None:
+    """Record a reference, so that `check --against FILE` needs no Octave."""
+    settings = options.settings_among(locals())
+
+    from pyoctave_ml import harness
+
+    with options.showing_progress() as progress:
+        recording = harness.record(reference, output, progress=progress, **settings)
+    for subject in recording.checks:
+        print(f"{subject.signature.name}: {subject.oracle.count} cases ({subject.inputs})")
+    for name, why in (recording.undecided | recording.left_out).items():
+        print(f"{name}: not recorded: {why}")
+    for note in recording.notes:
+        print(f"Note: {note}")
+    octave = f"Octave {recording.octave_version}, " * bool(recording.octave_version)
+    print(f"Wrote {output}, {output.stat().st_size / 1000:.0f} kB ({octave}seed {seed})")

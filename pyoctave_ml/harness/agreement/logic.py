@@ -1,0 +1,58 @@
+"""An optimiser's logic: the points that it asks for, given the same answers."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pyoctave_ml.harness.agreement.base import Agreement, Finding, Mismatch, Noise, Tolerance
+from pyoctave_ml.harness.agreement.rounding import EPS, Rounding
+from pyoctave_ml.harness.literals import number
+from pyoctave_ml.worker.values import Arguments, is_numeric
+
+ROUNDING_SIZE = 1e-9
+
+
+@dataclass(frozen=True)
+class Logic(Agreement):
+    """In one dimension no sum has an order, so a faithful port is equal to the last bit.
+
+    Other people may order a product differently. Unless the tolerance is `exact`, a first departure
+    of rounding size ends that run's comparison.
+    """
+
+    traced = True
+    reach_unit = "evaluations"
+
+    def describe(self, largest_error: float) -> str:
+        return "logic, to rounding" if 0 < largest_error < ROUNDING_SIZE else "logic, bit for bit"
+
+    def judge(
+        self,
+        arguments: Arguments,
+        expected: Arguments,
+        got: Arguments,
+        noise: Noise | None,
+        tolerance: Tolerance,
+    ) -> Finding:
+        if not is_numeric(got[0]):
+            return Finding([Mismatch("class", "the objective was not traced", 0)])
+        want, have = expected[0].ravel(), got[0].ravel()
+        reach = min(want.size, have.size)
+        unequal = (want[:reach] != have[:reach]) & ~np.isnan(want[:reach] * 0 + have[:reach] * 0)
+        unequal |= np.isfinite(want[:reach]) != np.isfinite(have[:reach])
+        if unequal.any():
+            first = int(unequal.argmax())
+            error = float(abs(want[first] - have[first]) / np.abs(want[: first + 1]).max())
+            finding = Finding(error=max(error, EPS) if error < 1 else 1.0, reach=first)
+            allowed = ROUNDING_SIZE if tolerance.rtol is None else tolerance.rtol
+            if tolerance.exact or not error <= allowed:
+                values = number(want[first]), number(have[first])
+                finding.mismatches.append(Mismatch("value", "", 0, f"({first + 1})", *values))
+            return finding
+        if want.size != have.size:
+            text = f"evaluates the objective {have.size} times, and the reference {want.size} times"
+            return Finding([Mismatch("value", text, 0)], reach=reach)
+        limits = Tolerance(0, 0) if tolerance.exact else tolerance
+        finding = Rounding().judge(arguments, expected, got, None, limits)
+        finding.moot, finding.reach = "", reach  # NaN is an answer like any other here.
+        return finding

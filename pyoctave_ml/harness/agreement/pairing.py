@@ -1,0 +1,125 @@
+"""Lining two values up, element against element. Shapes and classes first; nothing broadcasts."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from pyoctave_ml.harness.literals import class_name, summary
+from pyoctave_ml.worker.values import Array, StructArray, Value, cell, is_numeric, is_sparse
+
+MAX_DENSE = 25_000_000
+
+
+class Unlike(Exception):
+    """Two values differ in more than their numbers."""
+
+    def __init__(self, kind: str, where: str, expected: Value, got: Value) -> None:
+        self.kind, self.where = kind, where
+        self.expected, self.got = summary(expected), summary(got)
+
+
+def pair_up(
+    expected: Value, got: Value, notes: set[str], where: str = ""
+) -> Iterator[tuple[str, Array, Array]]:
+    """Yield the place and both arrays, in one shape, for each numeric part.
+
+    Differences of form that do not change the meaning are added to `notes`.
+    """
+    expected, got = _read_like(expected, got), _read_like(got, expected)
+    if isinstance(expected, str) or isinstance(got, str):
+        if not (isinstance(expected, str) and isinstance(got, str) and expected == got):
+            raise Unlike("value" if type(got) is type(expected) else "class", where, expected, got)
+    elif isinstance(expected, dict) or isinstance(got, dict):
+        if not (isinstance(expected, dict) and isinstance(got, dict)) or set(expected) != set(got):
+            raise Unlike("class", where, expected, got)
+        for name in expected:
+            yield from pair_up(expected[name], got[name], notes, f"{where}.{name}")
+    elif not hasattr(got, "dtype") or (expected.dtype == object) != (got.dtype == object):
+        raise Unlike("class", where, expected, got)
+    elif not _same_shape(expected.shape, got.shape, notes):
+        raise Unlike("shape", where, expected, got)
+    elif expected.dtype == object:
+        opening, closing = "()" if isinstance(expected, StructArray) else "{}"
+        for k, pair in enumerate(zip(expected.ravel("F"), got.ravel("F"), strict=True), 1):
+            yield from pair_up(pair[0], pair[1], notes, f"{where}{opening}{k}{closing}")
+    elif not _same_class(expected, got, notes):
+        raise Unlike("class", where, expected, got)
+    elif is_sparse(expected) and is_sparse(got) and math.prod(got.shape) > MAX_DENSE:
+        used = (abs(expected) + abs(got)).nonzero()
+        yield f"{where}(used)", np.ravel(expected[used]), np.ravel(got[used])
+    else:
+        expected, got = (v.toarray() if is_sparse(v) else v for v in (expected, got))
+        yield where, expected, got.reshape(expected.shape)
+
+
+def line_up(expected: Value, got: Value, notes: set[str]) -> Array:
+    """Return `got` in the shape of `expected`, which is one array."""
+    ((_, _, lined_up),) = pair_up(expected, got, notes)
+    return lined_up
+
+
+def _read_like(value: Value, other: Value) -> Value:
+    """Python has lists where Octave has matrices, cells, struct arrays and char matrices."""
+    if not isinstance(value, np.ndarray):
+        return value
+    if value.dtype.kind == "S":
+        rows = value.reshape(len(value), -1)
+        return cell(row.tobytes().decode("utf-8", "replace") for row in rows)
+    other_kind = other.dtype.kind if hasattr(other, "dtype") else ""
+    if value.dtype == object and value.ndim == 1:
+        if isinstance(other, dict) and value.size == 1:
+            return value[0]
+        if other_kind not in "OS":
+            return stacked(value)
+        if other_kind == "O" and other.ndim == 2 and value.size == len(other) != other.size:
+            alike = [row for row in value if getattr(row, "shape", ()) == other.shape[1:]]
+            return np.stack(alike) if len(alike) == value.size else value
+    if value.ndim == 1 and other_kind == "O" and other.ndim > 1:
+        return cell(np.array([[number]]) for number in value)
+    return value
+
+
+def stacked(value: Value) -> Value:
+    """Read a Python list of numbers, or of equal lists, as an array. Leave all else as it is."""
+    if not (isinstance(value, np.ndarray) and value.dtype == object and value.ndim == 1):
+        return value
+    parts = [stacked(item) for item in value]
+    if not all(map(is_numeric, parts)) or len({part.shape for part in parts}) > 1:
+        return value
+    if not parts:
+        return np.zeros(0)
+    return np.stack(parts).ravel() if parts[0].shape == (1, 1) else np.stack(parts)
+
+
+def _same_shape(expected: tuple[int, ...], got: tuple[int, ...], notes: set[str]) -> bool:
+    if expected == got:
+        return True
+    if 0 in expected and 0 in got:
+        if len(expected) > 1 and len(got) > 1:
+            notes.add("an empty value of another shape")
+        return True
+    if [n for n in expected if n != 1] != [n for n in got if n != 1]:
+        return False
+    if len(expected) == len(got) == 2:
+        notes.add("a row for a column" if got[0] == 1 else "a column for a row")
+    elif min(len(expected), len(got)) > 1 and any(a != b for a, b in zip(expected, got)):  # noqa: B905
+        notes.add("dimensions of length one in other places")
+    return True
+
+
+def _same_class(expected: Value, got: Value, notes: set[str]) -> bool:
+    if is_sparse(expected) != is_sparse(got):
+        notes.add("sparse for full" if is_sparse(got) else "full for sparse")
+    if (expected.dtype.kind == "c") != (got.dtype.kind == "c"):
+        notes.add("complex for real" if got.dtype.kind == "c" else "real for complex")
+    wanted, given = class_name(expected), class_name(got)
+    # int64 is how Python spells any whole number.
+    if wanted == given or {wanted, given} == {"double", "int64"} or 0 in expected.shape:
+        return True
+    if "single" in (wanted, given) or (given == "double" and "int" in wanted):
+        return False
+    if "int" in wanted and "int64" not in (wanted, given):
+        return False
+    notes.add(f"{given} for {wanted}")
+    return True

@@ -1,0 +1,211 @@
+"""Plain functions: equal but for rounding."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from pyoctave_ml.harness.agreement.base import (
+    ILL_CONDITIONED,
+    NOT_FINITE,
+    Agreement,
+    Finding,
+    Mismatch,
+    Noise,
+    Tolerance,
+)
+from pyoctave_ml.harness.agreement.nudging import coarse, nudge
+from pyoctave_ml.harness.agreement.pairing import Unlike, pair_up
+from pyoctave_ml.harness.literals import number
+from pyoctave_ml.worker.values import Arguments, Array, Value, is_numeric, leaves
+
+EPS = float(np.finfo(float).eps)
+SINGLE_TOLERANCE = 1e-5
+NOISE_BOUND = 1000
+_ULPS, _DIRECTIONS = 32, 3
+
+
+@dataclass(frozen=True)
+class Rounding(Agreement):
+    """An element may be off by `relative` times itself, plus `overall` times the largest of its
+    array, plus `absolute`. The columns of the `signless` outputs may have either sign."""
+
+    relative: float = 1e-9
+    overall: float = 1e-12
+    absolute: float = 0.0
+    signless: tuple[int, ...] = ()
+    label: str = "to rounding"
+
+    def describe(self, largest_error: float) -> str:
+        return self.label
+
+    def judge(
+        self,
+        arguments: Arguments,
+        expected: Arguments,
+        got: Arguments,
+        noise: Noise | None,
+        tolerance: Tolerance,
+    ) -> Finding:
+        finding = Finding()
+        for output, (want, have) in enumerate(zip(expected, got, strict=True)):
+            error = None if tolerance.replaced else self._plainly_close(want, have)
+            if error is not None:
+                finding.error = max(finding.error, error)
+                continue
+            if output in self.signless:
+                have = _signs_aligned(want, have)
+            mismatch = self._compare(
+                arguments, want, have, noise[output] if noise else None, tolerance, finding
+            )
+            if mismatch:
+                finding.mismatches.append(mismatch._replace(output=output))
+        return finding
+
+    def _plainly_close(self, want: Value, have: Value) -> float | None:
+        """A short cut for nearly every case: finite doubles, each close to its twin."""
+        if not (type(want) is type(have) is np.ndarray and want.dtype == have.dtype == float):
+            return None
+        if want.shape != have.shape:
+            if have.shape != (want.size,) or want.size not in want.shape:
+                return None
+            want = want.ravel()
+        if want.size == 1:
+            gap, size = abs(want.item() - have.item()), abs(want.item())
+            return gap / size if gap < self.relative * size < math.inf else None
+        gaps, sizes = np.abs(want - have), np.abs(want)
+        if not (want.size and (gaps < self.relative * sizes).all()):
+            return None
+        return float(gaps.max() / sizes.max())
+
+    def _compare(
+        self,
+        arguments: Arguments,
+        want: Value,
+        have: Value,
+        noise: Array | None,
+        tolerance: Tolerance,
+        finding: Finding,
+    ) -> Mismatch | None:
+        try:
+            pairs = list(pair_up(want, have, finding.notes))
+        except Unlike as unlike:
+            return Mismatch(unlike.kind, "", None, unlike.where, unlike.expected, unlike.got)
+        finite = [np.isfinite(e).any() for _, e, _ in pairs if e.size]
+        if finite and not any(finite):
+            finding.moot = NOT_FINITE
+        start, mismatch = 0, None
+        for where, e, g in pairs:
+            wrong, gap = self._wrong(arguments, e, g, tolerance)
+            if wrong.any() and noise is not None and not tolerance.replaced:
+                wrong &= ~_excused(e, g, gap, noise[start : start + e.size].reshape(e.shape))
+                finding.moot = finding.moot or ILL_CONDITIONED
+            start += e.size
+            finding.error = max(finding.error, _largest(gap) / (_largest(e) or 1))
+            if wrong.any() and (mismatch is None or mismatch.kind == "finite"):
+                mismatch = _mismatch(where, e, g, wrong, gap)
+        return mismatch
+
+    def _wrong(
+        self, arguments: Arguments, e: Array, g: Array, tolerance: Tolerance
+    ) -> tuple[Array, Array]:
+        exact = e.dtype.kind in "iub" and g.dtype.kind in "iub"
+        unequal = (e != g) & ~(np.isnan(e) & np.isnan(g))
+        if not unequal.any():
+            return unequal, np.zeros(e.shape)
+        relative, overall = self.relative, self.overall
+        if e.dtype.char in "fF":
+            relative = overall = max(relative, SINGLE_TOLERANCE)
+        e, g = e.astype(np.result_type(e, float)), g.astype(np.result_type(g, float))
+        gap = np.where(unequal, np.abs(e - g), 0.0)
+        if tolerance.replaced:
+            relative = relative if tolerance.rtol is None else tolerance.rtol
+            least = (
+                min(overall, relative) * _largest(e) if tolerance.atol is None else tolerance.atol
+            )
+            close = gap <= relative * np.abs(e) + least
+        elif exact:
+            return unequal, gap
+        else:
+            close = gap <= relative * np.abs(e) + overall * _largest(e)
+            if e.dtype == g.dtype == float and (e > 0).all() and (g > 0).all():
+                close &= gap <= np.minimum(e, g) + relative * e  # 1e-18 is not 1e-30.
+            close |= gap <= self.absolute
+            if not close.all():  # What cancels exactly in one order leaves a trace in another.
+                close |= (e == 0) & (gap <= 1e-14 * _magnitude(arguments))
+        return unequal & ~(close & np.isfinite(gap)), gap
+
+    def nudged(self, arguments: Arguments, rng: np.random.Generator) -> list[Arguments]:
+        return [
+            nudge(arguments, seed, ulps, whole=whole)
+            for whole in (False, True)
+            for seed in rng.integers(2**32, size=_DIRECTIONS).tolist()
+            for ulps in (_ULPS, 2 * _ULPS)
+        ]
+
+    def measure(
+        self, arguments: Arguments, expected: Arguments, reruns: list[Arguments | None]
+    ) -> Noise:
+        """How far each element moves for one ulp in the input.
+
+        Each direction is run at two distances, and the two are compared with each other. A jump at
+        an exact tie is the same in both, so it cancels and excuses nothing.
+        """
+        noise = []
+        for output, want in enumerate(expected):
+            base = self._flat(output, want, want)
+            runs = np.array([self._flat(output, want, run and run[output]) for run in reruns])
+            moves = np.nan_to_num(np.abs(runs[::2] - runs[1::2]), posinf=0)
+            smooth = np.median(moves.reshape(2, _DIRECTIONS, base.size), axis=1).max(axis=0)
+            traces = np.abs(runs - base)
+            traces = np.where(traces <= 1e-12 * _magnitude(arguments), traces, 0).max(axis=0)
+            noise.append(coarse(np.maximum(smooth, traces) / _ULPS))
+        return tuple(noise)
+
+    def _flat(self, output: int, want: Value, have: Value) -> Array:
+        """The numbers of `have` in the order of `want`'s; NaN if they do not line up."""
+        try:
+            have = _signs_aligned(want, have) if output in self.signless else have
+            parts = [g.ravel() for _, _, g in pair_up(want, have, set())]
+        except Unlike:
+            return self._flat(output, want, want) * np.nan
+        return np.concatenate([np.zeros(0), *parts])
+
+
+def _excused(e: Array, g: Array, gap: Array, noise: Array) -> Array:
+    """If the problem amplifies rounding k times, a sound method may amplify it k squared times."""
+    eps = np.finfo(e.dtype).eps if e.dtype.kind in "fc" else EPS
+    amplification = noise / (eps * max(_largest(e), _largest(g), 1e-300))
+    within = gap <= noise * np.maximum(NOISE_BOUND, 10 * amplification)
+    return np.asarray(np.isfinite(e) & (within | (amplification * eps > 1e-6 + 1000 * eps)))
+
+
+def _mismatch(where: str, e: Array, g: Array, wrong: Array, gap: Array) -> Mismatch:
+    plainly_wrong = wrong & np.isfinite(e)
+    ranked = np.nan_to_num(gap, nan=np.inf) + 1 if plainly_wrong.any() else wrong
+    worst = np.where(plainly_wrong if plainly_wrong.any() else wrong, ranked, 0).argmax()
+    index = np.unravel_index(worst, e.shape)
+    if e.size > 1:
+        shown = [worst] if e.size in e.shape else index
+        where += f"({','.join(str(k + 1) for k in shown)})"
+    kind = "value" if plainly_wrong.any() else "finite"
+    return Mismatch(kind, "", None, where, number(e[index]), number(g[index]))
+
+
+def _largest(array: Array) -> float:
+    return float(np.abs(array[np.isfinite(array)] * 1.0).max(initial=0))
+
+
+def _magnitude(arguments: Arguments) -> float:
+    arrays = [leaf for value in arguments for leaf in leaves(value) if is_numeric(leaf)]
+    return max(map(_largest, arrays), default=0.0)
+
+
+def _signs_aligned(want: Value, have: Value) -> Value:
+    if not (is_numeric(want) and is_numeric(have) and want.ndim == 2 and want.size > 1):
+        return have
+    if want.size in want.shape and have.size == want.size:
+        return -have if np.vdot(want, have).real < 0 and have.dtype.kind in "fc" else have
+    if have.shape != want.shape:
+        return have
+    return have * np.where((want.conj() * have).sum(axis=0).real < 0, -1, 1)

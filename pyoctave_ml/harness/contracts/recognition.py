@@ -1,0 +1,73 @@
+"""Telling which built-in function a name means: the course uses some names in several ways."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from pyoctave_ml.bridge.session import Unloadable
+from pyoctave_ml.harness.binding import Binding, Mapped, Part
+from pyoctave_ml.harness.contracts import SUITES, Suite
+from pyoctave_ml.harness.functions import Function, LiveFunction
+from pyoctave_ml.harness.inputs.dice import Dice, Flavour
+from pyoctave_ml.harness.names import place_of
+from pyoctave_ml.harness.oracle import Undecided
+from pyoctave_ml.worker.calls import Convention
+from pyoctave_ml.worker.outcomes import Outcome
+from pyoctave_ml.worker.signature import Signature
+
+Candidate = Sequence[tuple[Function, Mapped]]
+
+
+def suites_with(name: str) -> list[Suite]:
+    """The first suite of each distinct contract of this name."""
+    found: dict[int, Suite] = {}
+    for suite in SUITES.values():
+        for contract in suite.contracts_of(name)[:1]:
+            found.setdefault(id(contract), suite)
+    return list(found.values())
+
+
+def recognise(name: str, candidate: Candidate) -> Suite | None:
+    """Pick by the number of arguments, then by the size of what the function returns.
+
+    A function that behaves like no variant is wrong under each, so the first will do.
+    """
+    options = suites_with(name)
+    alike = [
+        suite for suite in options if _takes(*candidate[0], suite.signature(name), len(options))
+    ]
+    if len(alike) > 1:
+        alike = [suite for suite in alike if _behaves(*candidate[0], suite, name)] or alike[:1]
+    if len({suite.signature(name).inputs for suite in alike}) > 1:
+        choices = " or ".join(f"--suite {suite.name}" for suite in alike)
+        raise Undecided(f"cannot tell which {name} this is: pass {choices}")
+    return alike[0] if alike else None
+
+
+def _takes(function: Function, mapped: Mapped, builtin: Signature, variants: int) -> bool:
+    if mapped.arguments is not None:
+        return all(place_of(name, builtin.inputs) is not None for name in mapped.arguments)
+    own, count = function.signature.inputs, len(builtin.inputs)
+    if "varargin" in own or "varargin" in builtin.inputs or len(own) == count:
+        return True
+    return len(own) > count and variants == 1 and function.language == "Python"
+
+
+def _behaves(function: Function, mapped: Mapped, suite: Suite, name: str) -> bool:
+    dice, signature = Dice(0), suite.signature(name)
+    signature = replace(signature, outputs=signature.outputs[:1])
+    cases = [suite.contracts_of(name)[0].specs[0].draw(dice, Flavour.ORDINARY) for _ in range(4)]
+    port = Binding((Part(LiveFunction.of(suite.port(name), name, 60)),), signature)
+    parts, expected = (Part.of(function, mapped, signature),), _sizes(port.run(cases))
+    try:
+        return any(
+            _sizes(Binding(parts, signature, Convention(vectors)).run(cases)) == expected
+            for vectors in (("1d", "column") if function.language == "Python" else ("1d",))
+        )
+    except Unloadable:
+        return False
+
+
+def _sizes(outcomes: Sequence[Outcome]) -> list[int]:
+    return [np.size(outcome.outputs[0]) if outcome.outputs else -1 for outcome in outcomes]

@@ -1,0 +1,145 @@
+"""A function of either language, which takes a batch of calls and returns their outcomes."""
+
+import contextlib
+import inspect
+import io
+import signal
+import threading
+import time
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+
+from pyoctave_ml.bridge.session import Call, Session, Target
+from pyoctave_ml.harness.literals import octave_literal
+from pyoctave_ml.worker.calls import Convention, call
+from pyoctave_ml.worker.outcomes import Outcome, Status
+from pyoctave_ml.worker.signature import Signature
+
+
+class Function(Protocol):
+    @property
+    def signature(self) -> Signature: ...
+
+    @property
+    def language(self) -> str: ...
+
+    def run(self, calls: Sequence[Call], nout: int, convention: Convention) -> list[Outcome]: ...
+
+    def preamble(self) -> str:
+        """The line that makes the function available in its own language."""
+
+
+@dataclass(frozen=True)
+class FileFunction:
+    """A function in a .m file, a .py file or a notebook, run in another process."""
+
+    signature: Signature
+    folders: tuple[Path, ...]
+    session: Session
+
+    @property
+    def language(self) -> str:
+        return self.session.language
+
+    def run(self, calls: Sequence[Call], nout: int, convention: Convention) -> list[Outcome]:
+        assert self.signature.file
+        target = Target(self.signature.name, self.signature.file, self.folders)
+        return self.session.run(target, calls, nout, convention)
+
+    def preamble(self) -> str:
+        name, folders = self.signature.name, [str(folder) for folder in self.folders]
+        if self.language == "Octave":
+            return f"addpath({', '.join(map(octave_literal, folders))});"
+        arguments = ", ".join(map(repr, [str(self.signature.file), name, *folders]))
+        return f"from pyoctave_ml.harness import load_python; {name} = load_python({arguments})"
+
+
+class _Overdue(BaseException):
+    """Not an `Exception`, so that the code being timed does not swallow it."""
+
+
+class _Discard(io.StringIO):
+    def write(self, text: str) -> int:
+        return len(text)
+
+
+@dataclass(frozen=True)
+class LiveFunction:
+    """A Python callable, run in this process."""
+
+    function: Callable[..., Any]
+    signature: Signature
+    timeout: float
+    module: str = ""
+    language = "Python"
+
+    @classmethod
+    def of(
+        cls, function: Callable[..., Any], name: str, timeout: float, module: str = ""
+    ) -> "LiveFunction":
+        try:
+            parameters = list(inspect.signature(function).parameters.values())
+        except (TypeError, ValueError):
+            parameters = [inspect.Parameter("rest", inspect.Parameter.VAR_POSITIONAL)]
+        inputs = tuple(
+            "varargin" if parameter.kind is parameter.VAR_POSITIONAL else parameter.name
+            for parameter in parameters
+            if parameter.kind < parameter.KEYWORD_ONLY
+        )
+        home = getattr(function, "__module__", None) or ""
+        imported = bool(module) and home.partition(".")[0] != module.partition(".")[0]
+        return cls(
+            function, Signature(name, inputs, (), imported=imported), timeout, module or home
+        )
+
+    def run(self, calls: Sequence[Call], nout: int, convention: Convention) -> list[Outcome]:
+        outcomes: list[Outcome] = []
+        try:
+            with (
+                contextlib.redirect_stdout(_Discard()),
+                warnings.catch_warnings(action="ignore"),
+                np.errstate(all="ignore"),
+                _deadline(self.timeout, outcomes),
+            ):
+                outcomes.extend(call(self.function, *one, convention) for one in calls)
+        except _Overdue:
+            outcomes.append(Outcome(Status.TIMED_OUT, message=f"no answer in {self.timeout:g} s"))
+        return (outcomes + [Outcome(Status.NOT_RUN)] * len(calls))[: len(calls)]
+
+    def preamble(self) -> str:
+        name = self.signature.name
+        importable = name.isidentifier() and self.module not in ("", "__main__")
+        return f"from {self.module} import {name}" if importable else ""
+
+
+@contextlib.contextmanager
+def _deadline(seconds: float, done: list[Outcome]) -> Iterator[None]:
+    """Raise `_Overdue` if `done` stops growing. Only a POSIX main thread can be interrupted so."""
+    if (
+        not hasattr(signal, "setitimer")
+        or threading.current_thread() is not threading.main_thread()
+    ):
+        yield
+        return
+    count, since = 0, time.monotonic()
+
+    def tick(*_: object) -> None:
+        nonlocal count, since
+        if len(done) > count:
+            count, since = len(done), time.monotonic()
+        elif time.monotonic() - since > seconds:
+            raise _Overdue
+
+    began, handler = since, signal.signal(signal.SIGALRM, tick)
+    delay, interval = signal.setitimer(signal.ITIMER_REAL, seconds / 10, seconds / 10)
+    try:
+        yield
+    finally:
+        left = delay and max(delay - (time.monotonic() - began), 1e-3)
+        signal.setitimer(signal.ITIMER_REAL, left, interval)
+        signal.signal(signal.SIGALRM, handler)

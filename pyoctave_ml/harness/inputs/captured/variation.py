@@ -1,0 +1,258 @@
+"""Varying captured calls as far as the reference shows to be valid."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise, permutations
+from typing import NamedTuple
+
+import numpy as np
+
+from pyoctave_ml.harness.inputs.captured import likeness
+from pyoctave_ml.harness.inputs.captured.leaves import Group, group_calls
+from pyoctave_ml.harness.inputs.captured.links import Links, Slot
+from pyoctave_ml.harness.inputs.cases import NOT_SQUARE, Case, bulk
+from pyoctave_ml.harness.inputs.dice import Dice, Flavour
+from pyoctave_ml.harness.inputs.patterns import NEED_SQUARE
+from pyoctave_ml.harness.inputs.sizes import Size, constant
+from pyoctave_ml.harness.inputs.spec import Drawn, Spec
+from pyoctave_ml.worker import calls as roles
+from pyoctave_ml.worker.outcomes import Outcome, Status
+from pyoctave_ml.worker.signature import Signature
+from pyoctave_ml.worker.values import Arguments, Value, is_numeric, leaves
+from pyoctave_ml.worker.wire import pack
+
+MAX_SAMPLE, MAX_GROUPS, PROBES = 24, 12, 16
+_SAMPLE_ELEMENTS, _SMALL_CALL = 200_000, 3000
+_NEEDS_ORDER = re.compile(r"search|sorted|bisect|merge|interp|lookup|insert|edges|grid|knots", re.I)
+
+Ask = Callable[[Sequence[Case]], list[Outcome]]
+
+
+class Varied(NamedTuple):
+    """`doubt` is for `Live`, and `weight` is as in `Contract`."""
+
+    inputs: Drawn
+    doubt: Callable[[Arguments], str]
+    weight: int
+
+
+def sample_of(calls: Sequence[Arguments]) -> list[Arguments]:
+    """A bounded sample without repeats: a call of each shape first, then calls from all along."""
+    distinct = list({pack(call): call for call in calls}.values())
+    shapes = [
+        repr([np.shape(leaf) for value in call for leaf in leaves(value)]) for call in distinct
+    ]
+    order = [shapes.index(shape) for shape in dict.fromkeys(shapes)]
+    order += np.linspace(0, len(distinct) - 1, MAX_SAMPLE).round().astype(int).tolist()
+    sample: list[Arguments] = []
+    elements = 0
+    for place in list(dict.fromkeys(order))[:MAX_SAMPLE]:
+        if not sample or elements + bulk(distinct[place]) <= _SAMPLE_ELEMENTS:
+            sample.append(distinct[place])
+            elements += bulk(distinct[place])
+    return sample
+
+
+def vary(calls: Sequence[Arguments], signature: Signature, ask: Ask, probe: Ask) -> Varied:
+    """`ask` runs the reference, and `probe` does so with little patience."""
+    outcomes = ask([Case(call, roles.BY_SHAPE * len(call)) for call in calls])
+    valid = [c for c, o in zip(calls, outcomes, strict=True) if o.status is Status.RETURNED]
+    traits = {trait for outcome in outcomes for trait in _traits(outcome.outputs)}
+    source = signature.file.read_text("latin-1") if signature.file else ""
+    source = re.sub(r"[%#].*", "", source)
+    marks = sorted({float(number) for number in re.findall(r"(?<![\w.])\d*\.?\d+", source)})
+    may_shuffle = not _NEEDS_ORDER.search(" ".join((signature.name, *signature.inputs)))
+    specs: list[Spec] = []
+    for group in group_calls(valid, signature.inputs)[:MAX_GROUPS]:
+        specs += _Variation(group, marks, probe, traits).specs(may_shuffle)
+    widest = _widest_roles(specs, calls)
+    specs = [replace(spec, roles=widest[: len(spec.roles)]) for spec in specs]
+    examples = [Case(call, widest[: len(call)]) for call in calls]
+    typical = max((bulk(spec.draw(Dice(0)).arguments) for spec in specs), default=0)
+
+    def doubt(outputs: Arguments) -> str:
+        new = sorted(_traits(outputs) - traits - {"NaN"})
+        return f"the reference gives {new[0]}, as it never did in the script" if new else ""
+
+    return Varied(Drawn(specs, examples), doubt, 1 + typical // 10_000)
+
+
+def _traits(outputs: Arguments) -> set[str]:
+    """Signs in a function's outputs that its inputs may have been invalid."""
+    traits = set()
+    for array in (leaf for output in outputs for leaf in leaves(output) if is_numeric(leaf)):
+        if array.dtype.kind == "c":
+            traits.add("complex numbers")
+        if array.dtype.kind in "fc" and not np.abs(array).max(initial=0) < 1e100:
+            traits |= {"NaN"} if np.isnan(array).any() else set()
+            traits |= {"infinite or huge numbers"} if (np.abs(array) >= 1e100).any() else set()
+    return traits
+
+
+def _widest_roles(specs: Sequence[Spec], calls: Sequence[Arguments]) -> str:
+    """An argument that is a matrix in one call is passed as one in all, and so on down."""
+    widest = ""
+    for place in range(max(map(len, calls))):
+        seen = {spec.roles[place] for spec in specs if place < len(spec.roles)}
+        options = "LWm" if seen & {*"LWm"} else "lwv" if seen & {*"lwv"} else "nns"
+        kind = 2 if seen & {*"mvs"} else 1 if seen & {*"Ww"} else 0
+        widest += roles.BY_SHAPE if not seen or roles.BY_SHAPE in seen else options[kind]
+    return widest
+
+
+@dataclass(frozen=True)
+class _Plan:
+    """The sizes that stay as they were, the links that are let go, and each leaf's liberties."""
+
+    fixed: dict[str, int] = field(default_factory=dict)
+    freed: tuple[frozenset[Slot], ...] = ()
+    taken: frozenset[tuple[int, str]] = frozenset()
+
+
+class _Variation:
+    def __init__(self, group: Group, marks: Sequence[float], probe: Ask, traits: set[str]) -> None:
+        self.group, self.marks, self.probe, self.traits = group, marks, probe, traits
+        self.links = Links(group.leaves)
+        self.captured = {name: seen[0] for name, seen in self.links.seen.items()}
+
+    def specs(self, may_shuffle: bool) -> list[Spec]:
+        cautious = _Plan(self.fixed_sizes())
+        bold = cautious
+        for k in range(len(self.group.leaves)):
+            for liberty in likeness.liberties(k, self.links, may_shuffle):
+                wider = replace(bold, taken=bold.taken | {(k, liberty)})
+                bold = wider if self.tolerates(wider, bold, liberty) else bold
+        unlinked = bold
+        for slots in self.links.doubtful():
+            wider = replace(unlinked, freed=(*unlinked.freed, slots))
+            if self.may_free(slots, unlinked) and self.tolerates(wider, unlinked):
+                unlinked = wider
+        unsigned = replace(bold, taken=frozenset(t for t in bold.taken if t[1] != likeness.SIGNED))
+        plans = [cautious, unsigned, bold, bold, unlinked]
+        if bulk(self.group.calls[0]) <= _SMALL_CALL:
+            plans.append(replace(bold, fixed=self.captured))
+        return [self.spec(plan) for plan in plans]
+
+    def fixed_sizes(self) -> dict[str, int]:
+        """A size is part of the function's meaning if the reference mostly fails at others, or if
+        it is small and one less is too few, as with points in the plane."""
+        fixed = {
+            name: self.captured[name]
+            for (k, axis), link in self.links.slots.items()
+            for name in link.factors
+            if axis == 1 and likeness.mixed_columns(self.group.leaves[k])
+        }
+        others = {name: min(size, 24) for name, size in self.captured.items()}
+        if self.successes(_Plan(others | fixed)) < PROBES / 2:
+            others = self.captured
+        usual = self.successes(_Plan(others | fixed))
+        for name in self.links.dimensions:
+            size, rest = self.captured[name], {n: s for n, s in others.items() if n != name}
+            counts = {n: s for n, s in rest.items() if n in self.links.dimensions}
+            varied = max(self.successes(_Plan(plan | fixed)) for plan in (rest, counts))
+            is_small = size <= 4 and len(set(self.links.seen[name])) == 1
+            if varied < usual / 3 or (is_small and not self.answers(counts | {name: size - 1})):
+                fixed[name] = size
+        return fixed
+
+    def may_free(self, slots: frozenset[Slot], plan: _Plan) -> bool:
+        names = {name for slot in slots for name in self.links.slots[slot].factors}
+        if names & plan.fixed.keys() or any(slots & other for other in plan.freed):
+            return False
+        arguments = self.spec(replace(plan, freed=(*plan.freed, slots))).arguments
+        square = NEED_SQUARE | {"upper", "lower", "tridiagonal", "orthonormal"}
+        return not any(square & {*a.patterns} and len(set(a.shape)) > 1 for a in arguments)
+
+    def tolerates(self, wider: _Plan, plan: _Plan, liberty: str = "") -> bool:
+        flavour = Flavour.ZEROS if liberty == likeness.ZEROS else Flavour.ORDINARY
+        outputs = self.sound_outputs(wider, flavour)
+        if len(outputs) < max(self.successes(plan, flavour) - 1, PROBES // 4):
+            return False
+        k = max(wider.taken - plan.taken, default=(0, ""))[0]
+        if liberty == likeness.FREE_TEXT or (liberty and self.group.leaves[k].is_scalar):
+            return self.matters(wider, k)
+        return True
+
+    def matters(self, plan: _Plan, k: int) -> bool:
+        """Whether new values of leaf k give new results. A name that picks a method, or a negative
+        count, only leads to the same branch every time."""
+        spec, dice = self.spec(plan), Dice(1)
+        model = [leaf.samples[0] for leaf in self.group.leaves]
+        values = [spec.draw(dice, Flavour.NEGATIVE).recipe.values[k] for _ in range(PROBES)]
+        calls = [
+            self.group.assemble(*model[:k], spec.arguments[k].finish(value), *model[k + 1 :])
+            for value in values
+        ]
+        outcomes = self.probe([Case(call, spec.roles) for call in calls])
+        return len({pack(o.outputs) for o in outcomes if o.status is Status.RETURNED}) > 1
+
+    def answers(self, fixed: dict[str, int]) -> bool:
+        return any(o.status is Status.RETURNED for o in self.run(_Plan(fixed), Flavour.ORDINARY))
+
+    def successes(self, plan: _Plan, flavour: Flavour = Flavour.ORDINARY) -> int:
+        return len(self.sound_outputs(plan, flavour))
+
+    def sound_outputs(self, plan: _Plan, flavour: Flavour) -> list[Arguments]:
+        return [
+            outcome.outputs
+            for outcome in self.run(plan, flavour)
+            if outcome.status is Status.RETURNED and _traits(outcome.outputs) <= self.traits
+        ]
+
+    def run(self, plan: _Plan, flavour: Flavour) -> list[Outcome]:
+        spec, dice = self.spec(plan), Dice(0)
+        first = spec.draw(dice, flavour)
+        if bulk(first.arguments) > _SAMPLE_ELEMENTS:
+            return self.probe([first]) * PROBES
+        return self.probe([first, *(spec.draw(dice, flavour) for _ in range(PROBES - 1))])
+
+    def spec(self, plan: _Plan) -> Spec:
+        group, links = self.group, self.links
+        sizes, arguments = links.sizes(plan.freed, plan.fixed), []
+        for k, leaf in enumerate(group.leaves):
+            taken = [liberty for place, liberty in plan.taken if place == k]
+            shape = links.shape(k, plan.freed) if leaf.arrays else ()
+            arguments.append(likeness.like(k, links, shape, taken, self.marks))
+            if likeness.FREE_TEXT in taken:
+                sizes.append(Size(f"text{k}", constant(2), constant(24)))
+        plain = {leaf.place: a.role for leaf, a in zip(group.leaves, arguments, strict=True)}
+        own_roles = "".join(
+            plain[place] if leaves(value) and leaves(value)[0] is value else roles.BY_SHAPE
+            for place, value in enumerate(group.calls[0])
+        )
+        was_square = any(
+            links.slots.get((k, 0)) == links.slots.get((k, 1))
+            for slots in plan.freed
+            for k, _ in slots
+        )
+        return Spec(
+            tuple(arguments),
+            tuple(sizes),
+            accepts=self.keeps_order(),
+            assemble=group.assemble,
+            roles=own_roles,
+            edge=NOT_SQUARE if was_square else "",
+        )
+
+    def keeps_order(self) -> Callable[[list[Value]], bool]:
+        """Neighbouring scalars keep their order, as a low and a high must. A vector that was the
+        longer of two stays no shorter, as a signal beside its kernel."""
+        numbered = list(enumerate(self.group.leaves))
+        scalars = [
+            pair
+            for neighbours in pairwise(numbered)
+            for (a, first), (b, second) in permutations(neighbours)
+            for pair in [(a, b)]
+            if first.is_scalar and second.is_scalar and first.arrays[0].dtype == float
+            if first.numbers.size == second.numbers.size and (first.numbers < second.numbers).all()
+        ]
+        vectors = [
+            (a, b)
+            for (a, first), (b, second) in permutations([n for n in numbered if n[1].is_vector], 2)
+            if all(x.size < y.size for x, y in zip(first.arrays, second.arrays, strict=True))
+        ]
+        return lambda values: (
+            all(values[a] < values[b] for a, b in scalars)
+            and all(values[a].size <= values[b].size for a, b in vectors)
+        )

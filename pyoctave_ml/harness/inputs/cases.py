@@ -1,0 +1,43 @@
+"""A case, and what every source of cases offers."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from pyoctave_ml.worker.values import Arguments, Objective, Value, leaves
+
+NOT_SQUARE = "a matrix that is not square"
+
+
+class Case(NamedTuple):
+    """The arguments of one call.
+
+    `roles` has a letter for each argument (see `worker.calls`). `edge` says what is unusual about
+    the case, if anything. `recipe` is whatever its source needs to shrink it.
+    """
+
+    arguments: Arguments
+    roles: str
+    edge: str = ""
+    recipe: Any = None
+
+
+FirstFailing = Callable[[Sequence[Case]], Case | None]
+
+
+class Inputs(Protocol):
+    def batches(self, seed: int, count: int) -> Iterator[list[Case]]:
+        """Yield up to `count` cases, the same ones for the same seed."""
+
+    def shrink(self, case: Case, first_failing: FirstFailing) -> None:
+        """Offer ever smaller cases to `first_failing`, which remembers the last that failed."""
+
+
+def bulk(value: Value) -> int:
+    """How many elements a value has, at any depth."""
+    if isinstance(value, tuple):
+        return sum(map(bulk, value))
+    if isinstance(value, Objective):
+        return bulk(value.parameters)
+    return sum(len(leaf) if isinstance(leaf, str) else np.size(leaf) for leaf in leaves(value))

@@ -1,0 +1,265 @@
+"""Arguments with linked sizes and domains: drawing cases from them, and shrinking those."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from pyoctave_ml.harness.inputs.cases import Case, FirstFailing
+from pyoctave_ml.harness.inputs.dice import Dice, Flavour, batch_dice
+from pyoctave_ml.harness.inputs.domains import Domain, Numbers, OneOf, Range, Shape
+from pyoctave_ml.harness.inputs.patterns import PATTERNS, has_pattern
+from pyoctave_ml.harness.inputs.sizes import ONE, Formula, Size, Sizes
+from pyoctave_ml.worker import calls
+from pyoctave_ml.worker.values import Arguments, Array, Value, is_numeric
+
+USUAL_SIZE, LARGE_SIZE = 8, 30
+_FLAVOURS = [Flavour.ORDINARY] * 7 + list(Flavour)[1:] + [Flavour.TIES]
+_SIZE_EDGES = [""] * 6 + ["a size of one", "a size of one", "equal sizes", "large"]
+
+
+@dataclass(frozen=True)
+class Argument:
+    """`cast` is a NumPy dtype's name, "complex", "sparse" or "text". With `options`, the argument
+    is simply one of those values."""
+
+    name: str
+    shape: tuple[Formula, ...] = (ONE, ONE)
+    domain: Domain = Numbers()  # noqa: RUF009
+    patterns: tuple[str, ...] = ()
+    cast: str = ""
+    options: tuple[Value, ...] = ()
+
+    @cached_property
+    def role(self) -> str:
+        domain = self.domain
+        labels = isinstance(domain, Range) or (
+            isinstance(domain, OneOf) and not any(option % 1 for option in domain.options)
+        )
+        whole = isinstance(domain, Numbers) and domain.whole
+        if self.options or self.cast == "text":
+            return calls.BY_SHAPE
+        if self.shape == (ONE, ONE):
+            return calls.COUNT if labels or whole else calls.SCALAR
+        if len(self.shape) == 2 and ONE in self.shape:
+            return calls.LABEL_VECTOR if labels else calls.WHOLE_VECTOR if whole else calls.VECTOR
+        return calls.LABEL_MATRIX if labels else calls.WHOLE_MATRIX if whole else calls.MATRIX
+
+    def shape_at(self, sizes: Sizes) -> Shape:
+        return tuple([max(formula.evaluate(sizes), 0) for formula in self.shape])
+
+    def draw(self, dice: Dice, sizes: Sizes) -> Value:
+        if self.options:
+            return dice.pick(self.options)
+        shape = self.shape_at(sizes)
+        values = self.domain.draw(dice, shape, sizes)
+        if self.cast == "complex":
+            return values + 1j * self.domain.draw(dice, shape, sizes)
+        if self.cast == "sparse":
+            return np.where(dice.arrays.random(shape) < 0.5, values, 0.0)
+        return values
+
+    def finish(self, values: Value) -> Value:
+        """Give drawn numbers their patterns and class."""
+        for pattern in self.patterns:
+            values = PATTERNS[pattern](values) if values.size else values
+        if self.cast in ("", "complex"):
+            return values
+        if self.cast == "text":
+            return "".join(map(chr, values.astype(int).ravel()))
+        if self.cast == "sparse":
+            from scipy.sparse import csc_array
+
+            return csc_array(values)
+        if "int" in self.cast:
+            values = values.clip(np.iinfo(self.cast).min, np.iinfo(self.cast).max)
+        return values.astype(self.cast)
+
+
+class _Recipe(NamedTuple):
+    spec: "Spec"
+    sizes: Sizes
+    values: list[Value]
+
+
+@dataclass(frozen=True)
+class Spec:
+    """A family of cases. Sizes come in an order in which each bound uses only earlier ones.
+
+    `adjust` edits the drawn values, for what domains cannot say; shrinking does not repeat it.
+    `accepts` filters the values, both in drawing and in shrinking.
+    `assemble` makes the real arguments from the values, and `roles` are then theirs. `edge` marks
+    every case of the family as unusual.
+    """
+
+    arguments: tuple[Argument, ...]
+    sizes: tuple[Size, ...] = ()
+    adjust: Callable[[list[Value], Dice], list[Value]] | None = None
+    accepts: Callable[[list[Value]], bool] = lambda values: True
+    assemble: Callable[..., Arguments] | None = None
+    roles: str = ""
+    edge: str = ""
+
+    @cached_property
+    def own_roles(self) -> str:
+        return self.roles or "".join(argument.role for argument in self.arguments)
+
+    @cached_property
+    def _dimensions(self) -> list[str]:
+        used = {name for a in self.arguments for formula in a.shape for name in formula.names}
+        return [size.name for size in self.sizes if size.name in used]
+
+    def draw(self, dice: Dice, flavour: Flavour | None = None) -> Case:
+        """Draw a case. With a flavour given, its sizes are ordinary."""
+        for _ in range(200):
+            dice.flavour, dice.seen = dice.pick(_FLAVOURS) if flavour is None else flavour, []
+            size_edge = dice.pick(_SIZE_EDGES) if self._dimensions and flavour is None else ""
+            sizes = self._draw_sizes(dice, size_edge)
+            values = [argument.draw(dice, sizes) for argument in self.arguments]
+            if self.adjust:
+                values = self.adjust(values, dice)
+            if self.accepts(values):
+                break
+        if size_edge == "large" or (size_edge == "a size of one" and 1 not in sizes.values()):
+            size_edge = ""
+        return self._case(sizes, values, self.edge or size_edge or dice.flavour.value)
+
+    def _draw_sizes(self, dice: Dice, edge: str) -> dict[str, int]:
+        sizes: dict[str, int] = {}
+        least = dice.pick(self._dimensions) if edge == "a size of one" else ""
+        common = dice.between(2, 5) if edge == "equal sizes" else 0
+        for size in self.sizes:
+            low = size.low.evaluate(sizes)
+            usual = low - 1 + (LARGE_SIZE if edge == "large" else USUAL_SIZE)
+            high = max(low, size.high.evaluate(sizes)) if size.high else usual
+            if size.name not in self._dimensions:
+                value = dice.between(low, high)
+            elif size.name == least:
+                value = low
+            elif common:
+                value = min(max(common, low), high)
+            else:  # Ordinary sizes all differ, so that no mix-up of two of them can hide.
+                for _ in range(4):
+                    value = dice.between(min(max(low, 2), high), high)
+                    if value not in sizes.values():
+                        break
+            sizes[size.name] = value
+        return sizes
+
+    def _case(self, sizes: Sizes, values: list[Value], edge: str) -> Case:
+        finished = [a.finish(value) for a, value in zip(self.arguments, values, strict=True)]
+        arguments = self.assemble(*finished) if self.assemble else tuple(finished)
+        return Case(arguments, self.own_roles, edge, _Recipe(self, sizes, values))
+
+    def smaller(self, sizes: Sizes, values: list[Value], edge: str) -> Iterator[Case]:
+        """Yield cases with one size cut or one argument simplified, the boldest first."""
+        for new_sizes in self._smaller_sizes(sizes):
+            for from_end in (False, True):
+                cut = [
+                    self._cut(argument, value, new_sizes, from_end)
+                    for argument, value in zip(self.arguments, values, strict=True)
+                ]
+                if all(value is not None for value in cut) and self.accepts(cut):
+                    yield self._case(new_sizes, cut, edge)
+        for place, (argument, value) in enumerate(zip(self.arguments, values, strict=True)):
+            for simple in () if argument.options else _simpler(value):
+                changed = [*values[:place], simple, *values[place + 1 :]]
+                if argument.domain.admits(simple.real, sizes) and self.accepts(changed):
+                    yield self._case(sizes, changed, edge)
+
+    def _smaller_sizes(self, sizes: Sizes) -> Iterator[Sizes]:
+        for size in self.sizes:
+            low, now = size.low(sizes), sizes[size.name]
+            for value in sorted({low, (low + now) // 2, now - 1} & set(range(low, now))):
+                new = {**sizes, size.name: value}
+                for other in self.sizes:
+                    high = other.high(new) if other.high else new[other.name]
+                    new[other.name] = max(min(new[other.name], high), other.low(new))
+                if all(new[name] <= sizes[name] for name in new):
+                    yield new
+
+    @staticmethod
+    def _cut(argument: Argument, value: Value, sizes: Sizes, from_end: bool) -> Value | None:
+        if argument.options:
+            return value
+        shape = argument.shape_at(sizes)
+        starts = [old - new if from_end else 0 for old, new in zip(value.shape, shape, strict=True)]
+        part = value[tuple(slice(at, at + new) for at, new in zip(starts, shape, strict=True))]
+        if isinstance(argument.domain, Range):
+            part = part.clip(argument.domain.low(sizes), argument.domain.high(sizes))
+        return part if part.shape == shape else None
+
+    def fits(self, arguments: Arguments) -> bool:
+        """Whether a real call has these shapes, domains and patterns, at any size."""
+        if self.assemble or len(arguments) != len(self.arguments):
+            return False
+        if not all(is_numeric(value) and value.dtype.char in "d?" for value in arguments):
+            return False
+        pairs = list(zip(self.arguments, (value.astype(float) for value in arguments), strict=True))
+        facts: list[tuple[Formula, float]] = []
+        for argument, value in pairs:
+            facts += zip(argument.shape, value.shape, strict=False)
+            domain = argument.domain
+            if isinstance(domain, Range) and domain.low == domain.high and value.size == 1:
+                facts.append((domain.low, value.item()))
+        sizes = _solve(facts)
+        sizes |= {size.name: 2**31 for size in self.sizes if size.name not in sizes}
+        return all(
+            argument.shape_at(sizes) == value.shape
+            and argument.domain.admits(value, sizes)
+            and all(has_pattern(value, pattern) for pattern in argument.patterns)
+            for argument, value in pairs
+        )
+
+
+def _solve(facts: list[tuple[Formula, float]]) -> dict[str, int]:
+    """Find the sizes that give formulas their values, one unknown at a time."""
+    sizes: dict[str, int] = {}
+    for _ in facts:
+        for formula, value in facts:
+            unknown = formula.names - sizes.keys()
+            if len(unknown) == 1 and math.isfinite(value):
+                (name,) = unknown
+                base = formula(sizes | {name: 0})
+                if slope := formula(sizes | {name: 1}) - base:
+                    sizes[name] = int((value - base) // slope)
+    return sizes
+
+
+def _simpler(values: Array) -> Iterator[Array]:
+    """Yield roundings of the whole array, then of single elements."""
+    if values.size > 400:
+        return iter(())
+    digits = len(repr(values.tolist()))
+    options = [values.round(decimals) + 0.0 for decimals in (0, 1, 2, 4)]
+    for index in np.ndindex(values.shape if values.size <= 12 else (0,)):
+        for simple in (1.0, values[index].round() + 0.0, values[index].round(1) + 0.0):
+            options.append(values.copy())
+            options[-1][index] = simple
+    return (option for option in options if len(repr(option.tolist())) < digits)
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """The `examples`, then cases from specs picked at random. Repeat a spec to favour it."""
+
+    specs: Sequence[Spec]
+    examples: Sequence[Case] = ()
+
+    def batches(self, seed: int, count: int) -> Iterator[list[Case]]:
+        examples = list(self.examples[: max(1, count // 2) if self.specs else count])
+        if not any(spec.arguments for spec in self.specs):
+            yield examples or [Case((), "")]
+            return
+        for dice, size in batch_dice(seed, count):
+            yield examples + [dice.pick(self.specs).draw(dice) for _ in range(size - len(examples))]
+            examples = []
+
+    def shrink(self, case: Case, first_failing: FirstFailing) -> None:
+        found: Case | None = case
+        while found is not None and found.recipe is not None:
+            spec, sizes, values = found.recipe
+            found = first_failing(list(spec.smaller(sizes, values, found.edge)))

@@ -1,0 +1,120 @@
+"""Running a candidate on trials, and judging each outcome."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from pyoctave_ml.harness.agreement import Finding, Mismatch, Tolerance
+from pyoctave_ml.harness.agreement.base import NOT_FINITE
+from pyoctave_ml.harness.binding import Binding
+from pyoctave_ml.harness.inputs.cases import NOT_SQUARE
+from pyoctave_ml.harness.names import padded
+from pyoctave_ml.harness.oracle import Subject, Trial
+from pyoctave_ml.worker.outcomes import Outcome, Status
+from pyoctave_ml.worker.values import Arguments, cell, is_numeric
+from pyoctave_ml.worker.wire import pack
+
+NOT_RUN = "the candidate was given up"
+
+
+class Judged(NamedTuple):
+    """`outcome` has the outputs that were compared."""
+
+    trial: Trial
+    outcome: Outcome
+    finding: Finding
+
+
+@dataclass(frozen=True)
+class Judge:
+    subject: Subject
+    tolerance: Tolerance
+    lenient: bool = False
+
+    def run(
+        self, candidate: Binding, trials: Sequence[Trial], confirm: bool = True
+    ) -> list[Judged]:
+        """Judge trials that are not moot. Unless confirmed, a mismatch may yet be excused."""
+        cases = [trial.case for trial in trials]
+        outcomes = candidate.run(cases)
+        judged = [self._judge(*pair) for pair in zip(trials, outcomes, strict=True)]
+        if self.subject.agreement.random and len(cases) >= 10:
+            again = candidate.run(cases)
+            if all(
+                pack(a.outputs) == pack(b.outputs) for a, b in zip(outcomes, again, strict=True)
+            ):
+                for each in judged:
+                    each.finding.mismatches.append(Mismatch("value", "is the same each time", 0))
+        return self.confirmed(judged) if confirm else judged
+
+    def confirmed(self, judged: Sequence[Judged]) -> list[Judged]:
+        """Judge the mismatches again, knowing the reference's noise on those cases."""
+        result = list(judged)
+        places = [k for k, j in enumerate(judged) if j.finding.mismatches and j.trial.noise is None]
+        trials = self.subject.oracle.measured([judged[k].trial for k in places])
+        for k, trial in zip(places, trials, strict=True):
+            if trial.noise is not None:
+                extra = judged[k].finding.notes
+                result[k] = self._judge(trial, judged[k].outcome)
+                result[k].finding.notes |= extra
+        return result
+
+    def _judge(self, trial: Trial, outcome: Outcome) -> Judged:
+        if outcome.status is Status.NOT_RUN:
+            return Judged(trial, outcome, Finding(moot=NOT_RUN))
+        if outcome.status is Status.RETURNED:
+            outcome, finding = self._compare(trial, outcome)
+        else:
+            kind = outcome.status.name.lower().replace("_", " ")
+            finding = Finding([Mismatch(kind, outcome.message)])
+        if finding.mismatches and (excuse := self._excuse(trial, outcome, finding)):
+            finding = Finding(moot=excuse, notes={f"it differs, which is no fault, where {excuse}"})
+        return Judged(trial, outcome, finding)
+
+    def _compare(self, trial: Trial, outcome: Outcome) -> tuple[Outcome, Finding]:
+        arguments, expected, got = trial.case.arguments, trial.expected, outcome.outputs
+        agreement, notes = self.subject.agreement, set()
+        if len(got) > len(expected):
+            # A tuple is several outputs, unless the one output wanted is itself a sequence.
+            is_sequence = len(expected) == 1 and np.size(expected[0]) == len(got)
+            if is_sequence and np.size(got[0]) != len(got):
+                got = (cell(got),)
+            else:
+                got, notes = got[: len(expected)], {"more outputs than the reference"}
+            outcome = outcome._replace(outputs=got)
+        elif len(got) == 1 < len(expected) and getattr(got[0], "dtype", None) == "O":
+            outcome = outcome._replace(outputs=(got := tuple(got[0].ravel()[: len(expected)])))
+        if len(got) < len(expected):
+            given, wanted = len(got) - agreement.traced, len(expected) - agreement.traced
+            text = f"returns {given} of {wanted} outputs" if given > 0 else "returns nothing"
+            return outcome, Finding([Mismatch("outputs", text)])
+        finding = agreement.judge(arguments, expected, got, trial.noise, self.tolerance)
+        finding.notes |= notes
+        if self.tolerance.strict and finding.notes and not finding.mismatches:
+            finding.mismatches.append(Mismatch("strict", f"gives {min(finding.notes)}"))
+        if 0 < outcome.flag <= len(arguments):
+            name = padded(self.subject.signature.inputs, len(arguments), "input")[outcome.flag - 1]
+            finding.mismatches.append(Mismatch("modified", f"modifies its argument {name}"))
+        return outcome, finding
+
+    def _excuse(self, trial: Trial, outcome: Outcome, finding: Finding) -> str:
+        kinds = {mismatch.kind for mismatch in finding.mismatches}
+        if self.tolerance.exact or self.tolerance.strict or "modified" in kinds:
+            return ""
+        if self.lenient and (finding.moot == NOT_FINITE or kinds == {"finite"}):
+            return NOT_FINITE
+        if kinds == {"raised"} and _has_no_number(trial.expected):
+            return NOT_FINITE
+        if kinds == {"raised"} and trial.case.edge == NOT_SQUARE and "square" in outcome.message:
+            return "a matrix that the script only ever passed square is not"
+        return "" if kinds & {"timed out", "crashed"} else trial.excuse
+
+
+def _has_no_number(outputs: Arguments) -> bool:
+    return any(is_numeric(v) and v.size and not np.isfinite(v).any() for v in outputs)
+
+
+def failures(judged: Sequence[Judged]) -> list[Judged]:
+    return [each for each in judged if each.finding.mismatches]

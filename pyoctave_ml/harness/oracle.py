@@ -1,0 +1,188 @@
+"""The reference's side of a check: cases with their expected outcomes, live or recorded."""
+
+import zlib
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from pyoctave_ml.bridge.session import Unloadable
+from pyoctave_ml.harness.agreement import Agreement, Rounding, Tolerance
+from pyoctave_ml.harness.agreement.base import Noise
+from pyoctave_ml.harness.binding import Binding
+from pyoctave_ml.harness.inputs.cases import Case, FirstFailing, Inputs, bulk
+from pyoctave_ml.harness.inputs.dice import batch_sizes
+from pyoctave_ml.worker.outcomes import SINGULAR, Outcome, Status
+from pyoctave_ml.worker.signature import Signature
+from pyoctave_ml.worker.values import Arguments, Opaque, leaves
+from pyoctave_ml.worker.wire import pack
+
+_ELEMENTS_AT_ONCE = 200_000
+_GAVE_UP = "the reference was given up after it hung or crashed three times"
+
+
+class NotChecked(Exception):
+    """A function is left out. That is reported, and changes no verdict."""
+
+
+class Undecided(Exception):
+    """No verdict can be reached, through no fault of the candidate."""
+
+
+class Trial(NamedTuple):
+    """A case with what the reference made of it.
+
+    `moot` says why it is no evidence, and `excuse` why a difference on it would be no fault.
+    `noise` is None until it is measured.
+    """
+
+    case: Case
+    expected: Arguments
+    moot: str = ""
+    excuse: str = ""
+    noise: Noise | None = None
+
+
+class Oracle(Protocol):
+    @property
+    def count(self) -> int: ...
+
+    def batches(self) -> Iterator[list[Trial]]: ...
+
+    def measured(self, trials: Sequence[Trial]) -> list[Trial]:
+        """Return the trials with their noise and their excuses."""
+
+
+@dataclass(frozen=True)
+class Subject:
+    """One check of one function, up to the candidate.
+
+    `inputs` says where the cases come from. `labels`, `unrolled` and `weight` are as in `Contract`.
+    """
+
+    signature: Signature
+    agreement: Agreement
+    oracle: Oracle
+    inputs: str
+    suite: str = ""
+    labels: tuple[str, ...] = ()
+    unrolled: Mapping[str, str] = field(default_factory=dict)
+    weight: int = 1
+
+
+@dataclass(frozen=True)
+class Recorded:
+    """Trials that were all measured beforehand."""
+
+    trials: Sequence[Trial]
+
+    @property
+    def count(self) -> int:
+        return len(self.trials)
+
+    def batches(self) -> Iterator[list[Trial]]:
+        rest = iter(self.trials)
+        return (list(islice(rest, size)) for size in batch_sizes(self.count))
+
+    def measured(self, trials: Sequence[Trial]) -> list[Trial]:
+        return list(trials)
+
+
+@dataclass(frozen=True)
+class Live:
+    """Runs the reference. `doubt` says why its outputs show a case to be invalid, or returns ""."""
+
+    reference: Binding
+    inputs: Inputs
+    agreement: Agreement
+    count: int
+    seed: int
+    excuse: Callable[[Arguments], str] | None = None
+    doubt: Callable[[Arguments], str] | None = None
+
+    def batches(self) -> Iterator[list[Trial]]:
+        """Octave works on the next batch while the caller judges this one."""
+        batches = self.inputs.batches(self.seed, self.count)
+        if self.reference.language != "Octave":
+            yield from map(self.ask, batches)
+            return
+        pool, pending = ThreadPoolExecutor(1), None
+        try:
+            for cases in batches:
+                ready = pending.result() if pending else None
+                if ready and ready[-1].moot == _GAVE_UP:
+                    break
+                pending = pool.submit(self.ask, cases)
+                if ready:
+                    yield ready
+            if pending:
+                yield pending.result()
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    def ask(self, cases: Sequence[Case]) -> list[Trial]:
+        with np.errstate(all="ignore"):  # Each thread has its own error state.
+            trials = [self._trial(*pair) for pair in zip(cases, self._run(cases), strict=True)]
+            return self.measured(trials) if self.agreement.always_measures else trials
+
+    def shrink(self, case: Case, first_failing: FirstFailing) -> None:
+        self.inputs.shrink(case, first_failing)
+
+    def measured(self, trials: Sequence[Trial]) -> list[Trial]:
+        done, step = [], _ELEMENTS_AT_ONCE // max([1, *(bulk(t.case.arguments) for t in trials)])
+        for start in range(0, len(trials), max(step, 1)):
+            some = trials[start : start + max(step, 1)]
+            copies = [self._copies(trial) for trial in some]
+            reruns = iter(self._run([case for cases in copies for case in cases]))
+            for trial, cases in zip(some, copies, strict=True):
+                done.append(self._with_noise(trial, list(islice(reruns, len(cases)))))
+        return done
+
+    def _run(self, cases: Sequence[Case]) -> list[Outcome]:
+        try:
+            return self.reference.run(cases)
+        except Unloadable as error:
+            raise Undecided(f"the reference cannot be loaded: {error}") from error
+
+    def _trial(self, case: Case, outcome: Outcome) -> Trial:
+        if outcome.status is Status.NOT_RUN:
+            return Trial(case, (), _GAVE_UP)
+        if outcome.status is not Status.RETURNED:
+            how = outcome.status.name.lower().replace("_", " ")
+            return Trial(case, (), f"the reference {how}: {outcome.message}")
+        if not outcome.outputs:
+            return Trial(case, (), "the reference returns nothing")
+        for output in outcome.outputs:
+            if type(output) is not np.ndarray or output.dtype == object:
+                for leaf in leaves(output):
+                    if isinstance(leaf, Opaque):
+                        raise Undecided(f"it returns {leaf.what}, which cannot be compared")
+        if outcome.flag == SINGULAR:
+            return Trial(case, (), "Octave warns of a singular matrix")
+        return Trial(case, outcome.outputs, self.doubt(outcome.outputs) if self.doubt else "")
+
+    def _copies(self, trial: Trial) -> list[Case]:
+        """The case itself, and its nudged copies: the same ones whenever they are asked for."""
+        if trial.moot or trial.noise is not None or self.agreement.random:
+            return []
+        arguments = trial.case.arguments
+        rng = np.random.default_rng(zlib.crc32(pack(arguments)))
+        copies = [arguments, *self.agreement.nudged(arguments, rng)]
+        return [trial.case._replace(arguments=copy) for copy in copies]
+
+    def _with_noise(self, trial: Trial, reruns: list[Outcome]) -> Trial:
+        if not reruns:
+            return trial
+        arguments, expected = trial.case.arguments, trial.expected
+        again, *nudged = (
+            run.outputs if len(run.outputs) == len(expected) else None for run in reruns
+        )
+        if again and Rounding().judge(arguments, expected, again, None, Tolerance()).mismatches:
+            raise Undecided("the reference disagrees with itself; does it draw random numbers?")
+        return trial._replace(
+            noise=self.agreement.measure(arguments, expected, nudged),
+            excuse=self.excuse(arguments) if self.excuse else "",
+        )
