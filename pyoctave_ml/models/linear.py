@@ -84,7 +84,7 @@ class Examples(NamedTuple):
         for block in row_blocks((rows, 4 * n), least=8 * n):
             more = np.column_stack([self.X[block], self.y[block]])
             R = np.asarray(np.linalg.qr(np.vstack([R, more]), mode="r"))
-        return Examples(R[:, :n].copy(), R[:, n].copy(), self.m) if np.isfinite(R).all() else self
+        return Examples(R[:, :n].copy(), R[:, n].copy(), self.m)
 
 
 def computeCost(X: Any, y: Any, theta: Any) -> float:

@@ -18,6 +18,7 @@ def ex1(rng):
     yield "gradientDescent", X, y, theta[None], 0.05, 0
     yield "gradientDescent", X, X @ theta + 1e-4 * y, theta, 0.05, 40  # X'X would lose J's digits.
     yield "gradientDescent", np.where(X > 3, NAN, X), y, theta, 0.05, 40
+    yield "gradientDescent", X, np.where(y > 2, INF, y), theta, 0.05, 40
     yield "featureNormalize", X + 1e3
     yield "featureNormalize", np.tile([1, 0.1, 0, 0.7], (30, 1))
     yield "featureNormalize", [[1, NAN, INF], [2, 3, 4]]
@@ -81,6 +82,7 @@ def ex5(rng):
             yield "validationCurve", X, y, Xval, [1, 2, 3]
         yield "learningCurve", X[:5], y[:5], Xval, [1, 2, 3], 3
     yield "trainLinearReg", X, 0 * y, 0
+    yield "trainLinearReg", X, np.where(y > 2, INF, y), 0
     yield "polyFeatures", [0, -2, INF], 5
 
 

@@ -184,6 +184,7 @@ def test_rejected_steps_and_hard_cases(tmp_path):
         problem(bowl, 2, A[:, :1], b, MaxFunEvals=1.0, **on),
         # Gradients that point the wrong way, and answers that are not finite.
         problem(slope, [0, 0], 1, ones, [-1, -1], [-1, -1], **on),
+        problem(slope, [1, 2], 1, ones, ones, [-0.01, -0.01], **on),
         problem(slope, [1, 2], 1, ones, ones, [nan, nan], **on),
         problem(slope, [1, 2], 1, ones, ones, [inf, inf], **on),
         problem(slope, [1, 2], nan, ones, ones, ones, **on),

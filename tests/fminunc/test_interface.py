@@ -54,6 +54,12 @@ def test_the_objective_is_called_once_at_each_point():
     assert len(points) == output["iterations"] < output["funcCount"]
 
 
+def test_forward_differences_step_away_from_zero():
+    points = []
+    fminunc(lambda x: points.append(x) or 0, [0, -4, 0.25], {"TypicalX": [8, 1, 1]})
+    assert_array_equal(points[1:] - points[0], np.diag([8, -4, 1]) * 2.0**-26)
+
+
 def test_the_objective_warns_as_its_author_set_it_to():
     with pytest.warns(RuntimeWarning, match="divide by zero"):
         fminunc(lambda x: np.log(x), 0, {"MaxIter": 1})
