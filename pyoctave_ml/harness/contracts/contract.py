@@ -66,3 +66,8 @@ class Suite:
         name = self.contracts_of(name)[0].name
         function: Callable[..., Any] = getattr(importlib.import_module(self.module), name)
         return function
+
+
+def exercise(name: str, *contracts: Contract, borrows: tuple[str, ...] = ()) -> Suite:
+    """The suite of a course exercise, some of whose .m files may be those that it `borrows`."""
+    return Suite(name, f"pyoctave_ml.course.{name}", (name, *borrows), contracts)
