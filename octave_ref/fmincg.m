@@ -82,7 +82,8 @@ function value = option(options, name, value)
   end
 end
 
-function [succeeded, x, f, g, t, moves] = line_search(objective, parameters, x, s, f0, d0, t, budget)
+function [succeeded, x, f, g, t, moves] = ...
+    line_search(objective, parameters, x, s, f0, d0, t, budget)
   % Search from x along s, where the value is f0 and the slope d0, with a first step t.
 
   SUFFICIENT_DECREASE = 0.01;  % The value must fall by this share of what d0 promises,

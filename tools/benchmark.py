@@ -26,6 +26,8 @@ def main() -> None:
     # These hold OpenBLAS to slower kernels, in NumPy and Octave alike. It reads them as it loads.
     for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
         os.environ.pop(name, None)
+    # An installed package has its bytecode, so commands are timed with theirs.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     from benchmarks import _report
 
     charts = PAGE.with_suffix("") if arguments.write else Path(tempfile.mkdtemp(prefix="charts-"))

@@ -17,7 +17,7 @@ from pyoctave_ml.models.threads import Each, in_turn, on_blas_threads
 
 # Work is counted in multiplications.
 SMALL_WORK = 2**19  # Below this, one plain call is best.
-BAND_WORK = 2**22  # With less for a thread to do, waking it costs more than it saves.
+BAND_WORK = 2**23  # With less for a thread to do, waking it costs more than it saves.
 MAX_BANDS = 64
 BLOCK_ROWS = 96
 BLOCK_WORK = 10**6  # Up to this, OpenBLAS does not repack.

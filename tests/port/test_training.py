@@ -42,7 +42,15 @@ def large():
 
 @pytest.mark.parametrize(
     ("m", "n", "classes"),
-    [(1, 1, 1), (1, 3, 2), (40, 1, 3), (90, 6, 100), (1500, 60, 5), (200, 6000, 3), (21001, 60, 3)],
+    [
+        (1, 1, 1),
+        (1, 3, 2),
+        (40, 1, 3),
+        (90, 6, 100),
+        (1500, 60, 5),
+        (200, 11000, 3),
+        (21001, 101, 3),
+    ],
 )
 def test_each_way_of_cutting_up_the_work(m, n, classes):
     assert_is_the_plain_loop(*problem(m, n, classes), classes, 0.5, {"MaxIter": 2})

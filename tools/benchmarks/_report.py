@@ -64,7 +64,7 @@ def draw(title: str, rows: list[Row], path: Path) -> Path | None:
     if len(rows) < 2:
         return None
     ratios, places = [row.ratio for row in rows], range(len(rows))
-    figure = Figure(figsize=(9, 1.3 + 0.27 * len(rows)), layout="constrained")
+    figure = Figure(figsize=(10, 1.3 + 0.27 * len(rows)), layout="constrained")
     axes = figure.subplots()
     colours = ["#d9822b" if _missed(row) else "#4c86b6" for row in rows]
     axes.barh(places, np.subtract(ratios, 1), left=1, height=0.65, color=colours)
