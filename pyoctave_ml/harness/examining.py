@@ -107,11 +107,11 @@ class _Examination:
             result.ordinary_failed += not trial.case.edge
             result.failed_edges = sorted({*result.failed_edges, trial.case.edge} - {""})
             wrong = {mismatch.output for mismatch in finding.mismatches}
-            result.wrong_outputs = [
-                name
-                for k, name in enumerate(result.outputs)
-                if name in result.wrong_outputs or wrong & {k, None}
-            ]
+            ordinary = [] if trial.case.edge else [result.ordinary_wrong_outputs]
+            for names in (result.wrong_outputs, *ordinary):
+                names[:] = [
+                    n for k, n in enumerate(result.outputs) if n in names or wrong & {k, None}
+                ]
             if len(self.failing) < _KEPT_FAILURES or finding.mismatches[0].kind != "finite":
                 self.failing = [*self.failing[1 - _KEPT_FAILURES :], judged]
         is_history = isinstance(self.subject.agreement, History) and len(outcome.outputs) > 1

@@ -46,7 +46,8 @@ class Result:
 
     `evidence` counts the cases that could have told the sides apart, and `no_evidence` says why the
     rest could not. `failed` has the 0-based places of the cases that differ, and `ordinary_failed`
-    counts those that are no edge case. `wrong_outputs` names the outputs that ever differ.
+    counts those that are no edge case. `wrong_outputs` names the outputs that ever differ, and
+    `ordinary_wrong_outputs` those that differ on an ordinary case.
     `problem` is set if the candidate could not be loaded: a `LoadError` kind, or "ambiguous".
     """
 
@@ -69,6 +70,7 @@ class Result:
     failed_edges: list[str] = field(default_factory=list)
     outputs: list[str] = field(default_factory=list)
     wrong_outputs: list[str] = field(default_factory=list)
+    ordinary_wrong_outputs: list[str] = field(default_factory=list)
     difference: Difference | None = None
     drift: list[Drift] = field(default_factory=list)
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from types import ModuleType
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from pyoctave_ml.bridge.launch import Launcher
 from pyoctave_ml.bridge.mfiles import read_signature
@@ -23,6 +23,14 @@ class Ambiguous(CannotRun):
     """Several files define the function."""
 
 
+class Found(NamedTuple):
+    """Functions that the caller has picked out, and the folders in which their helpers are."""
+
+    label: str
+    signatures: Sequence[Signature]
+    folders: Sequence[Path]
+
+
 class Side:
     """With no source, the side is built in, and gets its functions from the suites."""
 
@@ -37,6 +45,9 @@ class Side:
         elif isinstance(source, str | os.PathLike):
             self.label = os.fspath(source)
             self._read(existing(source))
+        elif isinstance(source, Found):
+            self.label = source.label
+            self.functions = [self.file_function(s, source.folders) for s in source.signatures]
         elif isinstance(source, ModuleType):
             self.label = source.__name__
             names = getattr(source, "__all__", None) or [n for n in vars(source) if n[0] != "_"]

@@ -46,8 +46,8 @@ def gather(values: Sequence[Value]) -> list[Outcome]:
     outcomes = []
     for status, count, flag in table.astype(int).tolist():
         content = tuple(islice(rest, count))
-        if status:
-            outcomes.append(Outcome(Status(status), message=str(content[0])[:2000]))
+        if status:  # The other statuses are the caller's to give: NOT_RUN would excuse the case.
+            outcomes.append(Outcome(Status.RAISED, message=str(content[0])[:2000]))
         else:
             outcomes.append(Outcome(Status.RETURNED, content, "", flag))
     return outcomes

@@ -7,7 +7,7 @@ vector. docs/recordings.md gives the layout; bridge/m holds the Octave twin of t
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -21,6 +21,8 @@ CELL, STRUCT, SPARSE, OBJECTIVE, OPAQUE = range(len(DENSE), len(DENSE) + 5)
 MAX_DIMENSION, MAX_SPARSE_DIMENSION = 10**9, 10**6
 
 _DOUBLE = np.dtype("<f8")
+
+Vet = Callable[[int, tuple[int, ...]], None]
 
 
 class Malformed(ValueError):
@@ -42,8 +44,11 @@ def pack(values: Sequence[Value]) -> bytes:
     return b"".join([np.array([len(kinds), *kinds, *rows, *columns], _DOUBLE).tobytes(), *data])
 
 
-def unpack(packed: bytes) -> list[Value]:
-    """Read what `pack` wrote, or raise `Malformed`. The arrays are not to be written to."""
+def unpack(packed: bytes, vet: Vet | None = None) -> list[Value]:
+    """Read what `pack` wrote, or raise `Malformed`. The arrays are not to be written to.
+
+    `vet` sees the class and shape of each value before it is built, and may raise `ValueError`.
+    """
     try:
         with np.errstate(all="ignore"):
             reader = _Reader(np.frombuffer(packed, _DOUBLE))
@@ -52,10 +57,12 @@ def unpack(packed: bytes) -> list[Value]:
             values = []
             for kind, rows, columns in zip(*table):
                 data = reader.take(rows * columns)
+                if vet:
+                    vet(0, (rows, columns))
                 if kind == MATRIX:
                     values.append(data.reshape(columns, rows).T)
                 else:
-                    values.append(data if kind == VECTOR else _Reader(data).value(0))
+                    values.append(data if kind == VECTOR else _Reader(data, vet).value(0))
             return values
     except (ValueError, TypeError, KeyError, IndexError, AttributeError) as error:
         raise Malformed(str(error)) from error
@@ -107,8 +114,8 @@ def _carrier(dtype: np.dtype[Any]) -> np.dtype[Any]:
 
 
 class _Reader:
-    def __init__(self, data: Array) -> None:
-        self.data, self.position = data, 0
+    def __init__(self, data: Array, vet: Vet | None = None) -> None:
+        self.data, self.position, self.vet = data, 0, vet
 
     def take(self, count: int) -> Array:
         piece = self.data[self.position : self.position + count]
@@ -129,6 +136,8 @@ class _Reader:
         code, is_complex, ndim = self.counts(3)
         shape = tuple(self.counts(min(ndim, 64)))
         size, depth = math.prod(shape), depth + 1
+        if self.vet:
+            self.vet(code, shape)
         if code == OPAQUE:
             return Opaque(str(self.value(depth)))
         if code == OBJECTIVE:
