@@ -108,7 +108,9 @@ class Session:
                     outcomes += self._ask(target, batch, nout, convention)
                     self._answered.add(target)
                 except (Hung, Died) as error:
-                    one_by_one = len(batch) > 1
+                    # A process that dies at once may have been killed while it was idle.
+                    was_idle = isinstance(error, Died) and not (outcomes or one_by_one)
+                    one_by_one = len(batch) > 1 or was_idle
                     if not one_by_one:
                         failures += 1
                         outcomes.append(self._failure(error))

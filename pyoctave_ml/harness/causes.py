@@ -149,7 +149,7 @@ def _row_major(pairs: Sequence[_Pair]) -> bool:
 
 
 def _square(pairs: Sequence[_Pair]) -> bool:
-    return all(p.have.shape == (p.want.size,) * 2 and p.want.size in p.want.shape for p in pairs)
+    return all(p.have.shape == (p.want.size,) * 2 != p.want.shape for p in pairs)
 
 
 def _off_by_one(pairs: Sequence[_Pair]) -> str:
@@ -165,13 +165,13 @@ def _off_by_one(pairs: Sequence[_Pair]) -> str:
     return ""
 
 
-def _ratios(pairs: Sequence[_Pair]) -> list[float]:
+def _ratios(pairs: Sequence[_Pair], *, wrong_only: bool = False) -> list[float]:
     """Each case's ratio of result to reference, or nothing unless every case has just one."""
     ratios = []
     for pair in pairs:
         if (lined := pair.lined_up()) is None or not lined[0].any():
             return []
-        want, have = lined
+        want, have = (part[~np.isclose(*lined, 1e-9, 0)] for part in lined) if wrong_only else lined
         ratio = float((np.vdot(want, have) / np.vdot(want, want)).real)
         if not (ratio and _close(want * ratio, have)):
             return []
@@ -184,7 +184,7 @@ def _n_for_n_minus_one(pairs: Sequence[_Pair]) -> bool:
     pairs = [
         pair for pair in pairs if np.isfinite(pair.have).any() and np.isfinite(pair.want).any()
     ]
-    ratios = _ratios(pairs)
+    ratios = _ratios(pairs, wrong_only=True)
     counts = [
         np.array([n for v in pair.arguments if is_numeric(v) for n in (*v.shape, v.size) if n > 1])
         for pair in pairs

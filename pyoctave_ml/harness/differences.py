@@ -69,7 +69,7 @@ def _lines(side: Binding, case: Case, names: Sequence[str]) -> list[str]:
     for part in side.parts:
         ((values, roles),) = side.calls(part, [case])
         own = [names[k] for k in part.places(len(names))]
-        name = part.function.signature.name
+        (name,) = padded([part.function.signature.name], 1, "function")
         lines.append(part.function.preamble())
         if side.language == "Octave":
             if any(isinstance(value, Objective) for value in values):

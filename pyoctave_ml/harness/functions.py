@@ -55,7 +55,9 @@ class FileFunction:
         name, folders = self.signature.name, [str(folder) for folder in self.folders]
         if self.language == "Octave":
             return f"addpath({', '.join(map(octave_literal, folders))});"
-        arguments = ", ".join(map(repr, [str(self.signature.file), name, *folders]))
+        file = self.signature.file
+        folders = [] if file and self.folders == (file.parent,) else folders
+        arguments = ", ".join(map(repr, [str(file), name, *folders]))
         return f"from pyoctave_ml.harness import load_python; {name} = load_python({arguments})"
 
 

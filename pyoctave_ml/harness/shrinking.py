@@ -4,17 +4,18 @@ import time
 from collections.abc import Sequence
 
 from pyoctave_ml.harness.binding import Binding
-from pyoctave_ml.harness.inputs.cases import Case, bulk
+from pyoctave_ml.harness.inputs.cases import NEW_SIGNS, Case, bulk
 from pyoctave_ml.harness.judging import Judge, Judged, failures
 from pyoctave_ml.harness.oracle import Live
 
 SECONDS = 4
 
 
-def _rank(failure: Judged) -> tuple[bool, bool, int]:
+def _rank(failure: Judged) -> tuple[bool, bool, bool, int]:
     """A plain wrong number on an ordinary case explains a fault best."""
     kinds = {mismatch.kind for mismatch in failure.finding.mismatches}
-    return kinds == {"finite"}, bool(failure.trial.case.edge), bulk(failure.trial.case.arguments)
+    case = failure.trial.case
+    return kinds == {"finite"}, case.edge == NEW_SIGNS, bool(case.edge), bulk(case.arguments)
 
 
 def smallest(judge: Judge, candidate: Binding, failing: Sequence[Judged]) -> Judged:

@@ -61,7 +61,7 @@ def build(objective: Objective) -> Callable[..., Any]:
     if objective.kind == "scripted":
         return Scripted(*objective.parameters)
     formula = {"softplus": _softplus, "quartic": _quartic}[objective.kind.split()[0]]
-    A, b = objective.parameters
+    A, b = map(np.ascontiguousarray, objective.parameters)  # The layout decides a sum's order.
 
     def evaluate(x: Any) -> Any:
         value, gradient = formula(A, b, np.asarray(x).reshape(-1, 1))

@@ -26,7 +26,8 @@ def pair_up(
 
     Differences of form that do not change the meaning are added to `notes`.
     """
-    expected, got = _read_like(expected, got), _read_like(got, expected)
+    expected = _read_like(expected, got)
+    got = _read_like(got, expected)
     if isinstance(expected, str) or isinstance(got, str):
         if not (isinstance(expected, str) and isinstance(got, str) and expected == got):
             raise Unlike("value" if type(got) is type(expected) else "class", where, expected, got)
@@ -70,7 +71,7 @@ def _read_like(value: Value, other: Value) -> Value:
     if value.dtype == object and value.ndim == 1:
         if isinstance(other, dict) and value.size == 1:
             return value[0]
-        if other_kind not in "OS":
+        if other_kind not in "OS" or (other_kind == "O" and other.ndim == 1):
             return stacked(value)
         if other_kind == "O" and other.ndim == 2 and value.size == len(other) != other.size:
             alike = [row for row in value if getattr(row, "shape", ()) == other.shape[1:]]

@@ -7,7 +7,8 @@ import numpy as np
 
 from pyoctave_ml.worker.values import Arguments, Objective, Value, leaves
 
-NOT_SQUARE = "a matrix that is not square"
+# Edges at which varied cases leave the ground that a script covered.
+NOT_SQUARE, NEW_SIGNS = "a matrix that is not square", "signs that the script never passed"
 
 
 class Case(NamedTuple):

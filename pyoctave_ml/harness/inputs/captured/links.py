@@ -95,15 +95,24 @@ class Links:
         return _Link((name,))
 
     def doubtful(self) -> Iterator[frozenset[Slot]]:
-        """Yield sets of slots that may be linked by chance: their size never changed."""
+        """Yield sets of slots that may be linked by chance. Their size never changed, and it is
+        small, or the two were one apart, or they are the sides of a square."""
         for slot, link in self.slots.items():
             if len(link.factors) > 1:
                 yield frozenset([slot])
         for name in self.dimensions:
-            _, *rest = (slot for slot, link in self.slots.items() if link.factors == (name,))
-            if len(set(self.seen[name])) == 1 and len(rest) <= 4:
-                for count in range(1, len(rest) + 1):
-                    yield from map(frozenset, combinations(rest, count))
+            linked = [slot for slot, link in self.slots.items() if link.factors == (name,)]
+            if len(set(self.seen[name])) > 1 or len(linked) > 5:
+                continue
+            for count in range(1, len(linked)):
+                for slots in map(frozenset, combinations(linked[1:], count)):
+                    splits = {k for k, _ in slots} & {k for k, _ in set(linked) - slots}
+                    if (
+                        splits
+                        or self.seen[name][0] <= 3
+                        or all(self.slots[s].offset for s in slots)
+                    ):
+                        yield slots
 
     def bound(self, k: int) -> tuple[Formula, bool] | None:
         """The tightest size that leaf k's values never passed, and whether they reached it."""

@@ -11,7 +11,7 @@ import numpy as np
 from pyoctave_ml.harness.inputs.captured import likeness
 from pyoctave_ml.harness.inputs.captured.leaves import Group, group_calls
 from pyoctave_ml.harness.inputs.captured.links import Links, Slot
-from pyoctave_ml.harness.inputs.cases import NOT_SQUARE, Case, bulk
+from pyoctave_ml.harness.inputs.cases import NEW_SIGNS, NOT_SQUARE, Case, bulk
 from pyoctave_ml.harness.inputs.dice import Dice, Flavour
 from pyoctave_ml.harness.inputs.patterns import NEED_SQUARE
 from pyoctave_ml.harness.inputs.sizes import Size, constant
@@ -226,13 +226,14 @@ class _Variation:
             for slots in plan.freed
             for k, _ in slots
         )
+        is_signed = any(liberty == likeness.SIGNED for _, liberty in plan.taken)
         return Spec(
             tuple(arguments),
             tuple(sizes),
             accepts=self.keeps_order(),
             assemble=group.assemble,
             roles=own_roles,
-            edge=NOT_SQUARE if was_square else "",
+            edge=NOT_SQUARE if was_square else NEW_SIGNS if is_signed else "",
         )
 
     def keeps_order(self) -> Callable[[list[Value]], bool]:

@@ -1,0 +1,2 @@
+def test_scores_match_octave(parity):
+    parity("../scores.py", "../matlab", script="../matlab/report.m", recording="scores.rec")

@@ -1,0 +1,92 @@
+"""Recordings: the same verdicts without Octave, and a format that keeps opening."""
+
+import zlib
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import pyoctave_ml
+from pyoctave_ml.harness import CannotRun, check, record, recording
+
+VERSION_1 = Path(__file__).with_name("version1.rec")
+
+
+def summary(report):
+    return [(r.function, r.check, r.verdict, r.cases, r.evidence, r.failed) for r in report.results]
+
+
+def test_a_recording_gives_the_live_verdicts_without_octave(tmp_path, monkeypatch):
+    def fmincg(f, X, options, *extra):
+        return pyoctave_ml.fmincg(f, X, {"MaxIter": 3}, *extra)
+
+    file, options = tmp_path / "classifier.rec", {"cases": 30, "seed": 5}
+    record(output=file, **options)
+    live = [summary(check(candidate, **options)) for candidate in (None, fmincg)]
+    monkeypatch.setenv("OCTAVE_EXECUTABLE", "absent")
+    assert [summary(check(candidate, file)) for candidate in (None, fmincg)] == live
+    assert [rows[0][2] for rows in live] == ["agree", "differ"]
+
+
+def test_the_same_seed_gives_the_same_bytes_and_changes_are_seen(m_file, write, tmp_path):
+    source = m_file("y = f (x)", "y = cumsum (x);")
+    script = write("matlab/main.m", "f (randn (1, 5));")
+    files = [tmp_path / name for name in "abc"]
+    for file, seed in zip(files, (1, 1, 2), strict=True):
+        record(source.parent, file, script=script, seed=seed)
+    assert files[0].read_bytes() == files[1].read_bytes() != files[2].read_bytes()
+    assert files[0].stat().st_size < 40_000
+    assert str(tmp_path).encode() not in zlib.decompress(files[0].read_bytes().partition(b"\n")[2])
+    source.write_bytes(source.read_bytes().replace(b"\n", b"\r\n"))
+    assert not check({"f": np.cumsum}, files[0]).notes
+    m_file("y = f (x)", "y = cumprod (x);")
+    assert "f.m changed" in check({"f": np.cumsum}, files[0]).notes[0]
+    source.unlink()
+    assert check({"f": np.cumsum}, files[0])
+
+
+def test_version_1_still_opens():
+    report = check(against=VERSION_1)
+    assert report, report
+    assert (report.seed, len(report.results)) == (1, 9)
+    assert check({"sigmoid": np.tanh}, VERSION_1).verdict == "differ"
+
+
+def recompressed(data, change):
+    head, _, body = data.partition(b"\n")
+    return head + b"\n" + zlib.compress(change(zlib.decompress(body)))
+
+
+@pytest.mark.parametrize(
+    ("spoil", "complaint"),
+    [
+        (lambda data: data[:-1], "damaged"),
+        (lambda data: data + b"\n", "damaged"),
+        (lambda data: data[:900] + bytes([data[900] ^ 1]) + data[901:], "damaged"),
+        (lambda data: recompressed(data, lambda body: body[:-8]), "damaged"),
+        (
+            lambda data: recompressed(data, lambda body: body.replace(b'"logic"', b'"other"')),
+            "damaged",
+        ),
+        (lambda data: data.replace(b"recording 1", b"recording 2", 1), "newer"),
+        (lambda data: recompressed(data, lambda body: bytes(3 << 20)), "too large"),
+        (lambda data: data + bytes(3 << 20), "too large"),
+        (lambda data: b"\x80\x04 a pickle", "no recording"),
+        (lambda data: b"", "no recording"),
+    ],
+)
+def test_a_bad_file_is_refused(tmp_path, monkeypatch, spoil, complaint):
+    monkeypatch.setattr(recording, "MAX_BYTES", 2 << 20)
+    file = tmp_path / "bad.rec"
+    file.write_bytes(spoil(VERSION_1.read_bytes()))
+    with pytest.raises(CannotRun, match=complaint):
+        check(against=file)
+
+
+def test_a_failed_recording_loses_nothing(m_file, write):
+    old, source = write("old.rec", "precious"), m_file("y = f (x)", "error ('broken');")
+    with pytest.raises(CannotRun, match="broken"):
+        record(source, old, inputs="x: real")
+    with pytest.raises(CannotRun, match="named like source"):
+        record(source, source, inputs="x: real")
+    assert old.read_text() == "precious"

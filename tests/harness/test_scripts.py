@@ -1,0 +1,81 @@
+"""Inputs captured from a script."""
+
+import numpy as np
+
+from pyoctave_ml.harness import check
+
+
+def spy(seen, function):
+    return lambda *arguments: (seen.append(arguments), function(*arguments))[1]
+
+
+def test_variation_keeps_what_made_the_calls_valid(m_file, write, tmp_path):
+    m_file("s = score (X, y, w, K)", "s = sum (X * w) + sum (accumarray (y, 1, [K, 1]) .^ 2);")
+    write("data/points.txt", "0.5 2.1\n1.5 3.3\n2.2 1.4\n4.1 0.3\n1.1 1.2\n0.7 2.6\n0.2 3.1\n")
+    script = write(
+        "matlab/main.m",
+        """
+        clear all; close all; clc
+        X = [ones(7, 1), load('../data/points.txt')];
+        name = input ('Your name? ', 's'); figure; plot (X(:, 2)); pause;
+        s = score (X, [1; 2; 4; 3; 1; 2; 4], [0.5; -1.2; 2.5], 4)
+        save result.txt s
+        delete ('../data/points.txt');
+        exit
+        """,
+    )
+    before, seen = {p: p.read_bytes() for p in tmp_path.rglob("*.*")}, []
+    port = spy(seen, lambda X, y, w, K: (X @ w).sum() + (np.bincount(y.ravel()) ** 2).sum())
+    report = check({"score": port}, script.parent, script=script, vectors="1d")
+    assert report, report
+    assert not report.notes
+    assert {p: p.read_bytes() for p in tmp_path.rglob("*.*")} == before
+    for X, y, w, K in seen:
+        assert (X[:, 0] == 1).all()
+        assert X.shape == (len(y), len(w))
+        assert set(y.ravel()) <= set(range(1, K + 1))
+        assert np.abs(X).max() < 100
+    shapes = {X.shape for X, *_ in seen}
+    assert len(shapes) > 20
+    assert any(rows == 1 for rows, _ in shapes)
+    assert any(rows == columns > 1 for rows, columns in shapes)
+    assert any((X < 0).any() for X, *_ in seen)
+
+
+def test_signs_stay_where_the_reference_needs_them(m_file, write):
+    m_file("g = geometricMean (x)", "g = prod (x) ^ (1 / numel (x));")
+    script, seen = write("matlab/main.m", "geometricMean ([2.5 1.2 7.1 3.3])"), []
+    port = spy(seen, lambda x: np.exp(np.log(x).mean()))
+    assert check({"geometric_mean": port}, script.parent, script=script)
+    assert min(x.min() for (x,) in seen) >= 0
+
+
+def test_handles_uncalled_functions_and_a_script_that_stops(m_file, write):
+    m_file("y = apply (f, x)", "y = f (x);")
+    m_file("y = later (x)", "y = x;")
+    m_file("draw (x)", "plot (x);")
+    script = write("matlab/main.m", "apply (@sin, 1); draw (1);")
+    port = dict.fromkeys(["apply", "later", "draw"], lambda *arguments: 0)
+    report = check(port, script.parent, script=script)
+    assert report.verdict == "undecided"
+    assert "function handle" in report.results[0].reason
+    assert set(report.not_checked) == {"later", "draw"}
+    write("matlab/main.m", "error ('no data'); later (1);")
+    assert "no data" in check(port, script.parent, script=script, only="later").results[0].reason
+
+
+def test_calls_outlive_a_script_that_hangs_and_are_sampled(m_file, write):
+    m_file("y = twice (x)", "y = 2 * x;")
+    script = write("matlab/main.m", "while (true), twice (rand ()); end")
+    report = check({"twice": lambda x: 2 * x}, script.parent, script=script, timeout=0.3)
+    assert report, report
+    assert report.results[0].cases == 200
+    assert "stopped early" in report.notes[0]
+
+
+def test_calls_that_do_not_fit_the_built_in_contract_win(m_file, write):
+    m_file("g = sigmoid (z)", "g = [z.a, 1 / (1 + exp (-z.a))];")
+    script = write("matlab/main.m", "sigmoid (struct ('a', 0.3));")
+    port = {"sigmoid": lambda z: np.array([z["a"], 1 / (1 + np.exp(-z.a))])}
+    assert check(port, script.parent).verdict == "undecided"
+    assert check(port, script.parent, script=script)
