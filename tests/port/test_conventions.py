@@ -140,7 +140,7 @@ import sys, threading, numpy
 before, started = set(sys.modules), []
 starts = ("subprocess", "os.fork", "os.exec", "os.posix_spawn", "os.system", "socket")
 sys.addaudithook(lambda event, _: event.startswith(starts) and started.append(event))
-import pyoctave_ml
+from pyoctave_ml import *
 new = {name.partition(".")[0] for name in set(sys.modules) - before} - sys.stdlib_module_names
 print(sorted(new - {"numpy"}), started, threading.active_count())
 """

@@ -67,6 +67,12 @@ def test_saturation_and_failed_searches_steer_it_as_they_steer_fmincg():
     assert any(len(history) < 4 or np.isnan(history).any() for history in histories)
 
 
+def test_after_a_failed_search_it_goes_on_from_where_that_began():
+    # From so short a first step, 20 moves do not reach far enough.
+    histories = assert_is_the_plain_loop(*problem(20, 3, 3), 3, 1, {"MaxIter": [4, 1e-12]})[1]
+    assert [len(history) for history in histories] == [3, 3, 3]
+
+
 def test_a_problem_that_converges_ends_at_octaves_weights(tmp_path):
     X, y = problem(60, 4, 3)
     body = "out = {oneVsAll(c.X, c.y, 4, 10)}"

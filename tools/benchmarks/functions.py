@@ -24,10 +24,10 @@ def measure() -> Iterator[Row]:
             yield beside_m_file(size, cost, all_theta[0], X, 1.0 * (y == 1), 0.1, outputs=2)
         yield beside_m_file(size, port.predictOneVsAll, X, all_theta)
     yield from _options()
-    ours, numpy = (
-        in_process(sys.executable, "-c", f"import {name}") for name in ("pyoctave_ml", "numpy")
-    )
-    yield Row("`import pyoctave_ml`", ours, "`import numpy`", numpy, target=1 / 1.3)
+    # A bare `import pyoctave_ml` loads nothing until a name is used, so time every name.
+    everything = "from pyoctave_ml import *"
+    ours, numpy = (in_process(sys.executable, "-c", code) for code in (everything, "import numpy"))
+    yield Row(f"`{everything}`", ours, "`import numpy`", numpy, target=1 / 1.3)
 
 
 def _fmincg() -> Iterator[Row]:
