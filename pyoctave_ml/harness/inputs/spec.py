@@ -244,7 +244,7 @@ def _simpler(values: Array) -> Iterator[Array]:
 
 @dataclass(frozen=True)
 class Drawn:
-    """The `examples`, then cases from specs picked at random. Repeat a spec to favour it."""
+    """The `examples`, a case of each spec, then specs at random. Repeat a spec to favour it."""
 
     specs: Sequence[Spec]
     examples: Sequence[Case] = ()
@@ -254,8 +254,10 @@ class Drawn:
         if not any(spec.arguments for spec in self.specs):
             yield examples or [Case((), "")]
             return
+        unused = iter({id(spec): spec for spec in self.specs}.values())
         for dice, size in batch_dice(seed, count):
-            yield examples + [dice.pick(self.specs).draw(dice) for _ in range(size - len(examples))]
+            specs = [next(unused, dice.pick(self.specs)) for _ in range(size - len(examples))]
+            yield examples + [spec.draw(dice) for spec in specs]
             examples = []
 
     def shrink(self, case: Case, first_failing: FirstFailing) -> None:
