@@ -2,7 +2,7 @@
 
 from pyoctave_ml.harness.agreement.base import Agreement, Finding, Mismatch, Tolerance
 from pyoctave_ml.harness.agreement.logic import Logic
-from pyoctave_ml.harness.agreement.long_runs import Classifier, History
+from pyoctave_ml.harness.agreement.long_runs import Classifier, Converged, History
 from pyoctave_ml.harness.agreement.randomness import RandomRows, RandomUniform
 from pyoctave_ml.harness.agreement.rounding import Rounding
 
@@ -12,6 +12,7 @@ AGREEMENTS: dict[str, type[Agreement]] = {
     "logic": Logic,
     "history": History,
     "classifier": Classifier,
+    "converged": Converged,
     "random uniform": RandomUniform,
     "random rows": RandomRows,
 }
@@ -20,6 +21,7 @@ __all__ = [
     "AGREEMENTS",
     "Agreement",
     "Classifier",
+    "Converged",
     "Finding",
     "History",
     "Logic",

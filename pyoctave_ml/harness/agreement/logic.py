@@ -38,11 +38,13 @@ class Logic(Agreement):
             return Finding([Mismatch("class", "the objective was not traced", 0)])
         want, have = expected[0].ravel(), got[0].ravel()
         reach = min(want.size, have.size)
-        unequal = (want[:reach] != have[:reach]) & ~np.isnan(want[:reach] * 0 + have[:reach] * 0)
-        unequal |= np.isfinite(want[:reach]) != np.isfinite(have[:reach])
+        want_part, have_part = want[:reach], have[:reach]
+        unequal = (want_part != have_part) & ~(np.isnan(want_part) & np.isnan(have_part))
         if unequal.any():
             first = int(unequal.argmax())
-            error = float(abs(want[first] - have[first]) / np.abs(want[: first + 1]).max())
+            # A point is a sum of steps, so its rounding has the size of the points before it.
+            sizes = np.abs(want[: first + 1])
+            error = float(abs(want[first] - have[first]) / sizes[sizes < np.inf].max(initial=0))
             finding = Finding(error=max(error, EPS) if error < 1 else 1.0, reach=first)
             allowed = ROUNDING_SIZE if tolerance.rtol is None else tolerance.rtol
             if tolerance.exact or not error <= allowed:

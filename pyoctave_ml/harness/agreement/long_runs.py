@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pyoctave_ml.harness.agreement.base import (
+    ILL_CONDITIONED,
     NOT_FINITE,
     Agreement,
     Finding,
@@ -24,6 +25,10 @@ HORIZON = 1e-6  # Beyond this much noise, runs take different branches.
 POINT_FLOOR = 1e-5
 # Below this, log(1 - h) is losing digits that no nudge reveals.
 SMALL_COST = 1e-3
+# How near a minimum SciPy's optimisers stop by default: in the cost, and in the point.
+STOPPING_COST, STOPPING_POINT = 2e-6, 3e-3
+
+ANOTHER_OPTIMISER = "it finds the same minimum, but not as the reference's run of fmincg does"
 
 
 class _LongRun(Agreement):
@@ -33,7 +38,7 @@ class _LongRun(Agreement):
         return "long run, within noise"
 
     def nudged(self, arguments: Arguments, rng: np.random.Generator) -> list[Arguments]:
-        return [nudge(arguments, seed, 1) for seed in rng.integers(2**32, size=RERUNS).tolist()]
+        return _nudged(arguments, rng, RERUNS)
 
     def judge(
         self,
@@ -73,6 +78,12 @@ class _Bounds:
     finding: Finding
     tolerance: Tolerance
 
+    def pardon(self) -> None:
+        """Put a mismatch down to another optimiser, unless the user has set the bounds."""
+        if self.finding.mismatches and not (self.tolerance.exact or self.tolerance.replaced):
+            self.finding.mismatches = []
+            self.finding.notes.add(ANOTHER_OPTIMISER)
+
     def hold(
         self, want: float, have: float, scale: float, allowed: float, output: int, where: str
     ) -> None:
@@ -95,6 +106,14 @@ class _Bounds:
             worst = int(np.nan_to_num(np.abs(want - have), nan=np.inf).argmax())
             allowed = max(NOISE_BOUND * noise, POINT_FLOOR)
             self.hold(want[worst], have[worst], _size(want), allowed, 0, f"({row}{worst + 1})")
+
+
+def _nudged(arguments: Arguments, rng: np.random.Generator, count: int) -> list[Arguments]:
+    return [nudge(arguments, seed, 1) for seed in rng.integers(2**32, size=count).tolist()]
+
+
+def _alike(want: Value, reruns: list[Arguments | None], output: int) -> list[Array]:
+    return [run[output] for run in reruns if run and np.shape(run[output]) == np.shape(want)]
 
 
 def _size(point: Array) -> float:
@@ -164,13 +183,18 @@ def _continued(history: Array, length: int) -> Array:
 @dataclass(frozen=True)
 class Classifier(_LongRun):
     """For `oneVsAll`, which gives no history: each class's cost, the predictions, and the weights
-    where the reference's own are steady."""
+    where the reference's own are steady.
+
+    With `any_optimiser`, weights that come about as near the minimum agree too, with a mention.
+    """
+
+    any_optimiser: bool = False
 
     def measure(
         self, arguments: Arguments, expected: Arguments, reruns: list[Arguments | None]
     ) -> Noise:
         (weights,) = expected
-        runs = [run[0] for run in reruns if run and np.shape(run[0]) == np.shape(weights)]
+        runs = _alike(weights, reruns, 0)
         if not (runs and self._fits(arguments, weights)):
             return ()
         costs, labels = self._assess(arguments, weights)
@@ -205,6 +229,11 @@ class Classifier(_LongRun):
         if differing > allowed and (costs > SMALL_COST).all() and not bounds.tolerance.replaced:
             text = f"{differing} predictions differ, where the reference's noise allows {allowed}"
             bounds.finding.mismatches = bounds.finding.mismatches or [Mismatch("value", text, 0)]
+        if self.any_optimiser and bounds.finding.mismatches:
+            left = NOISE_BOUND * self._left_to_gain(arguments, expected[0])
+            allowed_costs = costs + np.maximum(left, STOPPING_COST)
+            if (own_costs <= np.maximum(allowed_costs, SMALL_COST)).all():
+                bounds.pardon()
 
     @staticmethod
     def _fits(arguments: Arguments, weights: Value) -> bool:
@@ -213,12 +242,82 @@ class Classifier(_LongRun):
         return is_numeric(weights) and weights.shape in shapes
 
     @staticmethod
-    def _assess(arguments: Arguments, weights: Array) -> tuple[Array, Array]:
-        """The judge's own measure, apart from the port that it may be judging."""
+    def _problem(arguments: Arguments, weights: Array) -> tuple[Array, Array, Array]:
+        """X with its column of ones, each class's answers as 0 or 1, and each weight's penalty."""
         X, y, _, lambda_ = arguments
         if weights.shape[1] > X.shape[1]:
             X = np.hstack([np.ones((len(X), 1)), X])
+        penalties = lambda_.item() * (np.arange(X.shape[1]) > 0)
+        return X, y == np.arange(1, len(weights) + 1), penalties
+
+    def _assess(self, arguments: Arguments, weights: Array) -> tuple[Array, Array]:
+        """The judge's own costs and predictions, apart from the port that it may be judging."""
+        X, answers, penalties = self._problem(arguments, weights)
         scores = X @ weights.real.T
-        margins = np.where(y == np.arange(1, len(weights) + 1), scores, -scores)
-        penalty = lambda_.item() / 2 * (weights.real[:, 1:] ** 2).sum(axis=1)
-        return (np.logaddexp(0, -margins).sum(axis=0) + penalty) / len(X), scores.argmax(axis=1)
+        losses = np.logaddexp(0, np.where(answers, -scores, scores)).sum(axis=0)
+        return (losses + weights.real**2 @ penalties / 2) / len(X), scores.argmax(axis=1)
+
+    def _left_to_gain(self, arguments: Arguments, weights: Array) -> Array:
+        """How far one Newton step would lower each class's cost."""
+        X, answers, penalties = self._problem(arguments, weights)
+        h = 1 / (1 + np.exp(-weights @ X.T))
+        gradients = (h - answers.T) @ X + weights * penalties
+        hessians = (X.T * (h * (1 - h))[:, None]) @ X + np.diag(penalties)
+        gains = np.einsum("ki,kij,kj->k", gradients, np.linalg.pinv(hessians), gradients)
+        return np.asarray(gains / (2 * len(X)))
+
+
+@dataclass(frozen=True)
+class Converged(Agreement):
+    """For the results of training that converges. Where the reference is steady they must be
+    close, and one that is only as close as another optimiser would stop agrees with a mention.
+
+    An element counts as at least `floor` times the largest of all the outputs.
+    """
+
+    floor: float = 1.0
+
+    def describe(self, largest_error: float) -> str:
+        return "trained to the minimum"
+
+    def nudged(self, arguments: Arguments, rng: np.random.Generator) -> list[Arguments]:
+        return _nudged(arguments, rng, 3)
+
+    def measure(
+        self, arguments: Arguments, expected: Arguments, reruns: list[Arguments | None]
+    ) -> Noise:
+        return tuple(
+            _spread(want, [want, *_alike(want, reruns, k)], self._scale(want, expected))
+            for k, want in enumerate(expected)
+        )
+
+    def judge(
+        self,
+        arguments: Arguments,
+        expected: Arguments,
+        got: Arguments,
+        noise: Noise | None,
+        tolerance: Tolerance,
+    ) -> Finding:
+        if not all(is_numeric(want) and np.isfinite(want).all() for want in expected):
+            return Finding(moot=NOT_FINITE)
+        bounds, is_near = _Bounds(Finding(), tolerance), True
+        for k, want in enumerate(expected):
+            try:
+                have = line_up(want, got[k], bounds.finding.notes).ravel()
+            except Unlike as unlike:
+                return Finding([Mismatch(unlike.kind, "", k, "", unlike.expected, unlike.got)])
+            scale, want = self._scale(want, expected).ravel(), want.ravel()
+            unsteady = NOISE_BOUND * noise[k].ravel() if noise else np.zeros(want.size)
+            if (unsteady > 1).any():
+                bounds.finding.moot = ILL_CONDITIONED
+            for place, allowed in enumerate(np.maximum(unsteady, POINT_FLOOR)):
+                bounds.hold(want[place], have[place], scale[place], allowed, k, f"({place + 1})")
+            is_near &= (np.abs(want - have) <= np.maximum(unsteady, STOPPING_POINT) * scale).all()
+        if is_near:
+            bounds.pardon()
+        return bounds.finding
+
+    def _scale(self, want: Array, expected: Arguments) -> Array:
+        largest = max(np.abs(output).max(initial=0) for output in expected)
+        return np.asarray(np.maximum(np.abs(want), self.floor * largest or 1))

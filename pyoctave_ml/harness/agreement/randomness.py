@@ -9,6 +9,9 @@ from pyoctave_ml.harness.agreement.base import Agreement, Finding, Mismatch, Noi
 from pyoctave_ml.harness.agreement.pairing import Unlike, line_up
 from pyoctave_ml.worker.values import Arguments, Array
 
+# A right function breaks each rule below with a chance of about exp(-SURPRISE), or 1e-13.
+SURPRISE = 30
+
 
 class _Random(Agreement):
     random = True
@@ -25,6 +28,9 @@ class _Random(Agreement):
         tolerance: Tolerance,
     ) -> Finding:
         finding = Finding()
+        # A recording keeps zeros in place of the reference's draws.
+        if np.any(expected[0]) and (fault := self.fault(arguments, expected[0])):
+            return Finding(moot=f"the reference is not the course's: its result {fault}")
         try:
             fault = self.fault(arguments, line_up(expected[0], got[0], finding.notes))
         except Unlike as unlike:
@@ -46,23 +52,30 @@ class RandomUniform(_Random):
     def fault(self, arguments: Arguments, drawn: Array) -> str:
         if not (np.abs(drawn) <= self.bound).all():
             return f"has an element further than {self.bound} from zero"
-        if np.unique(drawn).size <= drawn.size // 2:
+        if np.unique(drawn).size < 0.9 * drawn.size:
             return "repeats its elements"
-        # The chance that n even draws miss a given quarter of the range is 0.75^n: 3e-13 at 100.
-        counts, _ = np.histogram(drawn.real, 4, (-self.bound, self.bound))
-        if drawn.size >= 100 and not counts.all():
+        shares = np.sort(drawn.real, axis=None) / (2 * self.bound) + 0.5
+        if max(shares[0], 1 - shares[-1]) > SURPRISE / drawn.size:
             return f"does not cover the range from {-self.bound} to {self.bound}"
-        return ""
+        # The Dvoretzky-Kiefer-Wolfowitz inequality.
+        unevenness = np.abs(shares - np.linspace(0, 1, drawn.size)).max()
+        return "is not spread evenly" if 2 * drawn.size * unevenness**2 > SURPRISE else ""
 
 
 @dataclass(frozen=True)
 class RandomRows(_Random):
-    """Rows of the first argument, none taken more often than it is there."""
+    """Rows from all over the first argument, none taken more often than it is there."""
 
     def fault(self, arguments: Arguments, drawn: Array) -> str:
-        available = arguments[0].tolist()
+        examples = arguments[0].tolist()
+        available = examples.copy()
         for row in drawn.tolist():
             if row not in available:
                 return "has a row that is not an example, or takes one example twice"
             available.remove(row)
+        if drawn.size and len(np.unique(arguments[0], axis=0)) == len(examples):
+            places = [examples.index(row) for row in drawn.tolist()]
+            share = (max(places) - min(places) + 1) / len(examples)
+            if np.log(len(examples)) + len(places) * np.log(share) < -SURPRISE:
+                return "takes its rows from one small part of the examples"
         return ""

@@ -10,10 +10,17 @@ from pyoctave_ml.bridge.mfiles import read_signature
 from pyoctave_ml.files import OCTAVE_REF
 from pyoctave_ml.harness.agreement import Agreement, Rounding
 from pyoctave_ml.harness.inputs.cases import Case
+from pyoctave_ml.harness.inputs.dice import Dice
+from pyoctave_ml.harness.inputs.patterns import PATTERNS
 from pyoctave_ml.harness.inputs.spec import Spec
 from pyoctave_ml.harness.names import plain
 from pyoctave_ml.worker.signature import Signature
-from pyoctave_ml.worker.values import Arguments
+from pyoctave_ml.worker.values import Arguments, Value
+
+Adjust = Callable[[list[Value], Dice], list[Value]]
+
+# A spec's hooks see the values before their patterns are applied.
+with_ones = PATTERNS["with ones"]
 
 
 @dataclass(frozen=True)

@@ -2,13 +2,9 @@
 
 import numpy as np
 
-from pyoctave_ml.harness.contracts.classifier import (
-    COST_FUNCTION_REG,
-    SIGMOID,
-    cost_specs,
-    excuse_cost,
-)
+from pyoctave_ml.harness.contracts.classifier import COST_FUNCTION_REG, SIGMOID
 from pyoctave_ml.harness.contracts.contract import Contract, exercise
+from pyoctave_ml.harness.contracts.logistic import cost_specs, excuse_cost
 from pyoctave_ml.harness.inputs.dice import Dice
 from pyoctave_ml.harness.inputs.language import spec
 from pyoctave_ml.worker.values import Value

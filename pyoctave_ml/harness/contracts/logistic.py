@@ -8,8 +8,11 @@ from collections.abc import Callable
 
 import numpy as np
 
+from pyoctave_ml.harness.contracts.contract import Adjust, Contract, with_ones
 from pyoctave_ml.harness.inputs.dice import Dice
-from pyoctave_ml.worker.values import Array, Value
+from pyoctave_ml.harness.inputs.language import spec
+from pyoctave_ml.harness.inputs.spec import Spec
+from pyoctave_ml.worker.values import Arguments, Array, Value
 
 UNSATURATED, SATURATED = 12, 40
 
@@ -17,7 +20,6 @@ LOST_DIGITS = "the sigmoid is so near 0 or 1 that the reference has lost its dig
 TIED_SCORES = "the best scores tie within rounding, as they do when the sigmoid saturates"
 
 Scores = Callable[[list[Value]], Array]
-Adjust = Callable[[list[Value], Dice], list[Value]]
 
 
 def unsaturated(place: int, scores: Scores) -> Adjust:
@@ -55,3 +57,104 @@ def tied_scores(scores: Array) -> str:
     with np.errstate(all="ignore"):
         gaps = 1 / (1 + np.exp(-best)) - 1 / (1 + np.exp(-scores))
     return TIED_SCORES if ((gaps < 1e-13) & (scores != best)).any() else ""
+
+
+def layer(weights: Array, inputs: Array) -> Array:
+    """The scores of units whose first weight is a bias."""
+    return np.asarray(inputs @ weights[:, 1:].T + weights[:, 0])
+
+
+def output_scores(Theta1: Array, Theta2: Array, X: Array) -> Array:
+    return layer(Theta2, 0.5 + np.tanh(layer(Theta1, X) / 2) / 2)
+
+
+def _cost_scores(values: list[Value]) -> Array:
+    return np.asarray(with_ones(values[1]) @ values[0])
+
+
+def cost_specs(rest: str) -> list[Spec]:
+    """Specs for `(theta, X, y, ...)`."""
+    text = "theta: n x 1, X: m x n with ones, y: m x 1 in {0,1}" + rest
+    moderate = unsaturated(0, _cost_scores)
+    return [
+        *[spec(text, adjust=moderate)] * 12,
+        spec(text.replace(" with ones", ""), adjust=moderate, edge="no column of ones"),
+        spec(text, adjust=saturated(0, _cost_scores), edge="saturation"),
+    ]
+
+
+def excuse_cost(arguments: Arguments) -> str:
+    theta, X = arguments[:2]
+    return lost_digits(X @ theta) if (X[:, 0] == 1).all() else "X lacks its column of ones"
+
+
+def _examples(apart: float, scales: Callable[[Dice, int], Array], absent: bool = False) -> Adjust:
+    """Draw examples about a centre for each class, and scale their features."""
+
+    def adjust(values: list[Value], dice: Dice) -> list[Value]:
+        (m, n), classes = values[0].shape, int(values[2].item())
+        y = dice.arrays.permutation(m) % (classes - absent)
+        y += absent & (y >= dice.between(0, classes - 1))
+        X = dice.arrays.normal(size=(m, n)) + dice.arrays.normal(0, apart, (classes, n))[y]
+        return [X * scales(dice, n), y[:, None] + 1.0, *values[2:]]
+
+    return adjust
+
+
+def _alike(dice: Dice, count: int) -> Array:
+    return np.asarray(2 ** dice.arrays.uniform(-1, 0.5, count))
+
+
+def _unequal(dice: Dice, count: int) -> Array:
+    return np.asarray(2 ** dice.arrays.uniform(-1, 3, count))
+
+
+def _graded(dice: Dice, count: int) -> Array:
+    """With many such features, fmincg neither converges nor amplifies rounding much, so the
+    weights show whether it ran for 49 iterations or 50."""
+    return np.asarray(2 * np.sin(np.linspace(0.01, np.pi / 2, count)))
+
+
+def training_specs(features: str) -> list[Spec]:
+    """Specs for `(X, y, classes, lambda)`, given the shape of X."""
+
+    def family(rest: str, adjust: Adjust, edge: str = "") -> Spec:
+        text = f"X: {features}, y: m x 1 in 1..k, k: count, m in 16..40, k in 2..3, lambda: {rest}"
+        return spec(text, adjust=adjust, edge=edge, roles="mlns")
+
+    near = _examples(0.7, _alike)
+    many = "in [0.02, 0.1], m in 150..180, n in 50..60, k = 3"
+    return [
+        family("in [1, 8], n in 2..8", near),
+        family("in [0.05, 0.5], n in 2..8", _examples(0.7, _unequal)),
+        family(many, _examples(0, _graded)),
+        family("in [1, 8], n in 2..3, k = 11, m in 33..44", near, "more than 10 labels"),
+        family("in [1, 8], k = 3", _examples(0.7, _alike, absent=True), "an absent label"),
+        family("= 0, n = 1, m in 40..50", _examples(0, _alike), "one feature and no penalty"),
+    ]
+
+
+def _with_twin_classes(weights: Array, dice: Dice) -> Array:
+    """Where values are exact, make two classes equal, so that the first of equals must win."""
+    if dice.flavour and not (weights * 8 % 1).any() and dice.random() < 0.5:
+        weights[dice.between(0, len(weights) - 1)] = weights[0]
+    return weights
+
+
+def prediction(text: str, place: int, scores: Scores) -> Contract:
+    """The contract of a `predictOneVsAll` whose weights are at `place`."""
+
+    def moderate(values: list[Value], dice: Dice) -> list[Value]:
+        values[place] = _with_twin_classes(values[place], dice)
+        return unsaturated(place, scores)(values, dice)
+
+    return Contract(
+        "predictOneVsAll",
+        [
+            *[spec(text, adjust=moderate)] * 11,
+            spec(f"{text}, k in 11..14", adjust=moderate),
+            spec(text, adjust=saturated(place, scores), edge="saturation"),
+        ],
+        excuse=lambda arguments: tied_scores(scores(list(arguments))),
+        labels=("p",),
+    )
