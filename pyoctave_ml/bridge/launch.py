@@ -20,13 +20,15 @@ class Launcher:
     def start(self, language: str, packages: tuple[str, ...] = ()) -> Process:
         """Return a process for "Octave" or "Python" that nobody else is using."""
         if language == "Python":
-            return Process(lambda scratch: _module("worker", scratch, {}))
+            return Process(lambda scratch: module_command("worker", scratch, {}))
         octave = find_octave()
         with contextlib.suppress(IndexError):
             while not (process := _idle(octave, packages).pop()).alive:
                 process.close()
             return process
-        return Process(lambda scratch: _module("bridge.relay", scratch, _oct2py(octave, scratch)))
+        return Process(
+            lambda scratch: module_command("bridge.relay", scratch, _oct2py(octave, scratch))
+        )
 
     def release(self, process: Process, language: str, packages: tuple[str, ...] = ()) -> None:
         """Take back a healthy process. An Octave is kept, since it is slow to start."""
@@ -50,7 +52,10 @@ def close_idle() -> None:
             processes.pop().close()
 
 
-def _module(name: str, scratch: Path, extra: dict[str, str]) -> tuple[list[str], dict[str, str]]:
+def module_command(
+    name: str, scratch: Path, extra: dict[str, str]
+) -> tuple[list[str], dict[str, str]]:
+    """The command and environment that run one of this package's modules."""
     inherited = {
         key: value
         for key, value in os.environ.items()
