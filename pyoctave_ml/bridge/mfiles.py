@@ -9,7 +9,7 @@ from pyoctave_ml.errors import CannotRun
 from pyoctave_ml.worker.signature import Signature
 
 _STRING = r""""(?:[^"\\\n]|\\.)*"|(?<![\w)\]}.'])'(?:[^'\n]|'')*'"""
-_NOISE = re.compile(rf"(?P<string>{_STRING})|(?P<continued>\.\.\..*|\\\s*$)|[%#].*", re.ASCII)
+NOISE = re.compile(rf"(?P<string>{_STRING})|(?P<continued>\.\.\..*|\\\s*$)|[%#].*", re.ASCII)
 _HEADER = re.compile(r"function\b\s*(?:(\[[^\]]*\]|\w+)\s*=)?\s*[\w.]*\s*(\(.*)?")
 _NAME = re.compile(r"[A-Za-z_]\w*|~")
 
@@ -32,9 +32,9 @@ def read_signature(path: Path) -> Signature | None:
 def _first_statement(text: str) -> tuple[int, str]:
     """The first line of code, joined to the lines that continue it, and its number."""
     first, parts, depth = 0, [], 0
-    for number, line in _outside_block_comments(text):
-        continued = any(noise["continued"] for noise in _NOISE.finditer(line))
-        code = _NOISE.sub("", line).strip()
+    for number, line in outside_block_comments(text):
+        continued = any(noise["continued"] for noise in NOISE.finditer(line))
+        code = NOISE.sub("", line).strip()
         if not code:
             continue
         first = first or number
@@ -45,7 +45,7 @@ def _first_statement(text: str) -> tuple[int, str]:
     return first, " ".join(parts)
 
 
-def _outside_block_comments(text: str) -> Iterator[tuple[int, str]]:
+def outside_block_comments(text: str) -> Iterator[tuple[int, str]]:
     depth = 0
     for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
         if line.strip() in ("%{", "#{"):

@@ -37,7 +37,7 @@ def check(candidate: Any = None, against: Any = None, **options: Any) -> Report:
     settings = Settings(**options)
     with contextlib.ExitStack() as stack:
         side = stack.enter_context(Side(candidate, settings, is_candidate=True))
-        if _is_recording(against):
+        if is_recording(against):
             against = Recording.read(against)
         if isinstance(against, Recording):
             return _Check(side, against, settings).run()
@@ -45,7 +45,7 @@ def check(candidate: Any = None, against: Any = None, **options: Any) -> Report:
         return _Check(side, Planner(reference, settings), settings).run()
 
 
-def _is_recording(against: Any) -> bool:
+def is_recording(against: Any) -> bool:
     if not isinstance(against, str | os.PathLike):
         return False
     return Path(against).is_file() and Path(against).suffix.lower() not in SOURCE_SUFFIXES
