@@ -7,6 +7,7 @@ import sys
 import typer
 
 from pyoctave_ml.cli.check import check
+from pyoctave_ml.cli.grade import grade, gradescope
 from pyoctave_ml.cli.octave import octave
 from pyoctave_ml.cli.record import record
 from pyoctave_ml.cli.train import train
@@ -15,6 +16,8 @@ from pyoctave_ml.errors import CannotRun
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(check)
 app.command()(record)
+app.command()(grade)
+app.command()(gradescope)
 app.command()(train)
 app.command()(octave)
 

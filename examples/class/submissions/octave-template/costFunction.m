@@ -1,0 +1,3 @@
+function [J, grad] = costFunction(theta, X, y)
+h = sigmoid(X * theta;
+end

@@ -1,0 +1,4 @@
+function g = sigmoid(z)
+g = zeros(size(z));
+% Your code goes here.
+end

@@ -1,0 +1,1 @@
+"""The autograder for Gradescope: `building` makes the zip, and `running` is what it runs there."""

@@ -1,0 +1,42 @@
+"""The autograder zip. It holds the solution's recorded outcomes and none of its source."""
+
+import json
+import zipfile
+from dataclasses import asdict
+from pathlib import Path
+
+from pyoctave_ml.files import PACKAGE, replacing
+from pyoctave_ml.grading.assignment import Assignment
+from pyoctave_ml.grading.rubric import Rubric
+
+_SCRIPTS = ("setup.sh", "run_autograder")
+# What the runner imports, and what a port of the course is likely to.
+_REQUIRED = ("numpy>=2.0", "scipy>=1.13", "h5py", "platformdirs", "psutil", "threadpoolctl")
+
+
+def build_autograder(
+    output: Path,
+    assignment: Assignment,
+    rubric: Rubric,
+    *,
+    memory: int,
+    packages: list[str],
+    octave: bool,
+) -> None:
+    """`packages` are pip's requirements, and `octave` has the set-up install Octave too."""
+    texts = {name: (Path(__file__).parent / name).read_text() for name in _SCRIPTS} | {
+        "assignment.json": assignment.to_json(),
+        "settings.json": json.dumps({"rubric": asdict(rubric), "memory": memory}, indent=2),
+        "requirements.txt": "".join(f"{line}\n" for line in (*_REQUIRED, *packages)),
+        "apt.txt": "octave\n" * octave,
+    }
+    contents = {name: text.encode() for name, text in texts.items()}
+    for file in sorted(PACKAGE.rglob("*")):
+        if file.suffix in (".py", ".m") and "octave_ref" not in file.relative_to(PACKAGE).parts:
+            contents[file.relative_to(PACKAGE.parent).as_posix()] = file.read_bytes()
+    with replacing(output) as draft, zipfile.ZipFile(draft, "w") as archive:
+        for name, data in contents.items():
+            entry = zipfile.ZipInfo(name)
+            entry.create_system = 3  # Unix, whose modes these are.
+            entry.external_attr = (0o100755 if name in _SCRIPTS else 0o100644) << 16
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)

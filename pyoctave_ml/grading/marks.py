@@ -1,0 +1,99 @@
+"""What a submission earned, as plain data."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from enum import StrEnum
+from typing import Literal, Self
+
+Standing = Literal["right", "edge", "wrong"]
+
+
+class Status(StrEnum):
+    RIGHT = "right"
+    EDGE = "wrong at an edge"
+    PARTLY = "partly right"
+    WRONG = "wrong"
+    ERROR = "error"
+    TIMEOUT = "timed out"
+    CRASH = "crashed"
+    MISSING = "missing"
+    TEMPLATE = "unfilled template"
+    SYNTAX = "syntax error"
+    PYTHON_2 = "Python 2"
+    DROPPED = "dropped syntax"
+    # The rest are undecided: they wait for the teacher, and are never a zero.
+    AMBIGUOUS = "several answers"
+    PACKAGE = "package not installed"
+    REFUSED = "refused"
+    NO_EVIDENCE = "no evidence"
+    FAILURE = "grader's failure"
+
+    @property
+    def is_decided(self) -> bool:
+        statuses = list(Status)
+        return statuses.index(self) < statuses.index(Status.AMBIGUOUS)
+
+
+@dataclass(frozen=True)
+class Example:
+    """One small failing case. `inputs` are Octave literals."""
+
+    inputs: dict[str, str]
+    element: str = ""
+    expected: str = ""
+    got: str = ""
+
+
+@dataclass
+class Mark:
+    """One function of one submission.
+
+    `outputs` is empty unless some of the function earns points. `private` is for the teacher alone,
+    since it may quote the solution or name the teacher's files.
+    """
+
+    function: str
+    status: Status
+    message: str = ""
+    file: str = ""
+    outputs: dict[str, Standing] = field(default_factory=dict)
+    cases: int = 0
+    failed: int = 0
+    example: Example | None = None
+    cause: str = ""
+    remedy: str = ""
+    notes: list[str] = field(default_factory=list)
+    private: str = ""
+
+
+@dataclass
+class Sheet:
+    """One submission's marks. `key` stands for all that they depend on."""
+
+    marks: list[Mark]
+    notes: list[str] = field(default_factory=list)
+    name: str = ""
+    key: str = ""
+    seconds: float = 0.0
+
+    @property
+    def is_final(self) -> bool:
+        """Whether grading the same files again could tell nothing new."""
+        return not any(mark.status in (Status.FAILURE, Status.PACKAGE) for mark in self.marks)
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self))
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> Self:
+        fields = json.loads(text)
+        marks = [Mark(**mark) for mark in fields.pop("marks")]
+        for mark in marks:
+            mark.status = Status(mark.status)
+            mark.example = Example(**mark.example) if isinstance(mark.example, dict) else None
+        return cls(marks, **fields)
+
+
+def not_graded(function: str, why: object) -> Mark:
+    message = "The grader failed here, through no fault that it can find in the submission."
+    return Mark(function, Status.FAILURE, message, private=str(why)[:2000])

@@ -1,0 +1,91 @@
+"""Points: for each function, for each of its outputs, and for being wrong only at an edge."""
+
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Self
+
+from pyoctave_ml.errors import CannotRun
+from pyoctave_ml.grading.marks import Mark, Sheet, Status
+from pyoctave_ml.harness.names import place_of
+
+
+@dataclass(frozen=True)
+class Rubric:
+    """A function is worth 1 unless `points` says otherwise, shared evenly among its outputs."""
+
+    points: dict[str, float | dict[str, float]] = field(default_factory=dict)
+    edge_credit: float = 0.5
+
+    def maximum(self, function: str) -> float:
+        worth = self.points.get(function, 1.0)
+        return sum(worth.values()) if isinstance(worth, dict) else worth
+
+    def earned(self, mark: Mark) -> float | None:
+        """None if the mark is undecided."""
+        if not mark.status.is_decided:
+            return None
+        if mark.status is Status.RIGHT:
+            return self.maximum(mark.function)
+        worth = self.points.get(mark.function, 1.0)
+        if not isinstance(worth, dict):
+            worth = {name: worth / len(mark.outputs) for name in mark.outputs}
+        credit = {"right": 1.0, "edge": self.edge_credit, "wrong": 0.0}
+        return round(sum(worth.get(name, 0) * credit[how] for name, how in mark.outputs.items()), 4)
+
+    def score(self, sheet: Sheet) -> float | None:
+        """None while anything that carries points is undecided: a sum would count it as zero."""
+        earned = [self.earned(mark) for mark in sheet.marks if self.maximum(mark.function)]
+        return None if None in earned else round(sum(filter(None, earned)), 4)
+
+    def max_score(self, functions: Sequence[str]) -> float:
+        return round(sum(map(self.maximum, functions)), 4)
+
+    @classmethod
+    def read(cls, path: Path | None, outputs: Mapping[str, Sequence[str]]) -> Self:
+        """`outputs` names those of each function of the assignment."""
+        if path is None:
+            return cls()
+        try:
+            table = tomllib.loads(path.read_text("utf-8-sig", "replace"))
+            edge_credit = _number("edge_credit", table.pop("edge_credit", cls.edge_credit), 1)
+            if isinstance(table.get("points"), dict):
+                table |= table.pop("points")
+            points: dict[str, float | dict[str, float]] = {}
+            for given, worth in table.items():
+                name = _among(given, list(outputs), "the assignment")
+                if name in points:
+                    raise ValueError(f"it gives {name} twice")
+                if not isinstance(worth, dict):
+                    points[name] = _number(name, worth)
+                    continue
+                parts = {_among(k, outputs[name], name): _number(k, v) for k, v in worth.items()}
+                if left_out := [output for output in outputs[name] if output not in parts]:
+                    raise ValueError(f"{name} needs points for {' and '.join(left_out)} too")
+                points[name] = parts
+        except OSError as error:
+            raise CannotRun(f"cannot read {path}: {error.strerror}") from error
+        except tomllib.TOMLDecodeError as error:
+            raise CannotRun(
+                f"{path} is not TOML in UTF-8, as in `sigmoid = 2.5`: {error}"
+            ) from error
+        except (ValueError, RecursionError) as error:
+            raise CannotRun(f"{path}: {error}") from error
+        return cls(points, edge_credit)
+
+
+def _among(name: str, names: Sequence[str], owner: str) -> str:
+    if (place := place_of(name, names)) is None:
+        raise ValueError(f"{owner} has no {name}, only {', '.join(names)}")
+    return names[place]
+
+
+def _number(name: str, value: object, most: float = 1e6) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= most:
+        raise ValueError(f"{name} must be a number from 0 to {most:,.0f}, not {value!r}")
+    return float(value)
+
+
+def figure(points: float | None, undecided: str = "undecided") -> str:
+    return undecided if points is None else f"{points:.12g}"
