@@ -173,7 +173,7 @@ def _ratios(pairs: Sequence[_Pair], *, wrong_only: bool = False) -> list[float]:
             return []
         want, have = (part[~np.isclose(*lined, 1e-9, 0)] for part in lined) if wrong_only else lined
         ratio = float((np.vdot(want, have) / np.vdot(want, want)).real)
-        if not (ratio and _close(want * ratio, have)):
+        if not (ratio and np.isfinite(ratio) and _close(want * ratio, have)):
             return []
         ratios.append(ratio)
     return ratios

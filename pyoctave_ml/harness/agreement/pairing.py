@@ -65,7 +65,7 @@ def _read_like(value: Value, other: Value) -> Value:
     if not isinstance(value, np.ndarray):
         return value
     if value.dtype.kind == "S":
-        rows = value.reshape(len(value), -1)
+        rows = value.reshape(len(value), math.prod(value.shape[1:]))
         return cell(row.tobytes().decode("utf-8", "replace") for row in rows)
     other_kind = other.dtype.kind if hasattr(other, "dtype") else ""
     if value.dtype == object and value.ndim == 1:
@@ -76,7 +76,7 @@ def _read_like(value: Value, other: Value) -> Value:
         if other_kind == "O" and other.ndim == 2 and value.size == len(other) != other.size:
             alike = [row for row in value if getattr(row, "shape", ()) == other.shape[1:]]
             return np.stack(alike) if len(alike) == value.size else value
-    if value.ndim == 1 and other_kind == "O" and other.ndim > 1:
+    if is_numeric(value) and value.ndim == 1 and other_kind == "O" and other.ndim > 1:
         return cell(np.array([[number]]) for number in value)
     return value
 
