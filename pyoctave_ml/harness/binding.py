@@ -57,7 +57,10 @@ class Part(NamedTuple):
     @classmethod
     def of(cls, function: Function, mapped: Mapped, reference: Signature) -> "Part":
         if mapped.arguments is None:
-            return cls(function)
+            own = function.signature.inputs
+            # The course's runkMeans has a last argument that only draws. Ports may leave it out.
+            is_short = reference.inputs[len(own) :] == ("plot_progress",) and "varargin" not in own
+            return cls(function, tuple(range(len(own))) if is_short else None)
         places = [place_of(name, reference.inputs) for name in mapped.arguments]
         if None in places:
             raise CannotRun(

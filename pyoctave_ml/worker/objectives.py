@@ -56,8 +56,17 @@ def _quartic(A: Array, b: Array, x: Array) -> tuple[Any, Array]:
     return (r * r / 2 + r * r * r * r / 4).sum() + 1, A.T @ (r + r * r * r)
 
 
+class _Value(float):
+    """Octave's `J(x)` takes the first output. Ports write `J(x)` or `J(x)[0]`: this suits both."""
+
+    gradient: Array
+
+    def __getitem__(self, place: int) -> Any:
+        return (float(self), self.gradient)[place]
+
+
 def build(objective: Objective) -> Callable[..., Any]:
-    """Return the function. A kind that ends in " value" gives no gradient."""
+    """Return the function. A kind that ends in " value" gives a number, not a pair."""
     if objective.kind == "scripted":
         return Scripted(*objective.parameters)
     formula = {"softplus": _softplus, "quartic": _quartic}[objective.kind.split()[0]]
@@ -65,8 +74,11 @@ def build(objective: Objective) -> Callable[..., Any]:
 
     def evaluate(x: Any) -> Any:
         value, gradient = formula(A, b, np.asarray(x).reshape(-1, 1))
-        return (
-            value if objective.kind.endswith(" value") else (value, gradient.reshape(np.shape(x)))
-        )
+        gradient = gradient.reshape(np.shape(x))
+        if not objective.kind.endswith(" value"):
+            return value, gradient
+        number = _Value(value)
+        number.gradient = gradient
+        return number
 
     return evaluate
