@@ -7,7 +7,7 @@ import numpy as np
 from pyoctave_ml.harness.agreement.base import Agreement, Finding, Mismatch, Noise, Tolerance
 from pyoctave_ml.harness.agreement.rounding import EPS, Rounding
 from pyoctave_ml.harness.literals import number
-from pyoctave_ml.worker.values import Arguments, is_numeric
+from pyoctave_ml.worker.values import Arguments, Array, is_numeric
 
 ROUNDING_SIZE = 1e-9
 
@@ -17,7 +17,8 @@ class Logic(Agreement):
     """In one dimension no sum has an order, so a faithful port is equal to the last bit.
 
     Other people may order a product differently. Unless the tolerance is `exact`, a first departure
-    of rounding size ends that run's comparison.
+    of rounding size ends that run's comparison. So does any departure after the steps have become
+    too small to move the point, since from then on the points hide the rounding that came first.
     """
 
     traced = True
@@ -37,6 +38,20 @@ class Logic(Agreement):
         if not is_numeric(got[0]):
             return Finding([Mismatch("class", "the objective was not traced", 0)])
         want, have = expected[0].ravel(), got[0].ravel()
+        finding = self._compare(want, have, tolerance)
+        if finding is None:
+            limits = Tolerance(0, 0) if tolerance.exact else tolerance
+            finding = Rounding().judge(arguments, expected, got, None, limits)
+            finding.moot, finding.reach = "", want.size  # NaN is an answer like any other here.
+        if finding.mismatches and not tolerance.exact:
+            seen = want[: finding.reach]
+            if ((seen[1:] == seen[:-1]) & np.isfinite(seen[1:])).any():
+                return Finding(error=EPS, reach=finding.reach)
+        return finding
+
+    @staticmethod
+    def _compare(want: Array, have: Array, tolerance: Tolerance) -> Finding | None:
+        """Judge the points asked for, unless they are the same."""
         reach = min(want.size, have.size)
         want_part, have_part = want[:reach], have[:reach]
         unequal = (want_part != have_part) & ~(np.isnan(want_part) & np.isnan(have_part))
@@ -54,7 +69,4 @@ class Logic(Agreement):
         if want.size != have.size:
             text = f"evaluates the objective {have.size} times, and the reference {want.size} times"
             return Finding([Mismatch("value", text, 0)], reach=reach)
-        limits = Tolerance(0, 0) if tolerance.exact else tolerance
-        finding = Rounding().judge(arguments, expected, got, None, limits)
-        finding.moot, finding.reach = "", reach  # NaN is an answer like any other here.
-        return finding
+        return None

@@ -1,11 +1,15 @@
 """The two checks of fmincg: its logic in one dimension, and long runs in several."""
 
+from collections.abc import Sequence
+from functools import partial
+
 import numpy as np
 
 from pyoctave_ml.harness.agreement import History, Logic
 from pyoctave_ml.harness.contracts.contract import Contract
 from pyoctave_ml.harness.inputs.dice import Dice
 from pyoctave_ml.harness.inputs.language import spec
+from pyoctave_ml.harness.inputs.spec import Spec
 from pyoctave_ml.worker.values import Arguments, Array, Objective, Value
 
 
@@ -49,6 +53,7 @@ def _scripted(script: Array, x: Array, length: Array, red: Array, *extra: Array)
     return Objective("scripted", (script,)), x, {"MaxIter": limit}, *extra
 
 
+_drawn = partial(spec, adjust=_write_script, assemble=_scripted, roles="?v?")
 _SCRIPT = "script: k x 2, k in 2..40, X: 1 x 1, length: in -40..12, red: in {1, 1, 0.25, 3}"
 _SHORT = _SCRIPT.replace("-40..12", "1..12")
 
@@ -59,19 +64,56 @@ def _with_defaults(script: Array, x: Array) -> Arguments:
     return Objective("scripted", (script,)), x, {}
 
 
+_FAILURE, _SUCCESS = [(0.93, 1.03)] * 21, [(0.6, 0.3)]
+
+# Answers that lead straight to a rule which drawn ones reach too seldom.
+_ROUTES = {
+    "just enough decrease": [(0.0103, 0.1)],
+    "just too little decrease": [(0.0097, 0.1)],
+    "no decrease": [(0.0, -0.7)],
+    "a slope of exactly half": [(0.6, 0.5)],
+    "a slope of exactly half, uphill": [(0.6, -0.5)],
+    "a slope of zero": [(0.6, 0.0)],
+    "a slope that is tiny, yet far above realmin": [(0.6, 1e-7), (0.6, 0.4)],
+    "a value of NaN": [(np.nan, 0.1)],
+    "a slope of NaN": [(0.6, np.nan)],
+    "a step back of NaN": [(np.nan, -3)],
+    "a step back of Inf": [(1e200, -1)],
+    "a step back to the near margin": [(7, -0.7)],
+    "a value between the first and the previous": [(1.4, 3), (-0.2, -0.3)],
+    "a second limit": [(0.6, -3), (0.13, 0.8), (0.9, -7)],
+    "a cubic with no minimum": [(0.7, 3), (0.75, 0.53)],
+    "a failed extrapolation within a limit": [(-0.7, -3), (0.9, -30)],
+    "an extrapolation past the limit": [(1.1, -7), (0.75, -0.7)],
+    "an extrapolation just past the greatest growth": [(1.1, 1.1), (0.9, 0.8)],
+    "a long extrapolation within a limit": [(-9, -10), (1.01, -0.079)],
+    "a short extrapolation within a limit": [(0.9, -30), (3, -1.3)],
+    "two failures in a row": [*_FAILURE, *_FAILURE, *_SUCCESS],
+    "failures with a success between": [*_FAILURE, *_SUCCESS, *_FAILURE, *_SUCCESS],
+}
+
+
+def _route(answers: Sequence[tuple[float, float]]) -> Spec:
+    def assemble(first: Array, x: Array, red: Array) -> Arguments:
+        length = np.array([[-2.0 - len(answers)]])
+        return _scripted(np.vstack([first, answers, _SUCCESS]), x, length, red)
+
+    text = "first: 1 x 2 in [2.5, 4], X: 1 x 1, red: in {0.25, 3}"
+    return spec(text, assemble=assemble, roles="?v?")
+
+
 LOGIC = Contract(
     "fmincg",
     [
-        *[spec(_SCRIPT, adjust=_write_script, assemble=_scripted, roles="?v?")] * 6,
-        *[spec(_SHORT, adjust=_write_script, assemble=_scripted, roles="?v?")] * 10,
-        spec(f"{_SHORT}, P1: real", adjust=_write_script, assemble=_scripted, roles="?v?s"),
-        spec(
-            f"{_SHORT}, P1: real, P2: real, P3: real, P4: real, P5: real",
-            adjust=_write_script,
-            assemble=_scripted,
-            roles="?v?sssss",
-        ),
-        spec("script: 3 x 2 > 0, X: 1 x 1", assemble=_with_defaults, roles="?v?"),
+        *[
+            *[_drawn(_SCRIPT)] * 3,
+            *[_drawn(_SHORT)] * 5,
+            _drawn(f"{_SHORT}, P1: real", roles="?v?s"),
+            _drawn(_SHORT + "".join(f", P{k}: > 0" for k in range(1, 6)), roles="?v?sssss"),
+            spec("script: 3 x 2 > 0, X: 1 x 1", assemble=_with_defaults, roles="?v?"),
+        ]
+        * 10,
+        *map(_route, _ROUTES.values()),
     ],
     Logic(),
 )
@@ -95,7 +137,7 @@ LONG_RUN = Contract(
         spec(
             _SMOOTH.format(b),
             adjust=_inexact,
-            assemble=lambda *values, kind=kind: _smooth(kind, *values),
+            assemble=partial(_smooth, kind),
             roles="?v?",
         )
         for kind, b in (("softplus", "b: n x 1 in [0.02, 1]"), ("quartic", "b: n+k x 1"))

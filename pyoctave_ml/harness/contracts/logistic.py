@@ -51,8 +51,10 @@ def lost_digits(scores: Array) -> str:
     return LOST_DIGITS if in_band.any() and scores.max() < SATURATED else ""
 
 
-def tied_scores(scores: Array) -> str:
+def _excuse_label(scores: Array) -> str:
     """Excuse a label where a row's best scores differ, but their sigmoids hardly do."""
+    if np.isnan(scores).any():
+        return "a score is NaN, which Octave's max skips and NumPy's argmax picks"
     best = scores.max(axis=1, keepdims=True)
     with np.errstate(all="ignore"):
         gaps = 1 / (1 + np.exp(-best)) - 1 / (1 + np.exp(-scores))
@@ -148,13 +150,19 @@ def prediction(text: str, place: int, scores: Scores) -> Contract:
         values[place] = _with_twin_classes(values[place], dice)
         return unsaturated(place, scores)(values, dice)
 
+    def spoilt(values: list[Value], dice: Dice) -> list[Value]:
+        values = moderate(values, dice)
+        values[place][dice.between(0, len(values[place]) - 1)] = np.nan
+        return values
+
     return Contract(
         "predictOneVsAll",
         [
             *[spec(text, adjust=moderate)] * 11,
             spec(f"{text}, k in 11..14", adjust=moderate),
             spec(text, adjust=saturated(place, scores), edge="saturation"),
+            spec(f"{text}, k in 2..8", adjust=spoilt, edge="weights of NaN"),
         ],
-        excuse=lambda arguments: tied_scores(scores(list(arguments))),
+        excuse=lambda arguments: _excuse_label(scores(list(arguments))),
         labels=("p",),
     )

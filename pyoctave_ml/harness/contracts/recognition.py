@@ -10,7 +10,7 @@ from pyoctave_ml.harness.binding import Binding, Mapped, Part
 from pyoctave_ml.harness.contracts import SUITES, Suite
 from pyoctave_ml.harness.functions import Function, LiveFunction
 from pyoctave_ml.harness.inputs.dice import Dice, Flavour
-from pyoctave_ml.harness.names import place_of
+from pyoctave_ml.harness.names import place_of, plain
 from pyoctave_ml.harness.oracle import Undecided
 from pyoctave_ml.worker.calls import Convention
 from pyoctave_ml.worker.outcomes import Outcome
@@ -29,29 +29,34 @@ def suites_with(name: str) -> list[Suite]:
 
 
 def recognise(name: str, candidate: Candidate) -> Suite | None:
-    """Pick by the number of arguments, then by the size of what the function returns.
+    """Pick by the arguments that a function can take, then by the size of what it returns.
 
-    A function that behaves like no variant is wrong under each, so the first will do.
+    One that behaves like no variant is wrong under each, and meets the one that it looks most like.
     """
-    options = suites_with(name)
-    alike = [
-        suite for suite in options if _takes(*candidate[0], suite.signature(name), len(options))
-    ]
+    alike = [suite for suite in suites_with(name) if _takes(*candidate[0], suite.signature(name))]
     if len(alike) > 1:
-        alike = [suite for suite in alike if _behaves(*candidate[0], suite, name)] or alike[:1]
-    if len({suite.signature(name).inputs for suite in alike}) > 1:
+        alike = [suite for suite in alike if _behaves(*candidate[0], suite, name)] or [
+            max(alike, key=lambda suite: _likeness(candidate[0][0], suite.signature(name)))
+        ]
+    if len(alike) > 1:
         choices = " or ".join(f"--suite {suite.name}" for suite in alike)
         raise Undecided(f"cannot tell which {name} this is: pass {choices}")
     return alike[0] if alike else None
 
 
-def _takes(function: Function, mapped: Mapped, builtin: Signature, variants: int) -> bool:
+def _takes(function: Function, mapped: Mapped, builtin: Signature) -> bool:
     if mapped.arguments is not None:
         return all(place_of(name, builtin.inputs) is not None for name in mapped.arguments)
     own, count = function.signature.inputs, len(builtin.inputs)
     if "varargin" in own or "varargin" in builtin.inputs or len(own) == count:
         return True
-    return len(own) > count and variants == 1 and function.language == "Python"
+    return len(own) > count and function.language == "Python"  # The rest may have defaults.
+
+
+def _likeness(function: Function, builtin: Signature) -> tuple[int, bool]:
+    own = function.signature.inputs
+    shared = sum(plain(a) == plain(b) for a, b in zip(own, builtin.inputs, strict=False))
+    return shared, len(own) == len(builtin.inputs)
 
 
 def _behaves(function: Function, mapped: Mapped, suite: Suite, name: str) -> bool:

@@ -1,0 +1,116 @@
+"""Solutions whose verdicts are known, and holding the harness to those verdicts."""
+
+import importlib
+import pkgutil
+import re
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from pyoctave_ml.files import OCTAVE_REF
+from pyoctave_ml.harness import Recording, Report, check, record
+from pyoctave_ml.harness.names import plain
+from tests.verdicts import groups
+
+SOLUTIONS = Path(__file__).parent / "solutions"
+
+_DEFINITION = re.compile(r"^(?=def |function )", re.MULTILINE)
+_NAME = re.compile(r"(?:def|function) (?:[^(]*=[ .\n]*)?(\w+) *\(")
+_BROKEN = re.compile(r"NameError|UnboundLocalError|undefined|cannot be loaded")
+
+
+@dataclass(frozen=True)
+class Solution:
+    """A .py file, or a .m file of several functions, perhaps with one edit.
+
+    `options` are those of `check`. A `live` solution is checked as a user's would be: from its
+    file, against the running reference, with shrinking. The others meet a recording.
+    """
+
+    file: str | Path
+    options: Mapping[str, Any] = field(default_factory=dict)
+    live: bool = False
+    function: str = ""
+    what: str = ""
+    edit: tuple[str, str] | None = None
+    verdict: str = "agree"
+
+    def __str__(self) -> str:
+        return ": ".join(filter(None, [str(self.file), self.function, self.what]))
+
+    def variants(self, function: str, edits: Mapping[str, tuple[str, str]]) -> list["Solution"]:
+        """Right solutions, each one edit away from this."""
+        return [replace(self, function=function, what=what, edit=e) for what, e in edits.items()]
+
+    def bugs(self, function: str, edits: Mapping[str, tuple[str, str]]) -> list["Solution"]:
+        """Wrong solutions, each one edit away from this."""
+        return [replace(each, verdict="differ") for each in self.variants(function, edits)]
+
+    def source(self) -> str:
+        """The edit goes into the function if its old text is there, and else into a helper."""
+        text = (SOLUTIONS / self.file).read_text("utf-8")
+        if not self.edit:
+            return text
+        old, new = self.edit
+        own = {plain(k): v for k, v in _definitions(text).items()}.get(plain(self.function), "")
+        scope = own if old in own else text
+        if scope.count(old) != 1:
+            raise ValueError(f"{self}: {old!r} is there {scope.count(old)} times, not once")
+        return text.replace(scope, scope.replace(old, new))
+
+    def written(self, folder: Path) -> Path:
+        """Write the solution as a user would keep it, and return what to check."""
+        if Path(self.file).suffix == ".py":
+            (folder / "mine.py").write_text(self.source(), "utf-8")
+            return folder / "mine.py"
+        for name, text in _definitions(self.source()).items():
+            (folder / f"{name}.m").write_text(text, "utf-8")
+        return folder
+
+    def functions(self) -> dict[str, Any]:
+        """The functions of a Python solution, in this process."""
+        namespace: dict[str, Any] = {}
+        exec(compile(source := self.source(), str(self.file), "exec"), namespace)
+        return {name: namespace[name] for name in _definitions(source)}
+
+
+def _definitions(text: str) -> dict[str, str]:
+    return {name[1]: part for part in _DEFINITION.split(text) if (name := _NAME.match(part))}
+
+
+@dataclass(frozen=True)
+class Group:
+    """Solutions that share a reference. `options`, such as `suite` or `script`, choose its cases."""
+
+    solutions: Sequence[Solution]
+    options: Mapping[str, Any]
+    reference: Path | None = None
+
+    def wrong_verdicts(self, seed: int) -> Iterator[str]:
+        recording = record(self.reference, seed=seed, **self.options)
+        for solution in self.solutions:
+            report = self._check(solution, recording)
+            # An edit that merely breaks the code would differ without proving anything.
+            is_broken = any(_BROKEN.search(result.reason) for result in report.results)
+            if report.verdict != solution.verdict or is_broken != ("missing" in solution.what):
+                yield f"seed {seed}: {solution}: expected {solution.verdict}\n{report}"
+
+    def _check(self, solution: Solution, recording: Recording) -> Report:
+        options = {"only": solution.function, "path": OCTAVE_REF, **solution.options}
+        if not solution.live and Path(solution.file).suffix == ".py":
+            return check(solution.functions(), recording, explain=False, **options)
+        with tempfile.TemporaryDirectory() as folder:
+            candidate = solution.written(Path(folder))
+            if not solution.live:
+                return check(candidate, recording, explain=False, **options)
+            return check(candidate, self.reference, seed=recording.seed, **self.options, **options)
+
+
+def group_names() -> list[str]:
+    return [module.name for module in pkgutil.iter_modules(groups.__path__)]
+
+
+def groups_named(name: str) -> list[Group]:
+    return list(importlib.import_module(f"{groups.__name__}.{name}").GROUPS)
