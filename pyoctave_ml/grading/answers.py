@@ -55,7 +55,7 @@ class Answer:
 def with_own_files(files: Files, wanted: Iterable[str]) -> Files:
     """Octave finds a function by its file's name, so those in `anna.m` each need a file."""
     stems = {plain(PurePosixPath(name).stem) for name in files if name.endswith(".m")}
-    lacking, added = set(map(plain, wanted)) - stems, {}
+    lacking, added = set(map(plain, wanted)) - stems, Files()
     for name, data in files.items() if lacking else ():
         functions = octave_functions(data) if name.endswith(".m") else {}
         if lacking.intersection(map(plain, functions)):
@@ -164,7 +164,8 @@ class Library:
     def _read_octave(self, file: Path) -> Definition | None:
         if file not in self._octave:
             signature, text = read_signature(file), file.read_text("latin-1")
-            self._octave[file] = signature and Definition(signature, file, text, octave_calls(text))
+            calls = octave_calls(text)
+            self._octave[file] = Definition(signature, file, text, calls) if signature else None
         return self._octave[file]
 
     def _is_filed_under(self, definition: Definition, suite: str) -> bool:

@@ -102,6 +102,7 @@ def prepare(
     provided = _provided(provide)
     recording = _record(against, settings, options)
     if suite := chosen_suite(settings):
+        recording.checks.sort(key=lambda check: place_of(check.signature.name, suite.names) or 0)
         lacking = [name for name in suite.names if place_of(name, recording.names()) is None]
         if not settings.only:
             recording.left_out |= dict.fromkeys(lacking, "the solution does not have it")

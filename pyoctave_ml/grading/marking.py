@@ -70,7 +70,9 @@ def _retry_callers(desk: "_Desk", marks: dict[str, Mark]) -> set[tuple[str, str]
         with _desk(assignment, desk.cell.isolation, files, provided) as second:
             for name in callers:
                 again = second.mark(name)
-                if _rank(again) >= _rank(marks[name]) or not marks[name].status.is_decided:
+                if again == marks[name]:  # The helper had no part in it.
+                    excused.add((name, helper))
+                elif _rank(again) >= _rank(marks[name]) or not marks[name].status.is_decided:
                     again.notes.append(f"It was judged with a right {helper} in place of its own.")
                     marks[name] = again
                     excused.add((name, helper))

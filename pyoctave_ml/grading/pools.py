@@ -5,7 +5,7 @@ import hashlib
 import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pyoctave_ml.errors import CannotRun
 from pyoctave_ml.files import PACKAGE
@@ -52,7 +52,7 @@ def cluster_pool(assignment: str, isolation: Isolation, address: str) -> Iterato
     except ImportError as error:
         raise CannotRun('--scheduler needs Dask: pip install ".[cluster]"') from error
     try:
-        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        client: Any = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise CannotRun(f"no Dask scheduler answers at {address}: {error}") from error
 

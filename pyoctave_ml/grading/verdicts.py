@@ -60,8 +60,9 @@ class Verdict:
         if known := self._known_trouble(result.reason):
             return known
         if result.problem == "python2":
-            return Mark(self.function, Status.PYTHON_2, f"It is written in Python 2: {said}")
+            return Mark(self.function, Status.PYTHON_2, said)
         if result.problem == "syntax":
+            said = re.sub(r" (syntax error )?>>>(.*) \^$", r":\2", said)
             return Mark(self.function, Status.SYNTAX, f"It has a syntax error: {said}")
         return Mark(self.function, Status.ERROR, f"It cannot be loaded: {said}")
 
@@ -86,12 +87,12 @@ class Verdict:
             mark.status, mark.message = self._stopped(difference.kind, difference.summary)
             return mark
         said, outputs = self._said(difference.summary), self._standings()
-        said = f"It raised an error: {said}" if difference.kind == "raised" else said
-        said = re.sub(r"^the candidate ", "It ", said).rstrip(".") + "."
+        said = f"it raised an error: {said}" if difference.kind == "raised" else said
+        said = re.sub(r"^the candidate ", "it ", said).rstrip(".") + "."
         if "wrong" not in outputs.values():
             edges = sorted({edge for each in self.results for edge in each.failed_edges})
             mark.status, mark.outputs = Status.EDGE, outputs
-            said = f"It is right on ordinary input, but not with: {'; '.join(edges)}. {said}"
+            said = f"It is right on ordinary input, but at an edge ({'; '.join(edges)}) {said}"
         elif good := [name for name, standing in outputs.items() if standing != "wrong"]:
             mark.status, mark.outputs = Status.PARTLY, outputs
             hedge = " on ordinary input" * ("edge" in outputs.values())
@@ -100,7 +101,7 @@ class Verdict:
             )
         elif difference.kind == "raised":
             mark.status = Status.ERROR
-        mark.message = said
+        mark.message = re.sub(r"^it ", "It ", said)
         return mark
 
     def _standings(self) -> dict[str, Standing]:
@@ -161,7 +162,7 @@ class Verdict:
         return kind == "missing_package" and package in self.library.imports and not is_there
 
     def _said(self, text: str) -> str:
-        """A submission's words, without the paths of the staging folder, and of a bounded length."""
+        """A submission's words, cut short, and without the staging folder's path."""
         for folder in (self.library.root, self.library.provided, self.cell.stage):
             text = text.replace(f"{folder}/", "")
         text = " ".join(_PREAMBLE.sub("", text, count=1).split())

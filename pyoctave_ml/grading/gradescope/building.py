@@ -11,7 +11,7 @@ from pyoctave_ml.grading.rubric import Rubric
 
 _SCRIPTS = ("setup.sh", "run_autograder")
 # What the runner imports, and what a port of the course is likely to.
-_REQUIRED = ("numpy>=2.0", "scipy>=1.13", "h5py", "platformdirs", "psutil", "threadpoolctl")
+_REQUIRED = ("numpy", "scipy", "h5py", "platformdirs", "psutil", "threadpoolctl")
 
 
 def build_autograder(

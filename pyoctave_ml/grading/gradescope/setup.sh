@@ -11,13 +11,13 @@ apt_install() {
     DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
 }
 
-# Submissions run as the user nobody, so the Python must be one that it can start.
+# Submissions run as a user with no rights, so the Python must be one that it can start.
 as_student=()
 [ "$(id -u)" != 0 ] || as_student=(setpriv --reuid=65534 --regid=65534 --clear-groups)
 find_python() {
     for python in $(type -ap python3 python3.13 python3.12 python3.11); do
         "${as_student[@]}" env "$python" -I -c "import sys; assert sys.version_info >= (3, 11); $1" \
-            2>/dev/null && return
+            "$(cat requirements.txt)" 2>/dev/null && return
     done
     return 1
 }
@@ -27,9 +27,9 @@ if [ -s apt.txt ] && ! command -v octave-cli >/dev/null; then
 fi
 
 rm -rf "$root/env"
-if find_python "" && "$python" -m pip install -q --dry-run --no-index -r requirements.txt 2>/dev/null
-then
-    # The image has all that is needed.
+if find_python "from importlib.metadata import version
+assert all(map(version, sys.argv[1].split())) and int(version('numpy').split('.')[0]) >= 2"; then
+    # The image has all that is needed, and no requirement names a version.
     mkdir -p "$root/env/bin"
     printf '#!/bin/sh\nexec "%s" "$@"\n' "$python" >"$root/env/bin/python"
     chmod 755 "$root/env/bin/python"

@@ -19,7 +19,7 @@ TIMEOUTS_IN_ALL = 6
 # Its replies may hold this many elements, and this many times what the solution returned: a port is
 # run under several conventions, and again in the search for a cause.
 SPARE_ELEMENTS, TIMES_EXPECTED = 4_000_000, 32
-_ELEMENTS_A_VALUE = 20
+_ELEMENTS_A_VALUE, _MAX_DIMENSIONS = 20, 16
 
 
 def weight(values: Sequence[Value]) -> int:
@@ -36,7 +36,7 @@ def _weigh(packed: bytes, limit: float) -> int:
         total += _ELEMENTS_A_VALUE + math.prod(max(size, 1) for size in shape)
         if total > limit:
             raise ValueError("it returns far more data than the solution does")
-        if code == OBJECTIVE or not (shape or code == OPAQUE):
+        if code == OBJECTIVE or not (0 < len(shape) <= _MAX_DIMENSIONS or code == OPAQUE):
             raise ValueError("the process sent a damaged reply")
 
     unpack(packed, vet)

@@ -2,6 +2,7 @@
 
 import functools
 import os
+import random
 import shutil
 import subprocess
 import sys
@@ -16,7 +17,7 @@ from pyoctave_ml.files import OCTAVE_REF, PACKAGE
 from pyoctave_ml.grading.isolation.runtimes import Runtime, runtime
 
 MEMORY_MB, SCRATCH_MB, PROCESSES, OPEN_FILES = 2048, 64, 12, 64
-NOBODY = 65534
+_NOBODY, _SPARE_USERS = 65534, range(61000, 65000)
 
 Wall = Literal["bubblewrap", "another user", "none"]
 
@@ -26,8 +27,6 @@ _SYSTEM = ("/etc/ld.so.cache", "/etc/alternatives", "/usr/share")
 ONE_THREAD = dict.fromkeys(
     ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "MALLOC_ARENA_MAX"), "1"
 )
-# Root is exempt from the cap on processes, so nothing runs as root.
-_AS_NOBODY = ("setpriv", f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups", "--nnp")
 # In a user namespace of its own, code could mount a scratch folder with no cap.
 _OWN_USER = ("--unshare-user", "--disable-userns")
 # If the machine runs out of memory, the kernel is to kill this first.
@@ -66,9 +65,11 @@ class Isolation:
         if self.wall == "bubblewrap":
             home, wall = Path("/scratch"), self._bubblewrap(_working_bubblewrap(), runtime, stage)
         else:
-            home, wall = stage / scratch.name, list(_AS_NOBODY)
+            # A new user each time, so that what a process leaves running cannot hinder the next.
+            user = random.choice(_SPARE_USERS)
+            home, wall = stage / scratch.name, _as_user(user)
             home.mkdir()
-            os.chown(home, NOBODY, NOBODY)
+            os.chown(home, user, user)
             stage.parent.chmod(0o711)
         caps += [f"--nproc={PROCESSES}", f"--nofile={OPEN_FILES}", "--msgqueue=0"]
         environment |= {"PATH": _PATH, "LANG": "C.UTF-8", "HOME": str(home), "TMPDIR": str(home)}
@@ -92,7 +93,12 @@ class Isolation:
             return [*command, *_OWN_USER]
         # Only root can mount a Python from root's home, so the user changes in a second step.
         rights = ("--cap-drop", "ALL", "--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID")
-        return [*command, *rights, *_AS_NOBODY, "/bwrap", *_OWN_USER, "--dev-bind", "/", "/"]
+        return [*command, *rights, *_as_user(_NOBODY), "/bwrap", *_OWN_USER, "--dev-bind", "/", "/"]
+
+
+def _as_user(user: int) -> list[str]:
+    """Root is exempt from the cap on processes, so nothing runs as root."""
+    return ["setpriv", f"--reuid={user}", f"--regid={user}", "--clear-groups", "--no-new-privs"]
 
 
 @functools.cache
@@ -166,7 +172,7 @@ def _working_bubblewrap() -> Path:
         cause = "bubblewrap needs Linux"
     else:
         for bwrap in filter(None, (find_bubblewrap(), Installation().program("bwrap"))):
-            # Before Linux 5.14 the cap counts the user's processes outside too, and `sh` cannot fork.
+            # Before Linux 5.14 the cap counts the user's other processes, and this cannot fork.
             trial = ["prlimit", f"--nproc={PROCESSES}", "sh", "-c", "true & wait"]
             done = subprocess.run(
                 [*Isolation()._bubblewrap(bwrap, Runtime("", ("/usr/bin/env",), {}), None), *trial],
