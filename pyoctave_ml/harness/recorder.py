@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from pyoctave_ml.errors import CannotRun
+from pyoctave_ml.harness.agreement import Agreement, Tolerance
 from pyoctave_ml.harness.contracts import CLASSIFIER
 from pyoctave_ml.harness.functions import FileFunction
 from pyoctave_ml.harness.inputs.cases import bulk
@@ -62,14 +63,20 @@ def _recorded(subject: Subject, settings: Settings, notes: list[str]) -> Subject
             notes.append(f"{name}: cases of over {MAX_CASE_ELEMENTS:,} elements are not recorded")
         trials += oracle.measured(kept)
         settings.progress(name, len(trials), oracle.count)
+    if subject.agreement.random:
+        trials = [t if t.moot else _without_draws(t, subject.agreement) for t in trials]
     if all(trial.moot for trial in trials):
         raise Undecided(
             f"no case was evidence: {trials[0].moot if trials else 'all are too large'}"
         )
-    if subject.agreement.random:  # Only the shape counts, and the bytes must not vary.
-        trials = [t._replace(expected=tuple(map(np.zeros_like, t.expected))) for t in trials]
     trials = [trial._replace(case=trial.case._replace(recipe=None)) for trial in trials]
     return replace(subject, oracle=Recorded(trials))
+
+
+def _without_draws(trial: Trial, agreement: Agreement) -> Trial:
+    """The bytes must not vary, so keep only the shape, and whether the draws kept the rules."""
+    own = agreement.judge(trial.case.arguments, trial.expected, trial.expected, None, Tolerance())
+    return trial._replace(expected=tuple(map(np.zeros_like, trial.expected)), moot=own.moot)
 
 
 def _sources(side: Side, settings: Settings) -> list[Path]:
