@@ -25,8 +25,8 @@ _BROKEN = re.compile(r"NameError|UnboundLocalError|undefined|cannot be loaded")
 class Solution:
     """A .py file, or a .m file of several functions, perhaps with one edit.
 
-    `options` are those of `check`. A `live` solution is checked as a user's would be: from its
-    file, against the running reference, with shrinking. The others meet a recording.
+    `options` are those of `check`. On seed 0, a `live` solution is checked as a user's would be:
+    from its file, against the running reference, with shrinking. Else it meets a recording.
     """
 
     file: str | Path
@@ -60,20 +60,23 @@ class Solution:
             raise ValueError(f"{self}: {old!r} is there {scope.count(old)} times, not once")
         return text.replace(scope, scope.replace(old, new))
 
+    def definitions(self) -> dict[str, str]:
+        return _definitions(self.source())
+
     def written(self, folder: Path) -> Path:
         """Write the solution as a user would keep it, and return what to check."""
         if Path(self.file).suffix == ".py":
             (folder / "mine.py").write_text(self.source(), "utf-8")
             return folder / "mine.py"
-        for name, text in _definitions(self.source()).items():
+        for name, text in self.definitions().items():
             (folder / f"{name}.m").write_text(text, "utf-8")
         return folder
 
     def functions(self) -> dict[str, Any]:
         """The functions of a Python solution, in this process."""
         namespace: dict[str, Any] = {}
-        exec(compile(source := self.source(), str(self.file), "exec"), namespace)
-        return {name: namespace[name] for name in _definitions(source)}
+        exec(compile(self.source(), str(self.file), "exec"), namespace)
+        return {name: namespace[name] for name in self.definitions()}
 
 
 def _definitions(text: str) -> dict[str, str]:
@@ -82,7 +85,7 @@ def _definitions(text: str) -> dict[str, str]:
 
 @dataclass(frozen=True)
 class Group:
-    """Solutions that share a reference. `options`, such as `suite` or `script`, choose its cases."""
+    """Solutions that share a reference. `options` choose its cases: a `suite` or a `script`."""
 
     solutions: Sequence[Solution]
     options: Mapping[str, Any]
@@ -90,8 +93,11 @@ class Group:
 
     def wrong_verdicts(self, seed: int) -> Iterator[str]:
         recording = record(self.reference, seed=seed, **self.options)
+        # With `strict`, our own port gets none of the excuses that contracts make for others.
+        if self.reference is None and not (report := check(None, recording, strict=True)):
+            yield f"seed {seed}: the port: expected agree\n{report}"
         for solution in self.solutions:
-            report = self._check(solution, recording)
+            report = self._check(replace(solution, live=solution.live and not seed), recording)
             # An edit that merely breaks the code would differ without proving anything.
             is_broken = any(_BROKEN.search(result.reason) for result in report.results)
             if report.verdict != solution.verdict or is_broken != ("missing" in solution.what):

@@ -1,5 +1,6 @@
 """Long runs of an optimiser, which amplify rounding: within the reference's own measured noise."""
 
+from abc import abstractmethod
 from dataclasses import dataclass
 
 import numpy as np
@@ -60,6 +61,7 @@ class _LongRun(Agreement):
         self.compare(arguments, expected, (point, *got[1:]), noise, _Bounds(finding, tolerance))
         return finding
 
+    @abstractmethod
     def compare(
         self,
         arguments: Arguments,
@@ -67,8 +69,7 @@ class _LongRun(Agreement):
         got: Arguments,
         noise: Noise,
         bounds: "_Bounds",
-    ) -> None:
-        raise NotImplementedError
+    ) -> None: ...
 
 
 @dataclass

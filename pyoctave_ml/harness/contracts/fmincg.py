@@ -67,7 +67,7 @@ def _with_defaults(script: Array, x: Array) -> Arguments:
 _FAILURE, _SUCCESS = [(0.93, 1.03)] * 21, [(0.6, 0.3)]
 
 # Answers that lead straight to a rule which drawn ones reach too seldom.
-_ROUTES = {
+_ROUTES: dict[str, list[tuple[float, float]]] = {
     "just enough decrease": [(0.0103, 0.1)],
     "just too little decrease": [(0.0097, 0.1)],
     "no decrease": [(0.0, -0.7)],

@@ -65,7 +65,7 @@ BUGS = [
         "the unfilled template": ("return J, grad", "return 0, np.zeros(theta.shape)"),
         "no gradient": ("return J, grad", "return J"),
         "lambda 0 taken as unset": ("    m = len(y)", "    m, lam = len(y), lam or 1"),
-        "square X taken as transposed": ("len(y)\n", "len(y)\n    X = X.T if len(X.T) == m else X\n"),
+        "a square X transposed": ("m = len(y)", "X = X.T if len(X.T) == (m := len(y)) else X"),
     }),
     *PLAIN.bugs("costFunctionReg", {
         "the second weight spared": ("rest[0] = 0", "rest[1:2] = 0"),
@@ -184,7 +184,9 @@ BUGS = [
         "a max that does not skip NaN": ("np.nan_to_num(h, nan=-1)", "h"),
         "no sigmoid, which shows at saturation": ("sigmoid(X @ all_theta.T)", "X @ all_theta.T"),
     }),
-    *OCTAVE.bugs("predictOneVsAll", {"max with no dimension": ("X * all_theta', [], 2", "all_theta * X'")}),
+    *OCTAVE.bugs("predictOneVsAll", {
+        "max with no dimension": ("X * all_theta', [], 2", "all_theta * X'"),
+    }),
 ]  # fmt: skip
 
 GROUPS = [Group([*RIGHT, *BUGS], {"suite": "classifier"})]

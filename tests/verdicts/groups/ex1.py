@@ -3,6 +3,7 @@
 from tests.verdicts.proof import Group, Solution
 
 PLAIN, OCTAVE = Solution("ex1/plain.py"), Solution("ex1/learner.m")
+ERRORS = "X @ theta - y\n    return np.sum(errors**2)"
 SETTLED = "if k > 1 and history[k - 2] - history[k - 1] < 1e-9: break\n        "
 
 SOLUTIONS = [
@@ -12,7 +13,7 @@ SOLUTIONS = [
     *PLAIN.bugs("warmUpExercise", {"ones": ("np.eye(5)", "np.ones((5, 5))")}),
     *PLAIN.bugs("computeCost", {
         "(m,1) minus (m,)": ("X @ theta - y", "X @ theta.reshape(-1, 1) - y.ravel()"),
-        "* for @": ("X @ theta", "X * theta.T"),
+        "* for @": (ERRORS, "X * theta - y\n    return errors.T * errors"),
         "/ 2 * m": ("(2 * len(y))", "2 * len(y)"),
         "the square of the sum": ("np.sum(errors**2)", "np.sum(errors) ** 2"),
     }),

@@ -9,7 +9,7 @@ SOLUTIONS = [
     PLAIN,
     OCTAVE,
     Solution("ex4/by_rows.py", {"zero_based": "all", "row_major": "all"}),
-    *PLAIN.bugs("sigmoidGradient", {"z taken as h": ("_sigmoid(z) * (1 - _sigmoid(z))", "z * (1 - z)")}),
+    *PLAIN.bugs("sigmoidGradient", {"z taken as h": ("(1 - _sigmoid(z))", "(1 - z)")}),
     *PLAIN.bugs("nnCostFunction", {
         "row-major": ('"F"', '"C"'),
         "a row-major gradient": ("grad2.ravel(order)", "grad2.ravel()"),

@@ -27,7 +27,7 @@ SOLUTIONS = [
     *OCTAVE.bugs("computeCentroids", {"mean with no dimension": (":), 1)", ":))")}),
     *PLAIN.bugs("runkMeans", {
         "one round more": ("max_iters)", "max_iters + 1)"),
-        "assigned again at the end": ("centroids, idx\n", "centroids, findClosestCentroids(X, centroids)\n"),
+        "assigned again at the end": (", idx\n", ", findClosestCentroids(X, centroids)\n"),
         "the caller's centroids edited": ("centroids = comp", "centroids[:] = comp"),
     }),
     *PLAIN.bugs("kMeansInitCentroids", {

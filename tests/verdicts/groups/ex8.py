@@ -24,7 +24,7 @@ SOLUTIONS = [
         "999 steps": ("1001", "1000"),
         "the last best": ("F1.argmax()", "1000 - F1[::-1].argmax()"),
         "steps from 0": ("pval.min()", "0"),
-        "the mean for F1": ("2 * precision * recall / (precision + recall)", "(precision + recall) / 2"),
+        "a bracket lost in F1": ("(precision + recall)", "precision + recall"),
         "labels as uint8": ("hits / yval.sum()", "hits / (-np.uint8(yval)).sum()"),
         "the least density where there is no anomaly": (" if F1.any() else (0, 0)", ""),
     }),
@@ -39,7 +39,7 @@ SOLUTIONS = [
     }),
     *PLAIN.bugs("normalizeRatings", {
         "the mean over all users": ("R.sum(axis=1)", "R.shape[1]"),
-        "unrated movies shifted too": ("np.where(R == 1, Y - means[:, None], 0)", "Y - means[:, None]"),
+        "unrated movies shifted too": ("R == 1", "True"),
     }),
 ]  # fmt: skip
 
