@@ -21,9 +21,7 @@ def require_drawable(path: Path) -> None:
     try:
         import matplotlib  # noqa: F401
     except ImportError as error:
-        raise CannotRun(
-            "--plot needs Matplotlib, from the plot extra: pip install 'pyoctave-ml[plot]'"
-        ) from error
+        raise CannotRun("--plot needs the plot extra: pip install matplotlib") from error
 
 
 @contextmanager

@@ -26,7 +26,7 @@ def check(
     plot: Annotated[
         Path | None, typer.Option(help="Draw how far fmincg's long runs drift apart.")
     ] = None,
-    cases: options.Cases = 200,
+    cases: options.Cases = None,
     seed: options.Seed = 0,
     suite: options.Suite = None,
     script: options.Script = None,

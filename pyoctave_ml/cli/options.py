@@ -16,7 +16,12 @@ def _calling(*names: str, **details: Any) -> Any:
     return typer.Option(*names, rich_help_panel="Calling and comparing", **details)
 
 
-Cases = Annotated[int, _inputs(help="Cases for each function; fewer for long runs.")]
+Cases = Annotated[
+    int | None,
+    _inputs(
+        help="Cases for each function; fewer for long runs.", show_default="200; 600 from a script"
+    ),
+]
 Seed = Annotated[int, _inputs(help="The same seed gives the same cases.")]
 Suite = Annotated[str | None, _inputs(help="Built-in contracts: classifier, or ex1 to ex8.")]
 Script = Annotated[Path | None, _inputs(help="A .m script whose calls are captured and varied.")]

@@ -14,7 +14,7 @@ def record(
         str | None,
         typer.Argument(help="A .m file, .py file, notebook or folder.", show_default="octave_ref"),
     ] = None,
-    cases: options.Cases = 200,
+    cases: options.Cases = None,
     seed: options.Seed = 0,
     suite: options.Suite = None,
     script: options.Script = None,

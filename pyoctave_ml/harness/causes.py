@@ -131,7 +131,7 @@ def _overflow(pairs: Sequence[_Pair]) -> bool:
 
 
 def _transposed(pairs: Sequence[_Pair]) -> bool:
-    return all(_close(pair.want.T, pair.have) for pair in pairs)
+    return all(_close(p.want.T, p.have) and not _close(p.want, p.have) for p in pairs)
 
 
 def _row_major(pairs: Sequence[_Pair]) -> bool:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyoctave_ml.harness.agreement import Finding, Mismatch, Tolerance
-from pyoctave_ml.harness.agreement.base import NOT_FINITE
+from pyoctave_ml.harness.agreement import Finding, Mismatch, Rounding, Tolerance
+from pyoctave_ml.harness.agreement.base import ILL_CONDITIONED, NOT_FINITE
 from pyoctave_ml.harness.binding import Binding
 from pyoctave_ml.harness.inputs.cases import NOT_SQUARE
 from pyoctave_ml.harness.names import padded
@@ -107,6 +107,12 @@ class Judge:
             return NOT_FINITE
         if kinds == {"raised"} and _has_no_number(trial.expected):
             return NOT_FINITE
+        if (
+            kinds == {"shape"}
+            and isinstance(self.subject.agreement, Rounding)
+            and _is_debris(trial)
+        ):
+            return ILL_CONDITIONED
         if kinds == {"raised"} and trial.case.edge == NOT_SQUARE and "square" in outcome.message:
             return "a matrix that the script only ever passed square is not"
         return "" if kinds & {"timed out", "crashed"} else trial.excuse
@@ -114,6 +120,16 @@ class Judge:
 
 def _has_no_number(outputs: Arguments) -> bool:
     return any(is_numeric(v) and v.size and not np.isfinite(v).any() for v in outputs)
+
+
+def _is_debris(trial: Trial) -> bool:
+    """Whether the reference only went through the motions, as Gram-Schmidt does when it has more
+    vectors than dimensions: part of its result is rounding noise, or NaN at an edge."""
+    return any(
+        (trial.case.edge and np.isnan(want).any()) or noise.max() > 1e-6 * np.abs(want).max() > 0
+        for want, noise in zip(trial.expected, trial.noise or (), strict=False)
+        if is_numeric(want) and want.size
+    )
 
 
 def failures(judged: Sequence[Judged]) -> list[Judged]:

@@ -1,7 +1,6 @@
 """Deciding what to check: which functions, on which inputs, against which reference."""
 
 import math
-import re
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -16,6 +15,7 @@ from pyoctave_ml.harness.contracts.recognition import Candidate, recognise, suit
 from pyoctave_ml.harness.functions import FileFunction, Function
 from pyoctave_ml.harness.inputs.captured.variation import sample_of, vary
 from pyoctave_ml.harness.inputs.cases import Case, Inputs
+from pyoctave_ml.harness.inputs.clues import Clues
 from pyoctave_ml.harness.inputs.given import Given
 from pyoctave_ml.harness.inputs.spec import Drawn
 from pyoctave_ml.harness.names import place_of, plain
@@ -26,6 +26,8 @@ from pyoctave_ml.worker.calls import Convention
 from pyoctave_ml.worker.outcomes import Outcome
 from pyoctave_ml.worker.values import Arguments, Opaque, leaves
 
+# Variation does not know where a function's edges are, as a contract does, so it takes more cases.
+CASES, VARIED_CASES = 200, 600
 _PROBE_SECONDS, _SCRIPT_TIMEOUTS = 2, 6
 
 
@@ -163,9 +165,14 @@ class Planner:
                 yield replace(subject, suite=suite_name)
 
     def _live(
-        self, reference: Binding, inputs: Inputs, agreement: Agreement, weight: int = 1
+        self,
+        reference: Binding,
+        inputs: Inputs,
+        agreement: Agreement,
+        weight: int = 1,
+        usual: int = CASES,
     ) -> Live:
-        cases = self.settings.cases
+        cases = self.settings.cases or usual
         count = max(min(cases, 6), math.ceil(cases / weight))
         # A function's cases do not depend on which other functions are checked.
         seed = self.settings.seed * 2**32 + zlib.crc32(plain(reference.signature.name).encode())
@@ -210,17 +217,16 @@ class Planner:
 
         inputs, doubt, weight = vary(calls, reference.signature, reference.run, probe)
         agreement = _agreement_for(reference)
-        live = replace(self._live(reference, inputs, agreement, weight), doubt=doubt)
+        live = replace(self._live(reference, inputs, agreement, weight, VARIED_CASES), doubt=doubt)
         return Subject(reference.signature, agreement, live, "script, varied", weight=weight)
 
 
 def _agreement_for(reference: Binding) -> Rounding:
-    """A decomposition's vectors have no sign of their own, unless the code gives them one."""
-    signature = reference.signature
-    if reference.language != "Octave" or signature.file is None:
-        return Rounding()
-    source = re.sub(r"[%#].*", "", signature.file.read_text("latin-1"))
-    decomposes = re.search(r"\]\s*=\s*(svds?|eigs?|qr)\s*\(|\b(null|orth)\s*\(", source)
-    if not decomposes or re.search(r"\bsign\s*\(|[<>]=?\s*0\b", source):
-        return Rounding()
-    return Rounding(signless=tuple(range(len(signature.outputs))), label="to rounding, up to sign")
+    clues = Clues(reference.signature)
+    agreement = Rounding(
+        absolute=4e-15 if clues.cancels_against_one else 0.0, rough=clues.loses_digits
+    )
+    if not clues.has_free_signs:
+        return agreement
+    outputs = tuple(range(len(reference.signature.outputs)))
+    return replace(agreement, signless=outputs, label="to rounding, up to sign")

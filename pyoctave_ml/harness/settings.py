@@ -23,7 +23,7 @@ class Settings:
     candidate's processes, and `explain` tries the usual causes.
     """
 
-    cases: int = 200
+    cases: int | None = None
     seed: int = 0
     suite: str | None = None
     script: PathLike | None = None
@@ -61,7 +61,10 @@ class Settings:
         if self.suite:
             object.__setattr__(self, "suite", self.suite.lower())
         for valid, demand in (
-            (self.cases >= 1, "--cases must be 1 or more: checking nothing is never a pass"),
+            (
+                self.cases is None or self.cases >= 1,
+                "--cases must be 1 or more: checking nothing is never a pass",
+            ),
             (self.seed >= 0, "--seed must be 0 or more"),
             (0 < self.timeout <= 86400, "--timeout must be above 0 seconds, and a day at most"),
             (self.vectors in (None, "1d", "column"), "--vectors must be 1d or column"),

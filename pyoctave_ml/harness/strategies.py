@@ -31,7 +31,7 @@ def matrices(
     columns: Length = _SIZES,
     elements: st.SearchStrategy[float] | None = None,
 ) -> Array:
-    """Matrices whose every element is drawn; Hypothesis's default fill makes most rank deficient."""
+    """Every element is drawn: Hypothesis's default fill makes most matrices rank deficient."""
     shape = tuple(n if isinstance(n, int) else draw(n) for n in (rows, columns))
     elements = scalars() if elements is None else elements
     return draw(arrays(np.float64, shape, elements=elements, fill=st.nothing()))

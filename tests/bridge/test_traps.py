@@ -54,7 +54,7 @@ def test_an_edit_within_the_same_second_is_seen(m_file):
         "cd ..; fclose all;",
         "for k = 1:2000, disp (repmat ('x', 1, 5000)); end",
         "pause; pause (100); keyboard; input ('?'); input ('?', 's'); kbhit ();",
-        "h = figure; plot (1:3); hold on; xlabel ('x'); set (gca, 'ytick', 1); hist (1:9); close all;",
+        "h = figure; plot (1:3); hold on; xlabel ('x'); set (gca, 'ytick', 1); hist (1:9);",
     ],
 )
 def test_each_reply_answers_its_own_request(m_file, mischief):

@@ -1,8 +1,16 @@
 """Inputs captured from a script."""
 
 import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra import numpy as hnp
 
 from pyoctave_ml.harness import check
+from pyoctave_ml.harness.inputs.captured.variation import vary
+from pyoctave_ml.harness.inputs.dice import Dice
+from pyoctave_ml.worker.outcomes import Outcome, Status
+from pyoctave_ml.worker.signature import Signature
+from pyoctave_ml.worker.values import cell, leaves
 
 
 def spy(seen, function):
@@ -50,6 +58,14 @@ def test_signs_stay_where_the_reference_needs_them(m_file, write):
     assert min(x.min() for (x,) in seen) >= 0
 
 
+def test_digits_that_the_reference_lost_are_no_fault_of_the_port(m_file, write):
+    m_file("J = loss (z)", "J = -sum (log (1 - 1 ./ (1 + exp (-z))));")
+    script = write("matlab/main.m", "loss ([2.5 14.2 -3.1 9.7])")
+    assert check({"loss": lambda z: np.logaddexp(0, z).sum()}, script.parent, script=script)
+    with_epsilon = {"loss": lambda z: -np.log(1 - 1 / (1 + np.exp(-z)) + 1e-7).sum()}
+    assert check(with_epsilon, script.parent, script=script).verdict == "differ"
+
+
 def test_handles_uncalled_functions_and_a_script_that_stops(m_file, write):
     m_file("y = apply (f, x)", "y = f (x);")
     m_file("y = later (x)", "y = x;")
@@ -69,7 +85,7 @@ def test_calls_outlive_a_script_that_hangs_and_are_sampled(m_file, write):
     script = write("matlab/main.m", "while (true), twice (rand ()); end")
     report = check({"twice": lambda x: 2 * x}, script.parent, script=script, timeout=0.3)
     assert report, report
-    assert report.results[0].cases == 200
+    assert report.results[0].cases == 600
     assert "stopped early" in report.notes[0]
 
 
@@ -79,3 +95,35 @@ def test_calls_that_do_not_fit_the_built_in_contract_win(m_file, write):
     port = {"sigmoid": lambda z: np.array([z["a"], 1 / (1 + np.exp(-z.a))])}
     assert check(port, script.parent).verdict == "undecided"
     assert check(port, script.parent, script=script)
+
+
+ELEMENTS = st.sampled_from([0, 1, 1, 2, 3, -1, 0.5, 0.25, 40, 1e-9, 1e18, np.nan, np.inf])
+ARRAYS = hnp.arrays(float, hnp.array_shapes(min_dims=2, max_dims=3, min_side=0), elements=ELEMENTS)
+LEAVES = st.one_of(
+    ELEMENTS.map(lambda number: np.array([[number]], float)),
+    ARRAYS,
+    ARRAYS.map(lambda array: array > 0),
+    ARRAYS.map(lambda array: np.nan_to_num(array).clip(0, 9).astype(np.uint8)),
+    ARRAYS.map(lambda array: np.nan_to_num(array, posinf=1) * (1 + 2j)),
+    st.text(max_size=4),
+)
+VALUES = LEAVES | st.dictionaries(st.sampled_from("ab"), LEAVES)
+VALUES |= st.lists(LEAVES, max_size=3).map(lambda items: cell(items, (1, len(items))))
+
+
+@given(st.lists(VALUES, max_size=3).map(tuple))
+def test_any_call_can_be_varied_and_shrunk_within_its_classes(call):
+    def accept_all(cases):
+        return [Outcome(Status.RETURNED, case.arguments[:1]) for case in cases]
+
+    def classes(arguments):
+        return [getattr(leaf, "dtype", str) for value in arguments for leaf in leaves(value)]
+
+    with np.errstate(all="ignore"):
+        inputs = vary(
+            [call], Signature("f", ("x", "y", "k"), ("z",)), accept_all, accept_all
+        ).inputs
+        dice = Dice(0)
+        cases = [*inputs.examples, *(spec.draw(dice) for spec in inputs.specs * 5)]
+        inputs.shrink(cases[-1], lambda smaller: cases.extend(smaller))
+    assert all(classes(case.arguments) == classes(call) for case in cases)

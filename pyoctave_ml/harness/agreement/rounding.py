@@ -23,18 +23,22 @@ EPS = float(np.finfo(float).eps)
 SINGLE_TOLERANCE = 1e-5
 NOISE_BOUND = 1000
 _ULPS, _DIRECTIONS = 32, 3
+_NEAR_RUNS = 4 * _DIRECTIONS
+_STRIDE, _STRIDES = 3e-3, 7
 
 
 @dataclass(frozen=True)
 class Rounding(Agreement):
     """An element may be off by `relative` times itself, plus `overall` times the largest of its
-    array, plus `absolute`. The columns of the `signless` outputs may have either sign."""
+    array, plus `absolute`. The columns of the `signless` outputs may have either sign.
+    If the reference is `rough`, its noise is also measured over a wider stretch."""
 
     relative: float = 1e-9
     overall: float = 1e-12
     absolute: float = 0.0
     signless: tuple[int, ...] = ()
     label: str = "to rounding"
+    rough: bool = False
 
     def describe(self, largest_error: float) -> str:
         return self.label
@@ -136,12 +140,14 @@ class Rounding(Agreement):
         return unequal & ~(close & np.isfinite(gap)), gap
 
     def nudged(self, arguments: Arguments, rng: np.random.Generator) -> list[Arguments]:
-        return [
+        near = [
             nudge(arguments, seed, ulps, whole=whole)
             for whole in (False, True)
             for seed in rng.integers(2**32, size=_DIRECTIONS).tolist()
             for ulps in (_ULPS, 2 * _ULPS)
         ]
+        strides = range(1, _STRIDES + 1) if self.rough else ()
+        return near + [nudge(arguments, 0, k * _STRIDE / EPS, whole=True) for k in strides]
 
     def measure(
         self, arguments: Arguments, expected: Arguments, reruns: list[Arguments | None]
@@ -149,17 +155,20 @@ class Rounding(Agreement):
         """How far each element moves for one ulp in the input.
 
         Each direction is run at two distances, and the two are compared with each other. A jump at
-        an exact tie is the same in both, so it cancels and excuses nothing.
+        an exact tie is the same in both, so it cancels and excuses nothing. Lost digits make a
+        staircase that no small nudge climbs; along a wider stretch, a high difference shows them.
         """
         noise = []
         for output, want in enumerate(expected):
             base = self._flat(output, want, want)
             runs = np.array([self._flat(output, want, run and run[output]) for run in reruns])
+            runs, stretch = runs[:_NEAR_RUNS], runs[_NEAR_RUNS:]
+            stairs = np.abs(np.diff(stretch, _STRIDES - 1, axis=0)).sum(axis=0)
             moves = np.nan_to_num(np.abs(runs[::2] - runs[1::2]), posinf=0)
             smooth = np.median(moves.reshape(2, _DIRECTIONS, base.size), axis=1).max(axis=0)
             traces = np.abs(runs - base)
             traces = np.where(traces <= 1e-12 * _magnitude(arguments), traces, 0).max(axis=0)
-            noise.append(coarse(np.maximum(smooth, traces) / _ULPS))
+            noise.append(coarse(np.maximum.reduce([smooth, traces, np.nan_to_num(stairs)]) / _ULPS))
         return tuple(noise)
 
     def _flat(self, output: int, want: Value, have: Value) -> Array:

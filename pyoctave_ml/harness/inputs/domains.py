@@ -42,8 +42,9 @@ class Numbers:
             edge = self._edge(dice, values)
             values = np.where(self._inside(edge), edge, values) if self._bounded else edge
             dice.seen += values.ravel()[:4].tolist()
-        if self.oddities and dice.random() < 0.7:
-            values[dice.arrays.random(shape) < 0.2] = dice.pick(self.oddities)
+        if self.oddities and values.size and dice.random() < 0.7:
+            chances = dice.arrays.random(shape)
+            values[(chances < 0.2) & (chances < chances.max())] = dice.pick(self.oddities)
         return values
 
     def admits(self, array: Array, sizes: Sizes) -> bool:
@@ -86,6 +87,11 @@ class Numbers:
         edge: Array = np.rint(values / grain) * grain + 0.0  # Adding zero turns -0 into 0.
         if dice.flavour is Flavour.NEGATIVE:
             return 0.0 - np.abs(edge)
+        if dice.flavour is Flavour.TIES and edge.size > 2 and dice.random() < 0.4:
+            return dice.arrays.choice(edge.ravel()[: dice.between(2, 3)], edge.shape)
+        if dice.flavour is Flavour.ZEROS and edge.size > 1 and dice.random() < 0.4:
+            lines = edge.swapaxes(0, dice.between(0, 1))
+            lines[dice.between(0, len(lines) - 1)] = 0
         special = self._special(dice)
         if special:
             for _ in range(2):

@@ -19,7 +19,7 @@ def _along(array: Array) -> int:
 
 def _increasing(array: Array) -> Array:
     flat = np.sort(array, axis=None)
-    gaps = np.diff(flat, prepend=flat[0] - 1)
+    gaps = np.diff(flat, prepend=flat[0] - max(1, abs(flat[0])))
     step = gaps[gaps > 0].min()
     return np.reshape(flat + step * np.cumsum(gaps == 0), array.shape)
 

@@ -37,8 +37,12 @@ ONE = constant(1)
 
 @dataclass(frozen=True)
 class Size:
-    """A whole number that shapes and domains may use. Without `high`, it is usually 8 at most."""
+    """A whole number that shapes and domains may use. Without `high`, it is usually 8 at most.
+
+    Half of the draws are from `favourites`, if there are any.
+    """
 
     name: str
     low: Formula = ONE
     high: Formula | None = None
+    favourites: tuple[int, ...] = ()

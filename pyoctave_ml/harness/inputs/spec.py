@@ -135,7 +135,9 @@ class Spec:
             low = size.low.evaluate(sizes)
             usual = low - 1 + (LARGE_SIZE if edge == "large" else USUAL_SIZE)
             high = max(low, size.high.evaluate(sizes)) if size.high else usual
-            if size.name not in self._dimensions:
+            if size.favourites and edge in ("", "large") and dice.random() < 0.5:
+                value = min(max(dice.pick(size.favourites), low), high)
+            elif size.name not in self._dimensions:
                 value = dice.between(low, high)
             elif size.name == least:
                 value = low

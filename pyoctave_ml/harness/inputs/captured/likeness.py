@@ -9,6 +9,7 @@ import numpy as np
 
 from pyoctave_ml.harness.inputs.captured.leaves import Leaf
 from pyoctave_ml.harness.inputs.captured.links import Links, is_option
+from pyoctave_ml.harness.inputs.clues import Clues
 from pyoctave_ml.harness.inputs.domains import Columns, Domain, Numbers, OneOf, Range
 from pyoctave_ml.harness.inputs.patterns import has_pattern
 from pyoctave_ml.harness.inputs.sizes import ONE, Formula, constant, named
@@ -16,35 +17,41 @@ from pyoctave_ml.harness.inputs.spec import Argument
 from pyoctave_ml.worker.values import Array, is_sparse
 
 # Liberties: ways of departing from the captured values that the reference must first tolerate.
-SIGNED, ZEROS, SHUFFLED, FREE_TEXT = "signed", "zeros", "shuffled", "free text"
+SIGNED, ZEROS, FREE_TEXT = "signed", "zeros", "free text"
+LOOSE = "without an order or a dominant diagonal"
+EXCESS = "a count beyond the size that bounded it"
 
 _LABEL_NAME = re.compile(
     r"y(_?(true|pred|hat|val|test|train))?|g|.*(label|idx|index|indices|class|group|cluster|ids).*",
     re.I,
 )
+_DOMINANT = "diagonally dominant"
 _ORDERS = ("increasing", "sorted", "descending")
 _VECTOR_PATTERNS = (*_ORDERS, "permutation", "sums to one", "orthonormal")
 _MATRIX_PATTERNS = (
-    *("upper", "lower", "tridiagonal", "symmetric", "zero diagonal", "diagonally dominant"),
+    *("upper", "lower", "tridiagonal", "symmetric", "zero diagonal", _DOMINANT),
     *("positive definite", "rows sum to one", "columns sum to one", "sums to one", "one-hot"),
     *("orthonormal", "with ones"),
 )
 
 
-def liberties(k: int, links: Links, may_shuffle: bool) -> list[str]:
+def liberties(k: int, links: Links, clues: Clues) -> list[str]:
     """The liberties that are worth trying on a leaf."""
     leaf, leaves = links.leaves[k], links.leaves
     if isinstance(leaf.samples[0], str):
-        return [FREE_TEXT] if any(leaf.samples) else []
+        # Octave counts bytes where Python counts letters, so other text is not made up.
+        return [FREE_TEXT] * (any(leaf.samples) and "".join(leaf.samples).isascii())
     if not leaf.arrays or _is_labels(k, links) or (leaf.is_scalar and is_option(leaf)):
         return []
     if leaf.is_scalar and not all(other.is_scalar for other in leaves):
-        return []  # Beside arrays, a scalar is a parameter, and its sign has a meaning.
+        # Beside arrays, a scalar is a parameter, and its sign has a meaning.
+        return [EXCESS] * (k in links.scalars and clues.expects_excess(leaf.name))
     patterns = _patterns(leaf)
     is_alone = sum(bool(other.arrays) and not other.is_scalar for other in leaves) == 1
-    tried = [SHUFFLED] * (may_shuffle and is_alone and any(p in _ORDERS for p in patterns))
+    is_ordered = is_alone and not clues.needs_order and any(p in _ORDERS for p in patterns)
+    tried = [LOOSE] * (is_ordered or (_DOMINANT in patterns and not clues.needs_dominance))
     if np.nanmin(leaf.numbers, initial=1) >= 0 and leaf.samples[0].dtype.kind in "fi":
-        tried += [ZEROS] * bool(leaf.numbers.all())
+        tried += [ZEROS] * (bool(leaf.numbers.all()) and k not in links.scalars)
         tried += [SIGNED] * (not any("sum" in pattern for pattern in patterns))
     return tried
 
@@ -57,13 +64,13 @@ def like(
     first = leaf.samples[0]
     if FREE_TEXT in taken:
         text = "".join(leaf.samples)[:500]
-        letters = OneOf(tuple(float(ord(c)) for c in text + text[:3].swapcase() if c.isascii()))
+        letters = OneOf(tuple(float(ord(c)) for c in text + text[:3].swapcase()))
         return Argument(leaf.name, (ONE, named(f"text{k}")), letters, cast="text")
     if not leaf.arrays or not np.isfinite(leaf.numbers).any():
         return Argument(leaf.name, options=leaf.samples)
     cast = "sparse" if is_sparse(first) else "complex" if first.dtype.kind == "c" else ""
     cast = cast or ("" if first.dtype == float else first.dtype.name)
-    dropped = (_ORDERS if SHUFFLED in taken else ()) + ("permutation",) * (SIGNED in taken)
+    dropped = (*_ORDERS, _DOMINANT) * (LOOSE in taken) + ("permutation",) * (SIGNED in taken)
     patterns = tuple(pattern for pattern in _patterns(leaf) if pattern not in dropped)
     return Argument(leaf.name, shape, _domain(k, links, taken, marks), patterns, cast)
 
@@ -74,7 +81,9 @@ def mixed_columns(leaf: Leaf) -> bool:
         return False
     if len({array.shape[1] for array in leaf.arrays}) > 1 or leaf.arrays[0].shape[1] > 20:
         return False
-    return any(_look_like_labels(column) for column in np.vstack(leaf.arrays).real.T)
+    table = np.vstack(leaf.arrays)
+    is_table = table.dtype == float and len(leaf.arrays[0]) > table.shape[1]
+    return is_table and any(_look_like_labels(column) for column in table.T)
 
 
 def _patterns(leaf: Leaf) -> list[str]:
@@ -122,7 +131,7 @@ def _domain(k: int, links: Links, taken: Collection[str], marks: Sequence[float]
         return OneOf((0.0, 1.0))
     if leaf.is_scalar and leaf.is_whole and is_option(leaf):
         return OneOf(values)
-    if k in links.scalars and not taken:
+    if k in links.scalars and SIGNED not in taken:
         return Range(links.scalars[k].formula(), links.scalars[k].formula())
     if mixed_columns(leaf):
         columns = np.vstack(leaf.arrays).T
@@ -132,7 +141,12 @@ def _domain(k: int, links: Links, taken: Collection[str], marks: Sequence[float]
                 for c in columns
             )
         )
-    if leaf.is_whole and not leaf.is_scalar and not taken and leaf.samples[0].dtype == float:
+    if (
+        leaf.is_whole
+        and not leaf.is_scalar
+        and not {*taken} - {LOOSE}
+        and leaf.samples[0].dtype == float
+    ):
         bound = links.bound(k) if values[0] >= 0 else None
         if values in ((0, 1), (-1, 1)) or (_is_labels(k, links) and not bound):
             return OneOf(values)

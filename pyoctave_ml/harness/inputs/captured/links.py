@@ -21,6 +21,8 @@ _OPTION_NAME = re.compile(
     re.I,
 )
 
+_ROUND_SIZES = (2, 3, 4, 5, 8, 10, 16, 20)
+
 
 class _Link(NamedTuple):
     """The product of some sizes, plus an offset."""
@@ -65,7 +67,9 @@ class Links:
             if length > 1
         }
         for slot, seen in sorted(lengths.items(), key=lambda item: item[1]):
-            self.slots[slot] = self._explain(slot, seen) or self._new_dimension(seen)
+            equal = [link for other, link in self.slots.items() if lengths[other] == seen]
+            link = equal[0] if equal else self._explain(slot, seen)
+            self.slots[slot] = link or self._new_dimension(seen)
         factors = {name for link in self.slots.values() for name in link.factors}
         for k, seen in counts.items():
             self.scalars[k] = _Link((f"k{k}",))
@@ -76,11 +80,10 @@ class Links:
                 del self.seen[f"k{k}"]
 
     def _explain(self, slot: Slot, seen: Seen) -> _Link | None:
-        for offset in (0, 1):
-            for name in self.dimensions:
-                own = any(k == slot[0] and name in l.factors for (k, _), l in self.slots.items())  # noqa: E741
-                if seen == tuple(n + offset for n in self.seen[name]) and not (offset and own):
-                    return _Link((name,), offset)
+        own = {name for (k, _), link in self.slots.items() if k == slot[0] for name in link.factors}
+        for name in self.dimensions:
+            if name not in own and seen == tuple(n + 1 for n in self.seen[name]):
+                return _Link((name,), 1)
         for a, b in combinations_with_replacement(self.seen, 2):
             pairs = list(zip(self.seen[a], self.seen[b], strict=True))
             is_product = seen == tuple(x * y for x, y in pairs) and min(map(min, pairs)) > 1
@@ -114,6 +117,12 @@ class Links:
                     ):
                         yield slots
 
+    def is_lone_vector(self, k: int) -> bool:
+        """Whether leaf k is a vector whose length is tied to no matrix."""
+        own = {name for (at, _), link in self.slots.items() if at == k for name in link.factors}
+        tied = [at for (at, _), link in self.slots.items() if own & {*link.factors}]
+        return bool(tied) and all(self.leaves[at].is_vector for at in tied)
+
     def bound(self, k: int) -> tuple[Formula, bool] | None:
         """The tightest size that leaf k's values never passed, and whether they reached it."""
         tops = [int(array.real.max()) for array in self.leaves[k].arrays]
@@ -139,14 +148,21 @@ class Links:
         axes = range(self.leaves[k].arrays[0].ndim)
         return tuple(formula((k, axis)) if (k, axis) in self.slots else ONE for axis in axes)
 
-    def sizes(self, freed: Collection[frozenset[Slot]], fixed: Mapping[str, int]) -> list[Size]:
+    def sizes(
+        self,
+        freed: Collection[frozenset[Slot]],
+        fixed: Mapping[str, int],
+        unbounded: Collection[int],
+    ) -> list[Size]:
         """Dimensions first, since they bound the counts."""
         sizes = []
         for name in self.dimensions:
             slots = [slot for slot, link in self.slots.items() if name in link.factors]
             sizes.append(self._dimension(name, slots, max(self.seen[name])))
         sizes += [self._dimension(_freed_name(slots), slots, 8) for slots in freed]
-        sizes += [self._count(name) for name in self.seen if name not in self.dimensions]
+        sizes += [
+            self._count(f"k{k}", k in unbounded) for k in self.scalars if f"k{k}" in self.seen
+        ]
         return [
             Size(s.name, constant(fixed[s.name]), constant(fixed[s.name])) if s.name in fixed else s
             for s in sizes
@@ -155,9 +171,10 @@ class Links:
     def _dimension(self, name: str, slots: Collection[Slot], largest: int) -> Size:
         # A matrix may shrink to one row. A vector of one element would be a scalar.
         low = 2 if all(self.leaves[k].is_vector for k, _ in slots) else 1
-        return Size(name, constant(low), constant(min(max(largest + 2, 9), 20)))
+        high = min(max(largest + 2, 9), 20)
+        return Size(name, constant(low), constant(high), _ROUND_SIZES if high == 20 else ())
 
-    def _count(self, name: str) -> Size:
+    def _count(self, name: str, unbounded: bool) -> Size:
         seen = self.seen[name]
         least, most = min(seen), max(seen)
         low = least - 2 if least < 0 else min(least, 2) if least <= 12 else least // 2
@@ -168,13 +185,16 @@ class Links:
             for dimension in self.dimensions
             if all(0 <= k <= n for k, n in zip(seen, self.seen[dimension], strict=True))
         ]
-        if not above:
-            return Size(name, constant(low), constant(high))
+        if unbounded:
+            return Size(name, constant(low), constant(max(high, 20)))
+        if not above:  # Round numbers are the ones that divide into exact halves.
+            round_ones = range(5, high + 1, 5) if not any(k % 5 for k in seen) else ()
+            return Size(name, constant(low), constant(high), (*seen, *round_ones))
         limit = min(above, key=self.seen.__getitem__)
         gap = int(all(k < n for k, n in zip(seen, self.seen[limit], strict=True)))
         text = f"min({high}, {limit}-{gap})"
         bounded = Formula(text, frozenset([limit]), lambda sizes: min(high, sizes[limit] - gap))
-        lowest = Formula("low", frozenset([limit]), lambda sizes: min(low, 2, sizes[limit]))
+        lowest = Formula("low", bounded.names, lambda sizes: min(low, 2, max(bounded(sizes), 1)))
         return Size(name, lowest, bounded)
 
 

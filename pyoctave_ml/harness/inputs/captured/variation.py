@@ -1,6 +1,5 @@
 """Varying captured calls as far as the reference shows to be valid."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise, permutations
@@ -12,6 +11,7 @@ from pyoctave_ml.harness.inputs.captured import likeness
 from pyoctave_ml.harness.inputs.captured.leaves import Group, group_calls
 from pyoctave_ml.harness.inputs.captured.links import Links, Slot
 from pyoctave_ml.harness.inputs.cases import NEW_SIGNS, NOT_SQUARE, Case, bulk
+from pyoctave_ml.harness.inputs.clues import Clues
 from pyoctave_ml.harness.inputs.dice import Dice, Flavour
 from pyoctave_ml.harness.inputs.patterns import NEED_SQUARE
 from pyoctave_ml.harness.inputs.sizes import Size, constant
@@ -24,7 +24,6 @@ from pyoctave_ml.worker.wire import pack
 
 MAX_SAMPLE, MAX_GROUPS, PROBES = 24, 12, 16
 _SAMPLE_ELEMENTS, _SMALL_CALL = 200_000, 3000
-_NEEDS_ORDER = re.compile(r"search|sorted|bisect|merge|interp|lookup|insert|edges|grid|knots", re.I)
 
 Ask = Callable[[Sequence[Case]], list[Outcome]]
 
@@ -59,13 +58,9 @@ def vary(calls: Sequence[Arguments], signature: Signature, ask: Ask, probe: Ask)
     outcomes = ask([Case(call, roles.BY_SHAPE * len(call)) for call in calls])
     valid = [c for c, o in zip(calls, outcomes, strict=True) if o.status is Status.RETURNED]
     traits = {trait for outcome in outcomes for trait in _traits(outcome.outputs)}
-    source = signature.file.read_text("latin-1") if signature.file else ""
-    source = re.sub(r"[%#].*", "", source)
-    marks = sorted({float(number) for number in re.findall(r"(?<![\w.])\d*\.?\d+", source)})
-    may_shuffle = not _NEEDS_ORDER.search(" ".join((signature.name, *signature.inputs)))
     specs: list[Spec] = []
     for group in group_calls(valid, signature.inputs)[:MAX_GROUPS]:
-        specs += _Variation(group, marks, probe, traits).specs(may_shuffle)
+        specs += _Variation(group, Clues(signature), probe, traits).specs()
     widest = _widest_roles(specs, calls)
     specs = [replace(spec, roles=widest[: len(spec.roles)]) for spec in specs]
     examples = [Case(call, widest[: len(call)]) for call in calls]
@@ -111,16 +106,16 @@ class _Plan:
 
 
 class _Variation:
-    def __init__(self, group: Group, marks: Sequence[float], probe: Ask, traits: set[str]) -> None:
-        self.group, self.marks, self.probe, self.traits = group, marks, probe, traits
+    def __init__(self, group: Group, clues: Clues, probe: Ask, traits: set[str]) -> None:
+        self.group, self.clues, self.probe, self.traits = group, clues, probe, traits
         self.links = Links(group.leaves)
         self.captured = {name: seen[0] for name, seen in self.links.seen.items()}
 
-    def specs(self, may_shuffle: bool) -> list[Spec]:
+    def specs(self) -> list[Spec]:
         cautious = _Plan(self.fixed_sizes())
         bold = cautious
         for k in range(len(self.group.leaves)):
-            for liberty in likeness.liberties(k, self.links, may_shuffle):
+            for liberty in likeness.liberties(k, self.links, self.clues):
                 wider = replace(bold, taken=bold.taken | {(k, liberty)})
                 bold = wider if self.tolerates(wider, bold, liberty) else bold
         unlinked = bold
@@ -147,7 +142,7 @@ class _Variation:
         if self.successes(_Plan(others | fixed)) < PROBES / 2:
             others = self.captured
         usual = self.successes(_Plan(others | fixed))
-        for name in self.links.dimensions:
+        for name in [name for name in self.links.dimensions if name not in fixed]:
             size, rest = self.captured[name], {n: s for n, s in others.items() if n != name}
             counts = {n: s for n, s in rest.items() if n in self.links.dimensions}
             varied = max(self.successes(_Plan(plan | fixed)) for plan in (rest, counts))
@@ -170,7 +165,8 @@ class _Variation:
         if len(outputs) < max(self.successes(plan, flavour) - 1, PROBES // 4):
             return False
         k = max(wider.taken - plan.taken, default=(0, ""))[0]
-        if liberty == likeness.FREE_TEXT or (liberty and self.group.leaves[k].is_scalar):
+        is_signed_scalar = liberty == likeness.SIGNED and self.group.leaves[k].is_scalar
+        if liberty == likeness.FREE_TEXT or is_signed_scalar:
             return self.matters(wider, k)
         return True
 
@@ -209,11 +205,12 @@ class _Variation:
 
     def spec(self, plan: _Plan) -> Spec:
         group, links = self.group, self.links
-        sizes, arguments = links.sizes(plan.freed, plan.fixed), []
+        unbounded = [k for k, liberty in plan.taken if liberty == likeness.EXCESS]
+        sizes, arguments = links.sizes(plan.freed, plan.fixed, unbounded), []
         for k, leaf in enumerate(group.leaves):
             taken = [liberty for place, liberty in plan.taken if place == k]
             shape = links.shape(k, plan.freed) if leaf.arrays else ()
-            arguments.append(likeness.like(k, links, shape, taken, self.marks))
+            arguments.append(likeness.like(k, links, shape, taken, self.clues.numbers))
             if likeness.FREE_TEXT in taken:
                 sizes.append(Size(f"text{k}", constant(2), constant(24)))
         plain = {leaf.place: a.role for leaf, a in zip(group.leaves, arguments, strict=True)}
@@ -230,30 +227,33 @@ class _Variation:
         return Spec(
             tuple(arguments),
             tuple(sizes),
-            accepts=self.keeps_order(),
+            accepts=self.acceptance(plan),
             assemble=group.assemble,
             roles=own_roles,
             edge=NOT_SQUARE if was_square else NEW_SIGNS if is_signed else "",
         )
 
-    def keeps_order(self) -> Callable[[list[Value]], bool]:
+    def acceptance(self, plan: _Plan) -> Callable[[list[Value]], bool]:
         """Neighbouring scalars keep their order, as a low and a high must. A vector that was the
-        longer of two stays no shorter, as a signal beside its kernel."""
-        numbered = list(enumerate(self.group.leaves))
+        longer of two stays no shorter, as a signal beside its kernel. Text is not blank."""
+        all_leaves = self.group.leaves
         scalars = [
-            pair
-            for neighbours in pairwise(numbered)
-            for (a, first), (b, second) in permutations(neighbours)
-            for pair in [(a, b)]
-            if first.is_scalar and second.is_scalar and first.arrays[0].dtype == float
-            if first.numbers.size == second.numbers.size and (first.numbers < second.numbers).all()
+            (a, b)
+            for neighbours in pairwise(range(len(all_leaves)))
+            for a, b in permutations(neighbours)
+            if all(
+                all_leaves[k].is_scalar and all_leaves[k].arrays[0].dtype == float for k in (a, b)
+            )
+            if (all_leaves[a].numbers < all_leaves[b].numbers).all()
         ]
         vectors = [
             (a, b)
-            for (a, first), (b, second) in permutations([n for n in numbered if n[1].is_vector], 2)
-            if all(x.size < y.size for x, y in zip(first.arrays, second.arrays, strict=True))
+            for a, b in permutations(filter(self.links.is_lone_vector, range(len(all_leaves))), 2)
+            if all(map(lambda x, y: x.size < y.size, all_leaves[a].arrays, all_leaves[b].arrays))
         ]
+        texts = [k for k, liberty in plan.taken if liberty == likeness.FREE_TEXT]
         return lambda values: (
             all(values[a] < values[b] for a, b in scalars)
             and all(values[a].size <= values[b].size for a, b in vectors)
+            and all((values[k] != ord(" ")).any() for k in texts)
         )

@@ -1,0 +1,63 @@
+"""What a .m file's names and text suggest about its inputs and outputs."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from pyoctave_ml.worker.signature import Signature
+
+_NEEDS_ORDER = r"search|sorted|bisect|merge|interp|lookup|insert|edges|grid|knots"
+_NEEDS_DOMINANCE = r"jacobi|seidel|\bsor|relax|thomas|tridiag|iter|solve"
+
+
+@dataclass(frozen=True)
+class Clues:
+    signature: Signature
+
+    @cached_property
+    def _code(self) -> str:
+        file = self.signature.file
+        text = file.read_text("latin-1") if file and file.suffix == ".m" else ""
+        return re.sub(r"[%#].*", "", text)
+
+    def _is_named(self, pattern: str) -> bool:
+        names = " ".join((self.signature.name, *self.signature.inputs))
+        return bool(re.search(pattern, names, re.IGNORECASE))
+
+    @cached_property
+    def numbers(self) -> list[float]:
+        """The numbers written in the code, where its thresholds may lie."""
+        return sorted({float(text) for text in re.findall(r"(?<![\w.])\d*\.?\d+", self._code)})
+
+    @property
+    def needs_order(self) -> bool:
+        return self._is_named(_NEEDS_ORDER)
+
+    @property
+    def needs_dominance(self) -> bool:
+        return self._is_named(_NEEDS_DOMINANCE)
+
+    @property
+    def has_free_signs(self) -> bool:
+        """A decomposition's vectors have no sign of their own, unless the code gives them one."""
+        decomposes = re.search(r"\]\s*=\s*(svds?|eigs?|qr)\s*\(|\b(null|orth)\s*\(", self._code)
+        return bool(decomposes) and not re.search(r"\bsign\s*\(|[<>]=?\s*0\b", self._code)
+
+    @property
+    def cancels_against_one(self) -> bool:
+        """As in `1 - normcdf (z)`: however small the result, its terms are of size 1."""
+        near_one = r"(exp|cos|erf|tanh|sigmoid|\w*cdf|\w+inc)\s*\("
+        pattern = rf"\b1(\.0)?\s*[-+]\s*{near_one}|\b{near_one}[^;\n]*\)\s*-\s*1\b"
+        return bool(re.search(pattern, self._code))
+
+    @property
+    def loses_digits(self) -> bool:
+        """`log (1 - h)` does, as h nears 1."""
+        return bool(re.search(r"\blog(2|10)?\s*\(\s*1(\.0)?\s*-", self._code))
+
+    def expects_excess(self, count: str) -> bool:
+        """Whether the code wraps or caps a count, and so expects it to pass the size of an array."""
+        name = rf"\b{re.escape(count)}\b"
+        wraps = rf"\b(mod|rem)\s*\([^;,\n]*{name}|\bcircshift\s*\([^;\n]*{name}"
+        caps = rf"\bmin\s*\(\s*{name}\s*,|\bmin\s*\([^;\n]*,\s*{name}\s*\)"
+        return bool(re.search(f"{wraps}|{caps}", self._code))
