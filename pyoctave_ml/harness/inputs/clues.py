@@ -56,7 +56,7 @@ class Clues:
         return bool(re.search(r"\blog(2|10)?\s*\(\s*1(\.0)?\s*-", self._code))
 
     def expects_excess(self, count: str) -> bool:
-        """Whether the code wraps or caps a count, and so expects it to pass the size of an array."""
+        """Whether the code wraps or caps a count, and so expects it to pass an array's size."""
         name = rf"\b{re.escape(count)}\b"
         wraps = rf"\b(mod|rem)\s*\([^;,\n]*{name}|\bcircshift\s*\([^;\n]*{name}"
         caps = rf"\bmin\s*\(\s*{name}\s*,|\bmin\s*\([^;\n]*,\s*{name}\s*\)"
