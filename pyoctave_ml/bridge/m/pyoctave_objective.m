@@ -4,9 +4,11 @@ function f = pyoctave_objective (kind, A, b)
     case "scripted"
       f = @(x, varargin) pyoctave_scripted (A, x, varargin{:});
     case "softplus"
-      f = @(x) softplus (A, b, x);
+      formula = @softplus;  % A handle still finds a subfunction after clear -functions.
+      f = @(x) formula (A, b, x);
     case "quartic"
-      f = @(x) quartic (A, b, x);
+      formula = @quartic;
+      f = @(x) formula (A, b, x);
   end
 end
 
