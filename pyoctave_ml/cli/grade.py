@@ -31,7 +31,7 @@ SolutionIsRight = Annotated[
     bool, typer.Option("--solution-is-right", help="Do not check it against the built-in suites.")
 ]
 Memory = Annotated[int, _running(metavar="MB", min=512, help="The memory of each process.")]
-MEMORY, CASES, MAX_NAMED = 2048, 100, 10
+MEMORY, MAX_NAMED = 2048, 10
 
 
 def grade(
@@ -61,7 +61,7 @@ def grade(
     scheduler: Annotated[
         str | None, _running(metavar="ADDRESS", help="Grade on this Dask cluster.")
     ] = None,
-    cases: options.Cases = CASES,
+    cases: options.Cases = None,
     seed: Annotated[
         int | None,
         typer.Option(
@@ -134,7 +134,7 @@ def gradescope(
         bool, _running("--octave", help="Install Octave there, for submissions of .m files.")
     ] = False,
     memory: Memory = MEMORY,
-    cases: options.Cases = CASES,
+    cases: options.Cases = None,
     seed: options.Seed = 0,
     suite: options.Suite = None,
     script: options.Script = None,
@@ -171,9 +171,8 @@ def gradescope(
         )
     rubric = Rubric.read(points, assignment.outputs)
     build_autograder(out, assignment, rubric, memory=memory, packages=require or [], octave=octave)
-    for warning in warnings_about(assignment.recording, disputes):
+    warnings = warnings_about(assignment.recording, disputes)
+    for warning in warnings + rubric.warnings(assignment.functions):
         print(f"Note: {warning}")
-    for dispute in disputes:
-        print(f"In dispute: {dispute}")
     most = figure(rubric.max_score(assignment.functions))
     print(f"Wrote {out}: {', '.join(assignment.functions)}; {most} points; seed {seed}.")

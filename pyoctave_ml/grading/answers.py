@@ -23,7 +23,7 @@ from pyoctave_ml.harness.names import plain
 from pyoctave_ml.worker.signature import Signature
 from pyoctave_ml.worker.source import LoadError
 from pyoctave_ml.worker.source.listing import Functions
-from pyoctave_ml.worker.source.reading import read, statements
+from pyoctave_ml.worker.source.reading import dotted, read, statements
 
 MAX_RIVALS = 8
 _NOT_ON_PATH = re.compile(r"private|[@+].*")
@@ -75,6 +75,7 @@ class Library:
         self.root, self.provided = root, provided
         self.problems: list[str] = []
         self.unparsed: set[Path] = set()
+        self.others = {file.stem for file in root.rglob("*.m")}  # Those that nobody asked for.
         self._m_files: dict[str, list[Path]] = {}
         self._octave: dict[Path, Definition | None] = {}
         self._python: list[Definition] = []
@@ -85,6 +86,7 @@ class Library:
         for file in sorted(root.rglob("*")):
             if file.suffix in (".py", ".ipynb") and file.is_file():
                 self._survey(file, names)
+        self.others = {name for name in self.others if plain(name) not in names}
         self._named = {name: self._definitions(name) for name in names}
 
     def named(self, name: str) -> list[Definition]:
@@ -128,28 +130,20 @@ class Library:
         return words - {file.stem for file in files}
 
     def _survey(self, file: Path, wanted: set[str]) -> None:
-        text = file.read_text("latin-1")
-        squeezed = plain(text)
+        text = file.read_text("latin-1").replace("\0", "")  # UTF-16 is to be told what is wrong.
+        squeezed, defined = plain(text), DEFINED.findall(text)
+        self.others.update(defined)
         if plain(file.stem) not in wanted and not any(name in squeezed for name in wanted):
             return
         try:
-            cells = read(file)
-            signatures = Functions(file, cells).signatures
+            self._python += _python_definitions(file, wanted)
         except (LoadError, RecursionError) as error:
             # The Python that runs it has the last word: it may be newer than this one.
             self.problems.append(str(error))
             self.unparsed.add(file)
-            names = {plain(name): name for name in [file.stem, *DEFINED.findall(text)]}.values()
+            names = {plain(name): name for name in [file.stem, *defined]}.values()
             unknown = [Signature(name, ("varargin",), (), file) for name in names]
             self._python += [Definition(each, file, "", frozenset()) for each in unknown]
-            return
-        nodes = [node for cell in cells for top in cell.body for node in statements(top)]
-        bodies = {node.name: node for node in nodes if isinstance(node, ast.FunctionDef)}
-        assigned = {node.lineno: node for node in nodes if isinstance(node, ast.Assign)}
-        for name, signature in signatures.items():
-            node = bodies.get(name) or assigned.get(signature.line)
-            own = ast.unparse(node) if name in bodies and plain(name) in wanted and node else ""
-            self._python.append(Definition(signature, file, own, python_calls(node)))
 
     def _definitions(self, name: str) -> list[Definition]:
         found = [each for each in self._python if plain(each.signature.name) == name]
@@ -195,6 +189,25 @@ class Library:
 
         files = sorted(self._m_files.get(name, []), key=distance)[:1]
         return list(filter(None, map(self._read_octave, files)))
+
+
+def _python_definitions(file: Path, wanted: set[str]) -> list[Definition]:
+    cells = read(file)
+    nodes = [node for cell in cells for top in cell.body for node in statements(top)]
+    bodies = {node.name: node for node in nodes if isinstance(node, ast.FunctionDef)}
+    texts = {name: ast.unparse(node) for name, node in bodies.items() if plain(name) in wanted}
+    lambdas = {
+        dotted(node.targets[0]): node.value for node in nodes if isinstance(node, ast.Assign)
+    }
+    return [
+        Definition(
+            signature,
+            file,
+            texts.get(name, ""),
+            python_calls(bodies.get(name) or lambdas.get(name)),
+        )
+        for name, signature in Functions(file, cells).signatures.items()
+    ]
 
 
 def _takes(signature: Signature, count: int) -> bool:

@@ -13,11 +13,13 @@ from pyoctave_ml.errors import CannotRun
 from pyoctave_ml.grading.disputes import Dispute, settle_disputes, trials
 from pyoctave_ml.grading.isolation.rations import weight
 from pyoctave_ml.grading.submissions import Files, Refused, read_submission
+from pyoctave_ml.harness.agreement import Rounding
 from pyoctave_ml.harness.binding import Mapped, Part, parse_mappings
 from pyoctave_ml.harness.checking import is_recording
+from pyoctave_ml.harness.contracts import SUITES
 from pyoctave_ml.harness.differences import output_names
-from pyoctave_ml.harness.names import place_of
-from pyoctave_ml.harness.oracle import Subject
+from pyoctave_ml.harness.names import padded, place_of
+from pyoctave_ml.harness.oracle import Recorded, Subject
 from pyoctave_ml.harness.planning import chosen_suite, selected
 from pyoctave_ml.harness.recording import Recording
 from pyoctave_ml.harness.settings import Settings
@@ -71,6 +73,16 @@ class Assignment:
             known += [name for name in output_names(subject, count) if name not in known]
         return outputs
 
+    def first_output(self, function: str) -> Self | None:
+        """The assignment of only this function's first output, if that can be judged alone."""
+        (subject, *others), outputs = self.subjects(function), self.outputs[function]
+        if others or len(outputs) < 2 or type(subject.agreement) is not Rounding:
+            return None
+        signature = replace(subject.signature, outputs=(outputs[0],))
+        cut = Recorded([trial._replace(expected=trial.expected[:1]) for trial in trials(subject)])
+        alone = Recording("", 0, checks=[replace(subject, signature=signature, oracle=cut)])
+        return replace(self, cases=_encoded(alone.to_bytes()))
+
     def readings(self, function: str) -> list[tuple[str, list[Mapped]]]:
         """The function under its own name, and then under each mapping."""
         texts = self.mappings.get(function, [])
@@ -101,6 +113,7 @@ def prepare(
         raise CannotRun("name the solution with --against, or a built-in one with --suite")
     provided = _provided(provide)
     recording = _record(against, settings, options)
+    recording.checks = list(map(_with_outputs, recording.checks))
     if suite := chosen_suite(settings):
         recording.checks.sort(key=lambda check: place_of(check.signature.name, suite.names) or 0)
         lacking = [name for name in suite.names if place_of(name, recording.names()) is None]
@@ -112,14 +125,18 @@ def prepare(
         for names in ((), ("zero_based",), ("row_major",), ("zero_based", "row_major"))
     ]
     assignment = Assignment(
-        base64.b64encode(recording.to_bytes()).decode(),
+        _encoded(recording.to_bytes()),
         settings.suite or "",
         {name: getattr(settings, name) for name in _SHARED},
         _mappings(settings.mapping, recording),
         [way for way in ways if all(way.values())],
-        {name: base64.b64encode(data).decode() for name, data in provided.items()},
+        {name: _encoded(data) for name, data in provided.items()},
     )
     return assignment, disputes
+
+
+def _encoded(data: bytes) -> str:
+    return base64.b64encode(data).decode()
 
 
 def _record(against: str | None, settings: Settings, options: dict[str, Any]) -> Recording:
@@ -133,6 +150,15 @@ def _record(against: str | None, settings: Settings, options: dict[str, Any]) ->
     checks = [subject for subject in whole.checks if subject.signature.name in names]
     undecided = {name: why for name, why in whole.undecided.items() if name in names}
     return replace(whole, checks=checks, undecided=undecided)
+
+
+def _with_outputs(subject: Subject) -> Subject:
+    """Python does not name its outputs, but a student's Octave must be asked for each of them."""
+    signature = subject.signature
+    count = max(len(trial.expected) for trial in trials(subject)) - subject.agreement.traced
+    usual = SUITES[subject.suite].signature(signature.name).outputs if subject.suite else ()
+    outputs = tuple(padded(signature.outputs or usual, count, "output"))
+    return replace(subject, signature=replace(signature, outputs=outputs))
 
 
 def _mappings(texts: Sequence[str], recording: Recording) -> dict[str, list[str]]:

@@ -71,7 +71,7 @@ def warnings_about(recording: Recording, disputes: list[Dispute]) -> list[str]:
     said = [
         f"{d.function}: the solution and the built-in suite {d.suite} disagree on {d.count} of "
         f"{d.cases} cases, which cost no student points. If the solution is meant to differ, "
-        "pass --solution-is-right."
+        f"pass --solution-is-right. One of them is {d}"
         for d in disputes
     ]
     for subject in recording.checks:

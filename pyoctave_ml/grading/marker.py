@@ -8,9 +8,11 @@ import contextlib
 import functools
 import os
 import pickle
+import shutil
 import sys
 import threading
 import traceback
+from pathlib import Path
 
 from pyoctave_ml.bridge.launch import module_command
 from pyoctave_ml.bridge.process import Died, Hung, Process, kill_descendants
@@ -69,8 +71,17 @@ def _answer(request: bytes) -> bytes:
     return sheet.to_json().encode()
 
 
+def _abandon() -> None:
+    """The grader was killed. Without its scratch folder, marking cannot start another process."""
+    scratch = Path(sys.argv[1])
+    with contextlib.suppress(OSError):
+        scratch = scratch.rename(f"{scratch}-abandoned")
+    kill_descendants(os.getpid())
+    shutil.rmtree(scratch, ignore_errors=True)
+
+
 def main() -> None:
-    server = Server(lambda: kill_descendants(os.getpid()))
+    server = Server(_abandon)
     if sys.platform == "linux":
         import resource
 

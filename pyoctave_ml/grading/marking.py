@@ -1,6 +1,7 @@
 """Marking one submission: each answer goes through `harness.check`, in a cell of its own."""
 
 import contextlib
+import errno
 import signal
 import tempfile
 import threading
@@ -86,6 +87,7 @@ class _Desk:
     assignment: Assignment
     files: Files
     library: Library
+    readings: dict[str, list[tuple[str, list[Answer]]]]
     cell: Cell
 
     def mark(self, function: str) -> Mark:
@@ -93,7 +95,7 @@ class _Desk:
         if why := self.assignment.recording.undecided.get(function):
             return no_evidence(function, why)
         marks: list[Mark] = []
-        for mapping, answers in self._readings(function):
+        for mapping, answers in self.readings[function]:
             if len(answers) > MAX_RIVALS:
                 message = f"More than {MAX_RIVALS} files could each be the answer."
                 marks.append(Mark(function, Status.AMBIGUOUS, message))
@@ -105,7 +107,7 @@ class _Desk:
         return max(marks, key=_rank) if marks else self._missing(function)
 
     def all_answers(self, function: str) -> list[Answer]:
-        return [answer for _, answers in self._readings(function) for answer in answers]
+        return [answer for _, answers in self.readings[function] for answer in answers]
 
     def failed_helpers(self, function: str, marks: dict[str, Mark]) -> list[str]:
         if marks[function].status in (Status.RIGHT, Status.NO_EVIDENCE):
@@ -119,15 +121,11 @@ class _Desk:
             and calls.intersection(map(plain, _names(self.assignment, helper)))
         ]
 
-    def _readings(self, function: str) -> Iterator[tuple[str, list[Answer]]]:
-        for subject in self.assignment.subjects(function)[:1]:
-            inputs, suite = len(subject.signature.inputs), self.assignment.suite
-            for mapping, reading in self.assignment.readings(function):
-                yield mapping, self.library.answers(reading, inputs, suite)
-
     def _missing(self, function: str) -> Mark:
         mark = Mark(function, Status.MISSING, f"No function called {function} was found.")
         mark.notes = [f"{problem[:300]}." for problem in self.library.problems[:3]]
+        if others := ", ".join(sorted(self.library.others)[:12]):
+            mark.private = f"If it is one of these, --map can say so: {others[:300]}"
         return mark
 
     def _best(self, function: str, mapping: str, answer: Answer) -> Mark:
@@ -136,7 +134,21 @@ class _Desk:
             marks.append(self._check(function, mapping, answer, declarations))
             if marks[-1].status not in _WORTH_REREADING:
                 break
-        return max(marks, key=_rank)
+        best = max(marks, key=_rank)
+        # A right cost earns its share even if the gradient is never returned.
+        gave_no_value = best.example and not best.example.expected
+        if (
+            best.status in (Status.WRONG, Status.ERROR)
+            and gave_no_value
+            and (narrower := self.assignment.first_output(function))
+        ):
+            desk = replace(self, assignment=narrower)
+            if desk._check(function, mapping, answer, {}).status is Status.RIGHT:
+                first, *rest = self.assignment.outputs[function]
+                best.status, best.outputs = Status.PARTLY, {first: "right"}
+                best.outputs |= dict.fromkeys(rest, "wrong")
+                best.message += f" Asked for {first} alone, it is right."
+        return best
 
     def _check(
         self, function: str, mapping: str, answer: Answer, declarations: dict[str, list[str]]
@@ -177,8 +189,19 @@ def _desk(
             _write(stage / "provided", provided)
             open_to_all(stage)
             library = Library(stage / "submission", stage / "provided", wanted)
+            readings = {name: _readings(assignment, library, name) for name in assignment.functions}
         with Cell(isolation, stage, max(assignment.weights.values())) as cell:
-            yield _Desk(assignment, files, library, cell)
+            yield _Desk(assignment, files, library, readings, cell)
+
+
+def _readings(
+    assignment: Assignment, library: Library, function: str
+) -> list[tuple[str, list[Answer]]]:
+    return [
+        (mapping, library.answers(reading, len(subject.signature.inputs), assignment.suite))
+        for subject in assignment.subjects(function)[:1]
+        for mapping, reading in assignment.readings(function)
+    ]
 
 
 def _names(assignment: Assignment, function: str) -> list[str]:
@@ -188,8 +211,13 @@ def _names(assignment: Assignment, function: str) -> list[str]:
 def _write(folder: Path, files: Files) -> None:
     folder.mkdir(parents=True)
     for name, data in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)
+        try:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(data)
+        except OSError as error:
+            if error.errno not in (errno.EEXIST, errno.EISDIR, errno.ENOTDIR, errno.ENAMETOOLONG):
+                raise
+            raise Refused(f"{name[:100]} cannot be unpacked: {error.strerror}") from error
 
 
 @contextlib.contextmanager

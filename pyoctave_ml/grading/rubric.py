@@ -42,6 +42,10 @@ class Rubric:
     def max_score(self, functions: Sequence[str]) -> float:
         return round(sum(map(self.maximum, functions)), 4)
 
+    def warnings(self, functions: Sequence[str]) -> list[str]:
+        unlisted = [name for name in functions if self.points and name not in self.points]
+        return [f"{name} is not in the file of points, so it is worth 1." for name in unlisted]
+
     @classmethod
     def read(cls, path: Path | None, outputs: Mapping[str, Sequence[str]]) -> Self:
         """`outputs` names those of each function of the assignment."""
@@ -49,6 +53,8 @@ class Rubric:
             return cls()
         try:
             table = tomllib.loads(path.read_text("utf-8-sig", "replace"))
+            if not table:
+                raise ValueError("it is empty")
             edge_credit = _number("edge_credit", table.pop("edge_credit", cls.edge_credit), 1)
             if isinstance(table.get("points"), dict):
                 table |= table.pop("points")

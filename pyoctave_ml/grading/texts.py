@@ -13,7 +13,16 @@ DROPPED = {r"\.\*\*": ".^", r"\*\*": "^", r"\.\+": "+", r"\.-": "-", r"\\$": "..
 _HEADER = re.compile(r"^[ \t]*function\b(?:[^=(\n]{0,200}=)?[ \t]*(\w+)", re.MULTILINE | re.ASCII)
 _CALL = re.compile(r"\b([A-Za-z]\w*+)[ \t]*\(|@[ \t]*(\w+)", re.ASCII)
 _EMPTY_GAP = re.compile(r"YOUR CODE HERE.*\n(?:[ \t]*+(?:[%#](?! ?={9}).*)?\n)*+[ \t]*[%#] ?={9}")
-_ONLY_SHAPES = {"zeros", "zeros_like", "size", "length", "numel", "len", "NotImplementedError"}
+_ONLY_SHAPES = {
+    "zeros",
+    "zeros_like",
+    "array",
+    "size",
+    "length",
+    "numel",
+    "len",
+    "NotImplementedError",
+}
 
 
 def octave_code(text: str) -> str:
@@ -66,4 +75,4 @@ def computes_nothing(text: str, language: str) -> bool:
 
 def has_empty_gap(text: str) -> bool:
     """Whether nothing stands where the course's templates ask for code."""
-    return bool(_EMPTY_GAP.search(text))
+    return bool(_EMPTY_GAP.search(text[:20_000]))

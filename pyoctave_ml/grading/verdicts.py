@@ -15,7 +15,7 @@ from pyoctave_ml.grading.isolation.rations import TIMEOUTS_IN_ALL, Cell
 from pyoctave_ml.grading.isolation.runtimes import runtime
 from pyoctave_ml.grading.marks import Example, Mark, Standing, Status
 from pyoctave_ml.grading.texts import DROPPED, computes_nothing, has_empty_gap
-from pyoctave_ml.harness.report import Result
+from pyoctave_ml.harness.report import Difference, Result
 from pyoctave_ml.worker.source.errors import from_failure
 
 _PACKAGE = re.compile(r"package (\w+) is not installed|No module named '(\w+)'")
@@ -72,7 +72,7 @@ class Verdict:
         if difference.kind == "raised" and (known := self._known_trouble(difference.summary)):
             return known
         stopped = difference.kind in ("timed out", "crashed")
-        if not stopped and self._is_template(difference.got):
+        if not stopped and self._is_template(difference):
             return Mark(self.function, Status.TEMPLATE, "The template has not been filled in.")
         mark = Mark(self.function, Status.WRONG)
         values = (
@@ -100,7 +100,7 @@ class Verdict:
                 f"{' and '.join(good)} {'is' if len(good) == 1 else 'are'} right{hedge}, but {said}"
             )
         elif difference.kind == "raised":
-            mark.status = Status.ERROR
+            mark.status = Status.SYNTAX if _PARSE_ERROR.search(said) else Status.ERROR
         mark.message = re.sub(r"^it ", "It ", said)
         return mark
 
@@ -122,9 +122,10 @@ class Verdict:
         how = self._said(summary) if kind == "crashed" else "the process ended"
         return Status.CRASH, f"It crashed, or ran out of memory: {how}."
 
-    def _is_template(self, got: str) -> bool:
-        return all(
-            computes_nothing(part.text, part.language) or (got == "0" and has_empty_gap(part.text))
+    def _is_template(self, difference: Difference) -> bool:
+        is_zero = difference.got == "0"
+        return (is_zero or difference.kind != "value") and all(
+            computes_nothing(part.text, part.language) or (is_zero and has_empty_gap(part.text))
             for part in self.answer.parts
         )
 

@@ -75,6 +75,15 @@ def test_only_what_changed_is_graded_again(tmp_path):
         grade(folder, str(solution), folder / "out")
 
 
+def test_the_death_of_a_marking_process_costs_nobody_a_zero(tmp_path):
+    # Only --trusted lets a submission reach the process that marks it.
+    (killer,) = sigmoid_that("import os; os.kill(os.getppid(), 9); os._exit(0)").values()
+    write(tmp_path, {"class/a.py": killer, "class/b.py": SIGMOID, "solution.py": SIGMOID})
+    solution, out = str(tmp_path / "solution.py"), tmp_path / "out"
+    grade(tmp_path / "class", solution, out, cases=12, jobs=1, trusted=True)
+    assert [row["sigmoid"] for row in grades(out).values()] == ["undecided", "1"]
+
+
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_an_interrupted_run_leaves_nothing_running_and_resumes(tmp_path, how):
     (slow,) = sigmoid_that("import time; time.sleep(60)").values()

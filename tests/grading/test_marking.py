@@ -45,12 +45,14 @@ def statuses(marks):
 @pytest.mark.parametrize(
     ("files", "status", "words"),
     [
+        ({"a.py": "def sigmoid(z): return 0.5"}, Status.WRONG, ""),
         ({"notes.pdf": "x"}, Status.MISSING, "No function called sigmoid"),
         ({"sigmoid.m": "g = 1;"}, Status.MISSING, "does not start with a function"),
         ({"sigmoid.m": "function g = sigmoid(z)\ng = zeros(size(z));\nend"}, Status.TEMPLATE, ""),
         ({"a.py": "def sigmoid(z):\n    raise NotImplementedError()"}, Status.TEMPLATE, ""),
         (octave_sigmoid_that("x = (1;"), Status.SYNTAX, "line 2"),
         ({"a.py": SIGMOID.replace(":", "")}, Status.SYNTAX, "a.py, line 2"),
+        ({"a.py": SIGMOID.encode("utf-16")}, Status.SYNTAX, "UTF-8"),
         (sigmoid_that("print 'z'"), Status.PYTHON_2, "Python 2"),
         ({"a.ipynb": notebook(SIGMOID + "    print 'z'")}, Status.PYTHON_2, "cell 1"),
         (sigmoid_that("import absent"), Status.PACKAGE, "absent"),
@@ -135,6 +137,18 @@ def test_a_callers_own_fault_stays_and_other_helpers_are_named():
     assert "depends on costFunction" in marks["costFunctionReg"].notes[-1]
 
 
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.py": SIGMOID + COST.replace(", X.T @ (h - y) / len(y)", "")},
+        RIGHT_M | {"costFunction.m": RIGHT_M["costFunction.m"].replace("grad =", "slope =")},
+    ],
+)
+def test_a_right_cost_earns_its_share_with_no_gradient(files):
+    result = mark(files, assignment("costFunction"))["costFunction"]
+    assert result.outputs == {"J": "right", "grad": "wrong"}
+
+
 def test_an_edge_is_told_from_everywhere():
     task = assignment("predict", 100)
     edge, everywhere = (
@@ -180,6 +194,12 @@ def test_any_function_can_be_set_with_inputs(tmp_path):
     task = assignment("spread", against=str(tmp_path), inputs="x: m x 1")
     result = mark({"a.py": "def spread(x): return x.std()"}, task)["spread"]
     assert (result.status, result.cause) == (Status.WRONG, "N for N-1")
+
+
+def test_a_solution_in_python_grades_octave(tmp_path):
+    task = assignment("costFunction", against=str(write(tmp_path, {"a.py": SIGMOID + COST})))
+    assert mark(RIGHT_M, task)["costFunction"].status is Status.RIGHT
+    assert task.outputs == {"costFunction": ["J", "grad"]}
 
 
 def test_cases_in_dispute_cost_nobody(tmp_path):

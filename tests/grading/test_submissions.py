@@ -55,7 +55,7 @@ def test_a_bad_archive_is_refused(tmp_path, monkeypatch, name, data, why):
     monkeypatch.setattr(submissions, "MAX_FILES", 50)
     with pytest.raises(Refused, match=why):
         read_submission(write(tmp_path, {name: data}) / name)
-    assert os.listdir(tmp_path) == [name]
+    assert list(tmp_path.iterdir()) == [tmp_path / name]
 
 
 @pytest.mark.skipif(os.name != "posix", reason="links and pipes")
@@ -86,12 +86,14 @@ def test_points_by_function_and_by_output(tmp_path):
     rubric = Rubric.read(write(tmp_path, {"p.toml": text}) / "p.toml", OUTPUTS)
     mark = Mark("costFunction", Status.EDGE, outputs={"J": "right", "grad": "edge"})
     assert (rubric.earned(mark), rubric.max_score(list(OUTPUTS))) == (10, 12)
+    assert rubric.warnings(list(OUTPUTS))[0].startswith("sigmoid is not in")
 
 
 @pytest.mark.parametrize(
     ("text", "why"),
     [
         ("sigmod = 1", "has no sigmod, only sigmoid"),
+        ("", "empty"),
         ("sigmoid = -1", "number from 0"),
         ("sigmoid = nan", "number from 0"),
         ("sigmoid = '3'", "number from 0"),

@@ -90,7 +90,8 @@ def _class(folder: Path, size: int) -> Path:
             source = ("solution", "submissions/octave-right/ex2", "submissions/octave-bias")
             shutil.copytree(EXAMPLE / source[kind // 2], own, dirs_exist_ok=True)
         for file in own.iterdir():
-            file.write_text(f"{file.read_text()}\n# {number}\n")
+            text = file.read_text().replace("plot(p); pause;", "")  # The plain loop cannot plot.
+            file.write_text(f"{text}\n# {number}\n")
     return folder
 
 
@@ -98,7 +99,7 @@ def _grade(folder: Path) -> tuple[float, int]:
     """The seconds that the whole command takes, and the most memory of its lasting processes."""
     out = folder.with_suffix(".results")
     arguments = ["grade", folder, "--against", EXAMPLE / "solution", "--suite", "ex2", "--out", out]
-    command = [sys.executable, "-m", "pyoctave_ml", *map(str, arguments)]
+    command = [sys.executable, "-m", "pyoctave_ml", *map(str, arguments), "--cases", "100"]
     began, peak = time.perf_counter(), 0
     with psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as grader:
         while True:

@@ -54,7 +54,8 @@ class Results:
 
     @property
     def warnings(self) -> list[str]:
-        return warnings_about(self.assignment.recording, self.disputes)
+        about_points = self.rubric.warnings(self.assignment.functions)
+        return warnings_about(self.assignment.recording, self.disputes) + about_points
 
     @cached_property
     def summary(self) -> Summary:
