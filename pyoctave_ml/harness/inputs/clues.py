@@ -55,6 +55,10 @@ class Clues:
         """`log (1 - h)` does, as h nears 1."""
         return bool(re.search(r"\blog(2|10)?\s*\(\s*1(\.0)?\s*-", self._code))
 
+    @property
+    def calls_a_solver(self) -> bool:
+        return bool(re.search(r"\b(fmin\w+|fsolve|sqp|ode\d\w+|lsode)\s*\(", self._code))
+
     def expects_excess(self, count: str) -> bool:
         """Whether the code wraps or caps a count, and so expects it to pass an array's size."""
         name = rf"\b{re.escape(count)}\b"

@@ -23,7 +23,7 @@ from pyoctave_ml.worker.values import Arguments, Value, is_numeric, leaves
 from pyoctave_ml.worker.wire import pack
 
 MAX_SAMPLE, MAX_GROUPS, PROBES = 24, 12, 16
-_SAMPLE_ELEMENTS, _SMALL_CALL = 200_000, 3000
+_SAMPLE_ELEMENTS, _SMALL_CALL, _SOLVER_WEIGHT = 200_000, 3000, 6
 
 Ask = Callable[[Sequence[Case]], list[Outcome]]
 
@@ -58,9 +58,10 @@ def vary(calls: Sequence[Arguments], signature: Signature, ask: Ask, probe: Ask)
     outcomes = ask([Case(call, roles.BY_SHAPE * len(call)) for call in calls])
     valid = [c for c, o in zip(calls, outcomes, strict=True) if o.status is Status.RETURNED]
     traits = {trait for outcome in outcomes for trait in _traits(outcome.outputs)}
+    clues = Clues(signature)
     specs: list[Spec] = []
     for group in group_calls(valid, signature.inputs)[:MAX_GROUPS]:
-        specs += _Variation(group, Clues(signature), probe, traits).specs()
+        specs += _Variation(group, clues, probe, traits).specs()
     widest = _widest_roles(specs, calls)
     specs = [replace(spec, roles=widest[: len(spec.roles)]) for spec in specs]
     examples = [Case(call, widest[: len(call)]) for call in calls]
@@ -70,7 +71,9 @@ def vary(calls: Sequence[Arguments], signature: Signature, ask: Ask, probe: Ask)
         new = sorted(_traits(outputs) - traits - {"NaN"})
         return f"the reference gives {new[0]}, as it never did in the script" if new else ""
 
-    return Varied(Drawn(specs, examples), doubt, 1 + typical // 10_000)
+    # Not from a timing, which would make the number of cases vary from run to run.
+    weight = max(1 + typical // 10_000, _SOLVER_WEIGHT * clues.calls_a_solver)
+    return Varied(Drawn(specs, examples), doubt, weight)
 
 
 def _traits(outputs: Arguments) -> set[str]:
