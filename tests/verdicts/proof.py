@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from pyoctave_ml.files import OCTAVE_REF
-from pyoctave_ml.harness import Recording, Report, check, record
+from pyoctave_ml.harness import Recording, Report, check
 from pyoctave_ml.harness.names import plain
 from tests.verdicts import groups
+from tests.verdicts.remembering import remembered
 
 SOLUTIONS = Path(__file__).parent / "solutions"
 
@@ -39,6 +40,10 @@ class Solution:
 
     def __str__(self) -> str:
         return ": ".join(filter(None, [str(self.file), self.function, self.what]))
+
+    @property
+    def lacks_helper(self) -> bool:
+        return self.what == "a missing helper"
 
     def variants(self, function: str, edits: Mapping[str, tuple[str, str]]) -> list["Solution"]:
         """Right solutions, each one edit away from this."""
@@ -92,16 +97,20 @@ class Group:
     reference: Path | None = None
 
     def wrong_verdicts(self, seed: int) -> Iterator[str]:
-        recording = record(self.reference, seed=seed, **self.options)
-        # With `strict`, our own port gets none of the excuses that contracts make for others.
-        if self.reference is None and not (report := check(None, recording, strict=True)):
-            yield f"seed {seed}: the port: expected agree\n{report}"
-        for solution in self.solutions:
-            report = self._check(replace(solution, live=solution.live and not seed), recording)
-            # An edit that merely breaks the code would differ without proving anything.
-            is_broken = any(_BROKEN.search(result.reason) for result in report.results)
-            if report.verdict != solution.verdict or is_broken != ("missing" in solution.what):
-                yield f"seed {seed}: {solution}: expected {solution.verdict}\n{report}"
+        with remembered(self.reference, seed=seed, **self.options) as (thorough, hasty):
+            # With `strict`, our own port gets none of the excuses that contracts make for others.
+            if self.reference is None and not (report := check(None, thorough, strict=True)):
+                yield f"seed {seed}: the port: expected agree\n{report}"
+            for solution in self.solutions:
+                solution = replace(solution, live=solution.live and not seed)
+                is_hasty = solution.verdict == "differ" and "strict" not in solution.options
+                report = self._check(solution, hasty if is_hasty else thorough)
+                if is_hasty and report.verdict != "differ":
+                    report = self._check(solution, thorough)
+                # An edit that merely breaks the code would differ without proving anything.
+                is_broken = any(_BROKEN.search(result.reason) for result in report.results)
+                if report.verdict != solution.verdict or is_broken != solution.lacks_helper:
+                    yield f"seed {seed}: {solution}: expected {solution.verdict}\n{report}"
 
     def _check(self, solution: Solution, recording: Recording) -> Report:
         options = {"only": solution.function, "path": OCTAVE_REF, **solution.options}
