@@ -101,7 +101,7 @@ class Live:
     count: int
     seed: int
     excuse: Callable[[Arguments], str] | None = None
-    doubt: Callable[[Arguments], str] | None = None
+    doubt: Callable[[Case, Arguments], str] | None = None
 
     def batches(self) -> Iterator[list[Trial]]:
         """Octave works on the next batch while the caller judges this one."""
@@ -162,7 +162,7 @@ class Live:
                         raise Undecided(f"it returns {leaf.what}, which cannot be compared")
         if outcome.flag == SINGULAR:
             return Trial(case, (), "Octave warns of a singular matrix")
-        return Trial(case, outcome.outputs, self.doubt(outcome.outputs) if self.doubt else "")
+        return Trial(case, outcome.outputs, self.doubt(case, outcome.outputs) if self.doubt else "")
 
     def _copies(self, trial: Trial) -> list[Case]:
         """The case itself, and its nudged copies: the same ones whenever they are asked for."""

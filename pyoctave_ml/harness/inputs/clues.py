@@ -7,6 +7,8 @@ from functools import cached_property
 from pyoctave_ml.worker.signature import Signature
 
 _NEEDS_ORDER = r"search|sorted|bisect|merge|interp|lookup|insert|edges|grid|knots"
+_OFFSET = r"delay|lag|shift|offset|pad|margin|skip|trim|decimals|degree|power|lambda"
+_AMOUNT = r"wts?|weights|counts|freq\w*|prob\w*|mass(es)?"
 _NEEDS_DOMINANCE = r"jacobi|seidel|\bsor|relax|thomas|tridiag|iter|solve"
 
 
@@ -58,6 +60,16 @@ class Clues:
     @property
     def calls_a_solver(self) -> bool:
         return bool(re.search(r"\b(fmin\w+|fsolve|sqp|ode\d\w+|lsode)\s*\(", self._code))
+
+    def is_amount(self, name: str) -> bool:
+        """Whether an argument cannot be negative. A bare `w` may be a model's coefficients."""
+        is_weights = name == "w" and self._is_named("weighted")
+        return is_weights or bool(re.fullmatch(_AMOUNT, name, re.IGNORECASE))
+
+    def is_offset(self, count: str) -> bool:
+        """Whether a count says how far, not how many, so that zero has a meaning."""
+        from_end = rf"\bend\s*-\s*{re.escape(count)}\s*[,)]"
+        return bool(re.search(_OFFSET, count, re.IGNORECASE) or re.search(from_end, self._code))
 
     def expects_excess(self, count: str) -> bool:
         """Whether the code wraps or caps a count, and so expects it to pass an array's size."""

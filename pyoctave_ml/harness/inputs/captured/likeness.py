@@ -52,7 +52,8 @@ def liberties(k: int, links: Links, clues: Clues) -> list[str]:
     tried = [LOOSE] * (is_ordered or (_DOMINANT in patterns and not clues.needs_dominance))
     if np.nanmin(leaf.numbers, initial=1) >= 0 and leaf.samples[0].dtype.kind in "fi":
         tried += [ZEROS] * (bool(leaf.numbers.all()) and k not in links.scalars)
-        tried += [SIGNED] * (not any("sum" in pattern for pattern in patterns))
+        is_amount = clues.is_amount(leaf.name) or any("sum" in p for p in patterns)
+        tried += [SIGNED] * (not is_amount)
     return tried
 
 

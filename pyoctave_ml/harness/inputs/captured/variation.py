@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyoctave_ml.harness.inputs.captured import likeness
+from pyoctave_ml.harness.inputs.captured.habits import Habits
 from pyoctave_ml.harness.inputs.captured.leaves import Group, group_calls
 from pyoctave_ml.harness.inputs.captured.links import Links, Slot
 from pyoctave_ml.harness.inputs.cases import NEW_SIGNS, NOT_SQUARE, Case, bulk
@@ -19,7 +20,7 @@ from pyoctave_ml.harness.inputs.spec import Drawn, Spec
 from pyoctave_ml.worker import calls as roles
 from pyoctave_ml.worker.outcomes import Outcome, Status
 from pyoctave_ml.worker.signature import Signature
-from pyoctave_ml.worker.values import Arguments, Value, is_numeric, leaves
+from pyoctave_ml.worker.values import Arguments, Value, leaves
 from pyoctave_ml.worker.wire import pack
 
 MAX_SAMPLE, MAX_GROUPS, PROBES = 24, 12, 16
@@ -32,7 +33,7 @@ class Varied(NamedTuple):
     """`doubt` is for `Live`, and `weight` is as in `Contract`."""
 
     inputs: Drawn
-    doubt: Callable[[Arguments], str]
+    doubt: Callable[[Case, Arguments], str]
     weight: int
 
 
@@ -57,35 +58,19 @@ def vary(calls: Sequence[Arguments], signature: Signature, ask: Ask, probe: Ask)
     """`ask` runs the reference, and `probe` does so with little patience."""
     outcomes = ask([Case(call, roles.BY_SHAPE * len(call)) for call in calls])
     valid = [c for c, o in zip(calls, outcomes, strict=True) if o.status is Status.RETURNED]
-    traits = {trait for outcome in outcomes for trait in _traits(outcome.outputs)}
+    habits = Habits([o.outputs for o in outcomes if o.status is Status.RETURNED])
     clues = Clues(signature)
     specs: list[Spec] = []
     for group in group_calls(valid, signature.inputs)[:MAX_GROUPS]:
-        specs += _Variation(group, clues, probe, traits).specs()
+        specs += _Variation(group, clues, probe, habits).specs()
     widest = _widest_roles(specs, calls)
     specs = [replace(spec, roles=widest[: len(spec.roles)]) for spec in specs]
     examples = [Case(call, widest[: len(call)]) for call in calls]
     typical = max((bulk(spec.draw(Dice(0)).arguments) for spec in specs), default=0)
 
-    def doubt(outputs: Arguments) -> str:
-        new = sorted(_traits(outputs) - traits - {"NaN"})
-        return f"the reference gives {new[0]}, as it never did in the script" if new else ""
-
     # Not from a timing, which would make the number of cases vary from run to run.
     weight = max(1 + typical // 10_000, _SOLVER_WEIGHT * clues.calls_a_solver)
-    return Varied(Drawn(specs, examples), doubt, weight)
-
-
-def _traits(outputs: Arguments) -> set[str]:
-    """Signs in a function's outputs that its inputs may have been invalid."""
-    traits = set()
-    for array in (leaf for output in outputs for leaf in leaves(output) if is_numeric(leaf)):
-        if array.dtype.kind == "c":
-            traits.add("complex numbers")
-        if array.dtype.kind in "fc" and not np.abs(array).max(initial=0) < 1e100:
-            traits |= {"NaN"} if np.isnan(array).any() else set()
-            traits |= {"infinite or huge numbers"} if (np.abs(array) >= 1e100).any() else set()
-    return traits
+    return Varied(Drawn(specs, examples), habits.doubt, weight)
 
 
 def _widest_roles(specs: Sequence[Spec], calls: Sequence[Arguments]) -> str:
@@ -101,22 +86,24 @@ def _widest_roles(specs: Sequence[Spec], calls: Sequence[Arguments]) -> str:
 
 @dataclass(frozen=True)
 class _Plan:
-    """The sizes that stay as they were, the links that are let go, and each leaf's liberties."""
+    """The sizes that stay as they were, the links that are let go, each leaf's liberties, and how
+    low counts may go."""
 
     fixed: dict[str, int] = field(default_factory=dict)
     freed: tuple[frozenset[Slot], ...] = ()
     taken: frozenset[tuple[int, str]] = frozenset()
+    least: dict[str, int] = field(default_factory=dict)
 
 
 class _Variation:
-    def __init__(self, group: Group, clues: Clues, probe: Ask, traits: set[str]) -> None:
-        self.group, self.clues, self.probe, self.traits = group, clues, probe, traits
+    def __init__(self, group: Group, clues: Clues, probe: Ask, habits: Habits) -> None:
+        self.group, self.clues, self.probe, self.habits = group, clues, probe, habits
         self.links = Links(group.leaves)
         self.captured = {name: seen[0] for name, seen in self.links.seen.items()}
 
     def specs(self) -> list[Spec]:
         cautious = _Plan(self.fixed_sizes())
-        bold = cautious
+        bold = replace(cautious, least=self.least_counts(cautious))
         for k in range(len(self.group.leaves)):
             for liberty in likeness.liberties(k, self.links, self.clues):
                 wider = replace(bold, taken=bold.taken | {(k, liberty)})
@@ -154,6 +141,21 @@ class _Variation:
                 fixed[name] = size
         return fixed
 
+    def least_counts(self, plan: _Plan) -> dict[str, int]:
+        """A small count may drop to 1, and an offset to 0, if the reference still has an answer."""
+        least = {}
+        for k in self.links.scalars:
+            name, is_offset = f"k{k}", self.clues.is_offset(self.group.leaves[k].name)
+            is_small = name in self.captured and 0 < min(self.links.seen[name]) <= 12
+            for count in (1, 0)[: is_small * (1 + is_offset)]:
+                outcomes = self.run(
+                    replace(plan, fixed=plan.fixed | {name: count}), Flavour.ORDINARY
+                )
+                if not all(self.habits.is_usual(o, may_be_empty=False) for o in outcomes):
+                    break
+                least[name] = count
+        return least
+
     def may_free(self, slots: frozenset[Slot], plan: _Plan) -> bool:
         names = {name for slot in slots for name in self.links.slots[slot].factors}
         if names & plan.fixed.keys() or any(slots & other for other in plan.freed):
@@ -164,8 +166,7 @@ class _Variation:
 
     def tolerates(self, wider: _Plan, plan: _Plan, liberty: str = "") -> bool:
         flavour = Flavour.ZEROS if liberty == likeness.ZEROS else Flavour.ORDINARY
-        outputs = self.sound_outputs(wider, flavour)
-        if len(outputs) < max(self.successes(plan, flavour) - 1, PROBES // 4):
+        if self.successes(wider, flavour) < max(self.successes(plan, flavour) - 1, PROBES // 4):
             return False
         k = max(wider.taken - plan.taken, default=(0, ""))[0]
         is_signed_scalar = liberty == likeness.SIGNED and self.group.leaves[k].is_scalar
@@ -190,14 +191,7 @@ class _Variation:
         return any(o.status is Status.RETURNED for o in self.run(_Plan(fixed), Flavour.ORDINARY))
 
     def successes(self, plan: _Plan, flavour: Flavour = Flavour.ORDINARY) -> int:
-        return len(self.sound_outputs(plan, flavour))
-
-    def sound_outputs(self, plan: _Plan, flavour: Flavour) -> list[Arguments]:
-        return [
-            outcome.outputs
-            for outcome in self.run(plan, flavour)
-            if outcome.status is Status.RETURNED and _traits(outcome.outputs) <= self.traits
-        ]
+        return sum(map(self.habits.is_usual, self.run(plan, flavour)))
 
     def run(self, plan: _Plan, flavour: Flavour) -> list[Outcome]:
         spec, dice = self.spec(plan), Dice(0)
@@ -210,6 +204,12 @@ class _Variation:
         group, links = self.group, self.links
         unbounded = [k for k, liberty in plan.taken if liberty == likeness.EXCESS]
         sizes, arguments = links.sizes(plan.freed, plan.fixed, unbounded), []
+        sizes = [
+            replace(size, low=constant(plan.least[size.name]))
+            if size.name in plan.least.keys() - plan.fixed.keys()
+            else size
+            for size in sizes
+        ]
         for k, leaf in enumerate(group.leaves):
             taken = [liberty for place, liberty in plan.taken if place == k]
             shape = links.shape(k, plan.freed) if leaf.arrays else ()
@@ -248,6 +248,7 @@ class _Variation:
                 all_leaves[k].is_scalar and all_leaves[k].arrays[0].dtype == float for k in (a, b)
             )
             if (all_leaves[a].numbers < all_leaves[b].numbers).all()
+            if all_leaves[a].is_whole or plan.least.get(f"k{b}") != 0
         ]
         vectors = [
             (a, b)
