@@ -109,6 +109,7 @@ class Judge:
             return NOT_FINITE
         if (
             kinds == {"shape"}
+            and not self.subject.suite  # A contract draws its edges on purpose.
             and isinstance(self.subject.agreement, Rounding)
             and _is_debris(trial)
         ):
