@@ -45,8 +45,8 @@ class _Remembered:
 def remembered(reference: Path | None, **options: Any) -> Iterator[tuple[Recording, Recording]]:
     """Yield two recordings. The first judges as the live reference would.
 
-    The second is hasty: it has the first few cases only and looks into few mismatches, so it may let
-    a bug pass, but what differs from it differs from the first.
+    The second is hasty: it has the first few cases only and looks into few mismatches, so it may
+    let a bug pass, but what differs from it differs from the first.
     """
     settings = Settings(**options)
     with Side(reference, settings, is_candidate=False) as side:

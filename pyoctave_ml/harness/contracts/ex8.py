@@ -58,6 +58,11 @@ def _on_the_steps(values: list[Value], dice: Dice) -> list[Value]:
     return _rare_when_low([values[0], p], dice)
 
 
+def _all_normal(values: list[Value], dice: Dice) -> list[Value]:
+    """The threshold is then 0, which no density here is."""
+    return [0 * values[0], (values[1] + 1) / 2]
+
+
 _threshold = partial(spec, _DENSITIES, accepts=lambda values: not _close_call(values))
 
 
@@ -92,7 +97,7 @@ EX8 = exercise(
         [
             *[_threshold(adjust=_rare_when_low)] * 6,
             _threshold(adjust=_on_the_steps, edge="a density equal to a step"),
-            _threshold(adjust=lambda values, _: [0 * values[0], values[1]], edge="no anomaly"),
+            _threshold(adjust=_all_normal, edge="no anomaly"),
         ],
         weight=16,
         excuse=_close_call,
