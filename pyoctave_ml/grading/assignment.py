@@ -16,9 +16,8 @@ from pyoctave_ml.grading.submissions import Files, Refused, read_submission
 from pyoctave_ml.harness.agreement import Rounding
 from pyoctave_ml.harness.binding import Mapped, Part, parse_mappings
 from pyoctave_ml.harness.checking import is_recording
-from pyoctave_ml.harness.contracts import SUITES
 from pyoctave_ml.harness.differences import output_names
-from pyoctave_ml.harness.names import padded, place_of
+from pyoctave_ml.harness.names import place_of
 from pyoctave_ml.harness.oracle import Recorded, Subject
 from pyoctave_ml.harness.planning import chosen_suite, selected
 from pyoctave_ml.harness.recording import Recording
@@ -113,7 +112,6 @@ def prepare(
         raise CannotRun("name the solution with --against, or a built-in one with --suite")
     provided = _provided(provide)
     recording = _record(against, settings, options)
-    recording.checks = list(map(_with_outputs, recording.checks))
     if suite := chosen_suite(settings):
         recording.checks.sort(key=lambda check: place_of(check.signature.name, suite.names) or 0)
         lacking = [name for name in suite.names if place_of(name, recording.names()) is None]
@@ -150,15 +148,6 @@ def _record(against: str | None, settings: Settings, options: dict[str, Any]) ->
     checks = [subject for subject in whole.checks if subject.signature.name in names]
     undecided = {name: why for name, why in whole.undecided.items() if name in names}
     return replace(whole, checks=checks, undecided=undecided)
-
-
-def _with_outputs(subject: Subject) -> Subject:
-    """Python does not name its outputs, but a student's Octave must be asked for each of them."""
-    signature = subject.signature
-    count = max(len(trial.expected) for trial in trials(subject)) - subject.agreement.traced
-    usual = SUITES[subject.suite].signature(signature.name).outputs if subject.suite else ()
-    outputs = tuple(padded(signature.outputs or usual, count, "output"))
-    return replace(subject, signature=replace(signature, outputs=outputs))
 
 
 def _mappings(texts: Sequence[str], recording: Recording) -> dict[str, list[str]]:

@@ -3,12 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pyoctave_ml.harness.binding import Binding
+from pyoctave_ml.harness.agreement import Tolerance
+from pyoctave_ml.harness.binding import Binding, Part
+from pyoctave_ml.harness.contracts import SUITES
+from pyoctave_ml.harness.functions import LiveFunction
+from pyoctave_ml.harness.inputs.cases import bulk
 from pyoctave_ml.harness.judging import NOT_RUN, Judge, Judged, failures
-from pyoctave_ml.harness.oracle import Trial
+from pyoctave_ml.harness.oracle import Live, Subject, Trial, Undecided
 from pyoctave_ml.worker.calls import Convention
 
 VECTOR_WORDS = {"1d": "1-D", "column": "columns"}
+_SAMPLE = 24
 _GRAVITY = {"value": 1, "finite": 1, "modified": 1, "class": 1, "strict": 1, "shape": 2}
 
 
@@ -46,6 +51,34 @@ def settle(
 def other_vectors(candidate: Binding) -> Binding:
     other = "column" if candidate.convention.vectors == "1d" else "1d"
     return replace(candidate, convention=candidate.convention._replace(vectors=other))
+
+
+def settle_reference(subject: Subject, oracle: Live) -> Live:
+    """Choose for a Python reference that has no candidate to be compared with.
+
+    A broadcast shows in errors or in larger results, and a built-in function has a known answer.
+    Otherwise, two answers are never chosen between in silence.
+    """
+    cases = next(oracle.inputs.batches(oracle.seed, 1 + _SAMPLE // subject.weight))
+    options = [oracle, replace(oracle, reference=other_vectors(oracle.reference))]
+    runs = [[trial for trial in option.ask(cases) if not trial.moot] for option in options]
+    if abs(len(runs[0]) - len(runs[1])) > len(cases) / 4 or not takes_vectors(runs[0]):
+        return options[len(runs[1]) > len(runs[0])]
+
+    def faults(side: int, candidate: Binding) -> int:
+        judge = Judge(replace(subject, oracle=options[side]), Tolerance())
+        return len(failures(judge.run(candidate, runs[side])))
+
+    if not faults(0, options[1].reference):
+        return oracle
+    demerits = [max((bulk(trial.expected) for trial in run), default=0) for run in runs]
+    if subject.suite:
+        name = subject.signature.name
+        port = Part(LiveFunction.of(SUITES[subject.suite].port(name), name, 60))
+        demerits = [faults(side, Binding((port,), subject.signature)) for side in (0, 1)]
+    if demerits[0] == demerits[1]:
+        raise Undecided("it answers 1-D vectors and columns differently: choose with --vectors")
+    return options[demerits[1] < demerits[0]]
 
 
 def silent_trap(judge: Judge, candidate: Binding, judged: Sequence[Judged]) -> str:

@@ -8,14 +8,17 @@ import numpy as np
 
 from pyoctave_ml.errors import CannotRun
 from pyoctave_ml.harness.agreement import Agreement, Tolerance
-from pyoctave_ml.harness.contracts import CLASSIFIER
+from pyoctave_ml.harness.contracts import CLASSIFIER, SUITES
+from pyoctave_ml.harness.conventions import settle_reference
 from pyoctave_ml.harness.functions import FileFunction
 from pyoctave_ml.harness.inputs.cases import bulk
+from pyoctave_ml.harness.names import padded
 from pyoctave_ml.harness.oracle import Live, NotChecked, Recorded, Subject, Trial, Undecided
 from pyoctave_ml.harness.planning import Planner, selected
 from pyoctave_ml.harness.recording import Recording, digest
 from pyoctave_ml.harness.settings import PathLike, Settings
 from pyoctave_ml.harness.sides import SOURCE_SUFFIXES, Ambiguous, Side
+from pyoctave_ml.worker.signature import Signature
 
 MAX_CASE_ELEMENTS = 100_000
 
@@ -55,6 +58,8 @@ def record(reference: Any = None, output: PathLike | None = None, **options: Any
 def _recorded(subject: Subject, settings: Settings, notes: list[str]) -> Subject:
     oracle, name = subject.oracle, subject.signature.name
     assert isinstance(oracle, Live)
+    if oracle.reference.language == "Python" and not settings.vectors:
+        oracle = settle_reference(subject, oracle)
     trials: list[Trial] = []
     settings.progress(name, 0, oracle.count)
     for batch in oracle.batches():
@@ -70,7 +75,15 @@ def _recorded(subject: Subject, settings: Settings, notes: list[str]) -> Subject
             f"no case was evidence: {trials[0].moot if trials else 'all are too large'}"
         )
     trials = [trial._replace(case=trial.case._replace(recipe=None)) for trial in trials]
-    return replace(subject, oracle=Recorded(trials))
+    return replace(subject, signature=_with_outputs(subject, trials), oracle=Recorded(trials))
+
+
+def _with_outputs(subject: Subject, trials: list[Trial]) -> Signature:
+    """Python does not name its outputs, but a candidate in Octave must be asked for each."""
+    signature = subject.signature
+    count = max(len(trial.expected) for trial in trials) - subject.agreement.traced
+    usual = SUITES[subject.suite].signature(signature.name).outputs if subject.suite else ()
+    return replace(signature, outputs=tuple(padded(signature.outputs or usual, count, "output")))
 
 
 def _without_draws(trial: Trial, agreement: Agreement) -> Trial:

@@ -90,3 +90,21 @@ def test_a_failed_recording_loses_nothing(m_file, write):
     with pytest.raises(CannotRun, match="named like source"):
         record(source, source, inputs="x: real")
     assert old.read_text() == "precious"
+
+
+def test_a_python_reference_is_recorded_as_it_is_meant_or_not_at_all(m_file):
+    def f(x, y):
+        return ((x.reshape(-1, 1) - y) ** 2).sum(), len(x)
+
+    candidate = m_file("[a, b] = f (x, y)", "a = sumsq (x - y); b = numel (x);")
+    inputs = "x: n x 1, y: n x 1"
+    with pytest.raises(CannotRun, match="choose with --vectors"):
+        record(f, inputs=inputs)
+    assert check(candidate, record(f, inputs=inputs, vectors="column"))
+    difference = record({"f": lambda x, y: x.reshape(-1, 1) - y}, inputs=inputs)
+    assert check({"f": np.subtract}, difference)
+
+    def computeCost(X, y, theta):
+        return ((X @ theta.reshape(-1, 1) - y) ** 2).sum() / (2 * len(y))
+
+    assert check(against=record(computeCost))
