@@ -50,7 +50,7 @@ EX3 = exercise(
     LR_COST_FUNCTION,
     Contract(
         "oneVsAll",
-        training_specs("m x n"),
+        training_specs("m x n", any_optimiser=True),
         Classifier(any_optimiser=True),
         weight=25,
         labels=("y",),

@@ -74,7 +74,6 @@ _ROUTES: dict[str, list[tuple[float, float]]] = {
     "a slope of exactly half": [(0.6, 0.5)],
     "a slope of exactly half, uphill": [(0.6, -0.5)],
     "a slope of zero": [(0.6, 0.0)],
-    "a slope that is tiny, yet far above realmin": [(0.6, 1e-7), (0.6, 0.4)],
     "a value of NaN": [(np.nan, 0.1)],
     "a slope of NaN": [(0.6, np.nan)],
     "a step back of NaN": [(np.nan, -3)],
@@ -93,10 +92,10 @@ _ROUTES: dict[str, list[tuple[float, float]]] = {
 }
 
 
-def _route(answers: Sequence[tuple[float, float]]) -> Spec:
+def _route(answers: Sequence[tuple[float, float]], scale: float = 1) -> Spec:
     def assemble(first: Array, x: Array, red: Array) -> Arguments:
         length = np.array([[-2.0 - len(answers)]])
-        return _scripted(np.vstack([first, answers, _SUCCESS]), x, length, red)
+        return _scripted(np.vstack([first * scale, answers, _SUCCESS]), x * scale, length, red)
 
     text = "first: 1 x 2 in [2.5, 4], X: 1 x 1, red: in {0.25, 3}"
     return spec(text, assemble=assemble, roles="?v?")
@@ -114,6 +113,7 @@ LOGIC = Contract(
         ]
         * 10,
         *map(_route, _ROUTES.values()),
+        _route(_SUCCESS, scale=2**-24),  # Slopes that are near eps, yet far above realmin.
     ],
     Logic(),
 )

@@ -117,19 +117,23 @@ def _graded(dice: Dice, count: int) -> Array:
     return np.asarray(2 * np.sin(np.linspace(0.01, np.pi / 2, count)))
 
 
-def training_specs(features: str) -> list[Spec]:
-    """Specs for `(X, y, classes, lambda)`, given the shape of X."""
+def training_specs(features: str, *, any_optimiser: bool = False) -> list[Spec]:
+    """Specs for `(X, y, classes, lambda)`, given the shape of X.
+
+    Where any optimiser will do, only a problem that converges late shows one that stops too soon.
+    """
 
     def family(rest: str, adjust: Adjust, edge: str = "") -> Spec:
         text = f"X: {features}, y: m x 1 in 1..k, k: count, m in 16..40, k in 2..3, lambda: {rest}"
         return spec(text, adjust=adjust, edge=edge, roles="mlns")
 
     near = _examples(0.7, _alike)
-    many = "in [0.02, 0.1], m in 150..180, n in 50..60, k = 3"
+    many = "m in 150..180, n in 50..60, k = 3"
     return [
         family("in [1, 8], n in 2..8", near),
         family("in [0.05, 0.5], n in 2..8", _examples(0.7, _unequal)),
-        family(many, _examples(0, _graded)),
+        family(f"in [0.02, 0.1], {many}", _examples(0, _graded)),
+        *[family(f"in [2, 3], {many}", _examples(0, _graded))] * any_optimiser,
         family("in [1, 8], n in 2..3, k = 11, m in 33..44", near, "more than 10 labels"),
         family("in [1, 8], k = 3", _examples(0.7, _alike, absent=True), "an absent label"),
         family("= 0, n = 1, m in 40..50", _examples(0, _alike), "one feature and no penalty"),
