@@ -57,7 +57,7 @@ class Parity:
             report = check(self._locate(candidate), against, **options)
         except CannotRun as error:
             raise pytest.fail.Exception(str(error), pytrace=False) from None
-        if not report or (settings.only and report.not_checked):
+        if not report:
             pytest.fail(str(report), pytrace=False)
         lacking = [
             n for n, why in report.not_checked.items() if why == f"not in {report.candidate}"
@@ -75,16 +75,20 @@ class Parity:
         existing = [option for option in options if option.exists()]
         return (existing or [option for option in options if option.parent.exists()] or options)[0]
 
-    def _recorded(self, against: Any, file: Path, options: dict[str, Any]) -> "Recording | Path":
+    def _recorded(self, against: Any, file: Path, options: dict[str, Any]) -> "Recording":
         """Under xdist each worker may write the file: atomically, and with the same bytes."""
-        from pyoctave_ml.harness import record
+        from pyoctave_ml.harness import Recording, record
+        from pyoctave_ml.harness.settings import Settings
 
+        if against is None and not options.get("suite") and file.exists():
+            return Recording.read(file)  # The test does not say what to record it from.
         if not self._config.getoption("parity_record"):
             if not file.exists():
                 raise CannotRun(f"{file} does not exist: run pytest --parity-record to make it")
-            return file
-        if against is None and not options.get("suite") and file.exists():
-            return file  # The test does not say what to record it from.
+            recording = Recording.read(file)
+            if recording.request != Settings(**options).request():
+                raise CannotRun(f"{file} was made with other options: run pytest --parity-record")
+            return recording
         wanted = {name: options[name] for name in _RECORDED if name in options}
         made, recipe = self._config.stash.setdefault(_MADE, {}), repr((against, wanted))
         if file not in made:

@@ -19,25 +19,37 @@ from pyoctave_ml.worker.calls import Convention
 from pyoctave_ml.worker.outcomes import Status
 from pyoctave_ml.worker.serving import receive
 from pyoctave_ml.worker.signature import Signature
-from pyoctave_ml.worker.values import Arguments
+from pyoctave_ml.worker.values import Arguments, Value
 from pyoctave_ml.worker.wire import unpack
 
 MAX_FILES, MAX_BYTES = 50_000, 2 * 2**30
 
 _RUNNER = OCTAVE_SIDE / "script" / "pyoctave_script.m"
 _WRAPPER = """function varargout = {name} (varargin)
-  pyoctave_capture ("{name}", char ({log}), nargout, varargin);
+  varargout = {{}};
   [varargout{{1:nargout}}] = pyoctave_real_{number} (varargin{{:}});
+  pyoctave_capture ("{name}", char ({log}), varargin, varargout);
 end
 """
 
 
-class Capture(NamedTuple):
-    """By function: its calls, and the most outputs that one asked for. `stopped` is why the
-    script ended early, if it did."""
+class Calls(NamedTuple):
+    """A function's arguments and outputs in each call, and, as of the first, the user's folders on
+    the path and the global variables."""
 
-    calls: dict[str, list[Arguments]]
-    nargout: dict[str, int]
+    made: list[tuple[Arguments, Arguments]]
+    folders: list[Path]
+    variables: dict[str, Value]
+
+    @property
+    def nargout(self) -> int:
+        return max([1, *(len(outputs) for _, outputs in self.made)])
+
+
+class Capture(NamedTuple):
+    """The calls by function. `stopped` is why the script ended early, if it did."""
+
+    calls: dict[str, Calls]
     stopped: str
 
 
@@ -68,11 +80,23 @@ def capture(
         finally:
             session.close(reusable=False)
         logged = {name: list(_read(log)) for name, log in logs.items() if log.exists()}
+    root = _mirrored(Path(script.anchor), scratch)
     return Capture(
-        {name: [call[1:] for call in calls] for name, calls in logged.items() if calls},
-        {name: max(int(c[0].item()) for c in calls) for name, calls in logged.items() if calls},
-        "" if outcome.status is Status.RETURNED else outcome.message.replace(str(work), "."),
+        {
+            name: _calls(frames, root, script.anchor)
+            for name, frames in logged.items()
+            if frames[1:]
+        },
+        outcome.message.replace(str(root), "") if outcome.status is not Status.RETURNED else "",
     )
+
+
+def _calls(frames: list[Arguments], root: Path, anchor: str) -> Calls:
+    (search, variables), *calls = frames
+    copied = [folder for folder in map(Path, search.ravel()) if root in folder.parents]
+    folders = [anchor / folder.relative_to(root) for folder in copied]
+    made = [(call[1:end], call[end:]) for call in calls for end in [1 + int(call[0].item())]]
+    return Calls(made, [folder for folder in folders if folder.is_dir()], variables)
 
 
 def _mirrored(path: Path, scratch: Path) -> Path:
@@ -83,8 +107,9 @@ def _mirrored(path: Path, scratch: Path) -> Path:
 def _named_above(script: Path) -> list[Path]:
     """What the script names outside its folder, as in `load ../data/x.txt`."""
     text = script.read_text("latin-1").replace("\\", "/")
-    text = re.sub(r"""\.\.['"]\s*,\s*['"]""", "../", text)  # fullfile('..', 'data')
     names = re.findall(r"(?<![.\w])(?:\.\./)+\w[\w.-]*", text)
+    if re.search(r"mfilename|fileparts|\.\.['\"]", text):  # As in fullfile(root, 'data').
+        names += [f"../{name}" for name in re.findall(r"""['"]/?(\w[\w.-]{0,99})['"/]""", text)]
     return [path for name in names if (path := (script.parent / name).resolve()).exists()]
 
 

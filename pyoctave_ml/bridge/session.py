@@ -30,11 +30,17 @@ class Unloadable(CannotRun):
 
 
 class Target(NamedTuple):
-    """A function in a file, and the folders in which its helpers are found."""
+    """A function in a file, and the folders in which its helpers are found.
+
+    `variables` is a packed struct of Octave's globals. A `forgetful` target starts each request
+    with its persistent variables cleared.
+    """
 
     name: str
     file: Path
     folders: tuple[Path, ...]
+    variables: bytes = b""
+    forgetful: bool = False
 
 
 class Call(NamedTuple):
@@ -143,7 +149,8 @@ class Session:
                 "counts": np.array([[len(call.arguments) for call in calls]], float),
                 "nout": np.array([[nout]], float),
                 "traced": np.array([[traced]], float),
-                "fresh": np.array([[target.folders != self._folders]], float),
+                "fresh": np.array([[target.forgetful or target.folders != self._folders]], float),
+                "variables": unpack(target.variables)[0] if target.variables else {},
                 "packages": cell(self._packages, (1, -1)),
             }
         self._folders = target.folders

@@ -20,7 +20,7 @@ from pyoctave_ml.worker.values import Arguments, Array, is_numeric
 REMEDIES = {
     "an argument modified in place": "Octave passes copies; change `x.copy()`, not `x`.",
     "only where the reference is NaN or Inf": (
-        "that is the only difference; a stabilised formula steers an optimiser another way."
+        "that is the only difference; guard the same cases, or none."
     ),
     "single precision": "keep to float64; look for `float32`.",
     "integer overflow": "NumPy's integers wrap, Octave's saturate; compute in floats and clip.",
@@ -46,7 +46,7 @@ class _Pair(NamedTuple):
         """Both as flat floats, where the reference is finite."""
         try:
             have = line_up(
-                self.want * 1.0, self.have.astype(np.result_type(self.want * 1.0)), set()
+                self.want * 1.0, self.have.astype(np.result_type(self.want * 1.0, self.have)), set()
             )
         except Unlike:
             return None
@@ -101,7 +101,7 @@ def _each(test: Callable[[Array, Array], bool], pairs: Sequence[_Pair]) -> bool:
 
 def _single_precision(pairs: Sequence[_Pair]) -> bool:
     is_single = all(
-        np.array_equal(p.have, p.have.astype(np.float32), equal_nan=True) for p in pairs
+        np.array_equal(p.have, p.have.astype(np.complex64), equal_nan=True) for p in pairs
     )
     errors = [
         np.abs(w - h).max(initial=0) / np.abs(w).max(initial=1e-300) for w, h in _lined(pairs)

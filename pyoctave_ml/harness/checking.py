@@ -7,6 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from pyoctave_ml.errors import CannotRun
 from pyoctave_ml.harness.binding import Binding, Part, declared
 from pyoctave_ml.harness.contracts import CLASSIFIER, SUITES
@@ -14,6 +16,7 @@ from pyoctave_ml.harness.contracts.recognition import Candidate, suites_with
 from pyoctave_ml.harness.conventions import other_vectors
 from pyoctave_ml.harness.examining import examine
 from pyoctave_ml.harness.functions import LiveFunction
+from pyoctave_ml.harness.inputs.clues import Clues
 from pyoctave_ml.harness.matching import match
 from pyoctave_ml.harness.oracle import Live, NotChecked, Subject, Undecided
 from pyoctave_ml.harness.planning import Planner
@@ -21,6 +24,8 @@ from pyoctave_ml.harness.recording import Recording
 from pyoctave_ml.harness.report import Report, Result
 from pyoctave_ml.harness.settings import Settings
 from pyoctave_ml.harness.sides import SOURCE_SUFFIXES, Ambiguous, Side
+
+_SOLVER = "the reference calls a solver, which stops short of the exact answer; see --rtol"
 
 
 def check(candidate: Any = None, against: Any = None, **options: Any) -> Report:
@@ -35,7 +40,7 @@ def check(candidate: Any = None, against: Any = None, **options: Any) -> Report:
     'agree'
     """
     settings = Settings(**options)
-    with contextlib.ExitStack() as stack:
+    with contextlib.ExitStack() as stack, np.errstate(all="ignore"):
         side = stack.enter_context(Side(candidate, settings, is_candidate=True))
         if is_recording(against):
             against = Recording.read(against)
@@ -80,6 +85,8 @@ class _Check:
                 report.results.append(Result(name, reason=str(why)))
             except Ambiguous as why:
                 report.results.append(Result(name, reason=str(why), problem="ambiguous"))
+        for name in list(report.not_checked) if self.settings.only else ():  # It was asked for.
+            report.results.append(Result(name, reason=report.not_checked.pop(name)))
         for declaration in (*self.settings.zero_based, *self.settings.row_major):
             if declaration not in self.used_declarations:
                 report.notes.append(f"{declaration!r} was declared, but nothing has that name")
@@ -93,10 +100,15 @@ class _Check:
             own = [(self.candidate.find(mapped.name), mapped) for mapped in self.paired[name]]
         results: list[Result] = []
         for subject in self.reference.subjects(name, own):
-            result = self.examine_both_ways(subject, self.bound(subject, own))
+            candidate = self.bound(subject, own)
+            result = self.examine_both_ways(subject, candidate)
             is_variant = len(suites_with(name)) > 1 and subject.suite not in ("", CLASSIFIER.name)
             if is_variant and not self.settings.suite:
                 result.notes.append(f"taken as suite {subject.suite}'s")
+            if result.verdict == "differ" and Clues(subject.signature).calls_a_solver:
+                result.notes.append(_SOLVER)
+            result.notes += [f"{name} is taken as 0-based" for name in sorted(candidate.zero_based)]
+            result.notes += [f"{name} is taken as row-major" for name in candidate.row_major]
             results.append(result)
             if result.problem or (result.verdict == "differ" and not self.settings.exhaustive):
                 break

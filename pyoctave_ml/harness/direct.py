@@ -96,7 +96,7 @@ def assert_agrees(
     if len(have) != len(want):
         raise AssertionError(f"got {len(have)} outputs, expected {len(want)}")
     if any(isinstance(leaf, Opaque) for value in want for leaf in leaves(value)):
-        raise CannotRun(f"a {type(expected).__name__} cannot be compared")
+        raise CannotRun(f"a value of type {type(expected).__name__} cannot be compared")
     with np.errstate(all="ignore"):
         finding = Rounding().judge((), want, have, None, Tolerance(rtol, atol))
     for wrong in finding.mismatches:

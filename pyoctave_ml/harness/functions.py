@@ -41,6 +41,8 @@ class FileFunction:
     signature: Signature
     folders: tuple[Path, ...]
     session: Session
+    variables: bytes = b""
+    forgetful: bool = False
 
     @property
     def language(self) -> str:
@@ -48,7 +50,9 @@ class FileFunction:
 
     def run(self, calls: Sequence[Call], nout: int, convention: Convention) -> list[Outcome]:
         assert self.signature.file
-        target = Target(self.signature.name, self.signature.file, self.folders)
+        target = Target(
+            self.signature.name, self.signature.file, self.folders, self.variables, self.forgetful
+        )
         return self.session.run(target, calls, nout, convention)
 
     def preamble(self) -> str:

@@ -9,14 +9,16 @@ import numpy as np
 from pyoctave_ml.harness.agreement import Finding, Mismatch, Rounding, Tolerance
 from pyoctave_ml.harness.agreement.base import ILL_CONDITIONED, NOT_FINITE
 from pyoctave_ml.harness.binding import Binding
-from pyoctave_ml.harness.inputs.cases import NOT_SQUARE
-from pyoctave_ml.harness.names import padded
+from pyoctave_ml.harness.inputs.cases import FEWER_ARGUMENTS, NOT_SQUARE
+from pyoctave_ml.harness.names import padded, place_of
 from pyoctave_ml.harness.oracle import Subject, Trial
 from pyoctave_ml.worker.outcomes import Outcome, Status
 from pyoctave_ml.worker.values import Arguments, cell, is_numeric
 from pyoctave_ml.worker.wire import pack
 
 NOT_RUN = "the candidate was given up"
+# A port may refuse what its script never asked of it. These words in its error show that it did.
+_REFUSALS = {NOT_SQUARE: "square", FEWER_ARGUMENTS: "required positional"}
 
 
 class Judged(NamedTuple):
@@ -84,6 +86,12 @@ class Judge:
             else:
                 got, notes = got[: len(expected)], {"more outputs than the reference"}
             outcome = outcome._replace(outputs=got)
+        elif len(got) == 1 < len(expected) and isinstance(got[0], dict):
+            names, fields = self.subject.signature.outputs, list(got[0])
+            places = [place_of(name, fields) for name in names]
+            if len(names) == len(expected) and None not in places:
+                got = tuple(got[0][fields[place]] for place in places if place is not None)
+                outcome, notes = outcome._replace(outputs=got), {"its outputs as named fields"}
         elif len(got) == 1 < len(expected) and getattr(got[0], "dtype", None) == "O":
             outcome = outcome._replace(outputs=(got := tuple(got[0].ravel()[: len(expected)])))
         if len(got) < len(expected):
@@ -114,8 +122,8 @@ class Judge:
             and _is_debris(trial)
         ):
             return ILL_CONDITIONED
-        if kinds == {"raised"} and trial.case.edge == NOT_SQUARE and "square" in outcome.message:
-            return "a matrix that the script only ever passed square is not"
+        if kinds == {"raised"} and _REFUSALS.get(trial.case.edge, "\0") in outcome.message:
+            return f"it refuses {trial.case.edge}"
         return "" if kinds & {"timed out", "crashed"} else trial.excuse
 
 
@@ -125,9 +133,9 @@ def _has_no_number(outputs: Arguments) -> bool:
 
 def _is_debris(trial: Trial) -> bool:
     """Whether the reference only went through the motions, as Gram-Schmidt does when it has more
-    vectors than dimensions: part of its result is rounding noise, or NaN at an edge."""
+    vectors than dimensions: part of its result is rounding noise."""
     return any(
-        (trial.case.edge and np.isnan(want).any()) or noise.max() > 1e-6 * np.abs(want).max() > 0
+        noise.max() > 1e-6 * np.abs(want).max() > 0
         for want, noise in zip(trial.expected, trial.noise or (), strict=False)
         if is_numeric(want) and want.size
     )

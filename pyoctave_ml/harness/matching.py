@@ -44,6 +44,7 @@ def match(
     if not settings.only:
         own = candidate.names() if candidate.source is not None else (suite or CLASSIFIER).names
         taken = {plain(mapped.name) for parts in (wanted | paired).values() for mapped in parts}
+        taken |= set(map(plain, offered)) if suite else set()
         report.not_checked |= {
             n: f"not in {report.reference}" for n in own if plain(n) not in taken
         }

@@ -181,7 +181,9 @@ class Live:
             run.outputs if len(run.outputs) == len(expected) else None for run in reruns
         )
         if again and Rounding().judge(arguments, expected, again, None, Tolerance()).mismatches:
-            raise Undecided("the reference disagrees with itself; does it draw random numbers?")
+            raise Undecided(
+                "the reference disagrees with itself; does it draw random numbers, or keep state?"
+            )
         return trial._replace(
             noise=self.agreement.measure(arguments, expected, nudged),
             excuse=self.excuse(arguments) if self.excuse else "",

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from pyoctave_ml.bridge.capture import Capture, capture
 from pyoctave_ml.bridge.session import Session, Unloadable
 from pyoctave_ml.errors import CannotRun
-from pyoctave_ml.harness.agreement import Agreement, Rounding
+from pyoctave_ml.harness.agreement import Agreement
 from pyoctave_ml.harness.binding import Binding, Mapped, Part
 from pyoctave_ml.harness.contracts import SUITES, Contract, Suite
 from pyoctave_ml.harness.contracts.recognition import Candidate, recognise, suites_with
@@ -20,15 +20,17 @@ from pyoctave_ml.harness.inputs.given import Given
 from pyoctave_ml.harness.inputs.spec import Drawn
 from pyoctave_ml.harness.names import place_of, plain
 from pyoctave_ml.harness.oracle import Live, NotChecked, Subject, Undecided
+from pyoctave_ml.harness.replaying import in_context, reproducing
 from pyoctave_ml.harness.settings import Settings
 from pyoctave_ml.harness.sides import Side, existing
+from pyoctave_ml.harness.tolerances import fitted_rounding
 from pyoctave_ml.worker.calls import Convention
 from pyoctave_ml.worker.outcomes import Outcome
 from pyoctave_ml.worker.values import Arguments, Opaque, leaves
 
 # Variation does not know where a function's edges are, as a contract does, so it takes more cases.
 CASES, VARIED_CASES = 200, 600
-_PROBE_SECONDS, _SCRIPT_TIMEOUTS = 2, 6
+_PROBE_SECONDS, _SCRIPT_TIMEOUTS, _SOLVER_WEIGHT = 2, 6, 6
 
 
 def chosen_suite(settings: Settings) -> Suite | None:
@@ -59,13 +61,15 @@ class Planner:
         self.reference.settle_language()
         self.suite = chosen_suite(self.settings)
         if self.reference.source is not None and not self.reference.functions:
-            problems = "".join(f": {problem}" for problem in self.reference.problems[:1])
-            raise CannotRun(f"{self.reference.label} holds no function{problems}")
+            rule = "each needs a .m file of its own, at the top of the folder"
+            raise CannotRun(
+                f"{self.reference.label} holds no function: {[*self.reference.problems, rule][0]}"
+            )
         self.is_octave = all(f.language == "Octave" for f in self.reference.functions)
         if self.is_octave:
             self.reference.session("Octave").start()
         self.given = Given(self.settings.inputs)
-        self.capture = Capture({}, {}, "")
+        self.capture = Capture({}, "")
 
     @property
     def label(self) -> str:
@@ -105,18 +109,20 @@ class Planner:
 
     def subjects(self, name: str, candidate: Candidate | None = None) -> list[Subject]:
         """The checks of a function. The candidate tells which suite is meant, if need be."""
-        function = self._function(name)
+        function, captured = self._function(name), self.capture.calls.get(name)
         signature = function.signature
         if function.language == "Octave" and not signature.outputs:
             raise NotChecked("it returns nothing")
+        if isinstance(function, FileFunction):
+            function = self._with_state(function)
         if "varargout" in signature.outputs:
-            count = max(self.capture.nargout.get(name, 1), len(signature.outputs) - 1, 1)
+            count = max(captured.nargout if captured else 1, len(signature.outputs) - 1, 1)
             signature = replace(signature, outputs=(*signature.outputs, *["~"] * count)[:count])
         if candidate and not signature.outputs:
             signature = replace(signature, outputs=candidate[0][0].signature.outputs)
         convention = Convention(self.settings.vectors or "1d")
         reference = Binding((Part(function),), signature, convention)
-        calls = sample_of(self.capture.calls[name]) if name in self.capture.calls else []
+        calls = sample_of([arguments for arguments, _ in captured.made]) if captured else []
         try:
             if self.suite or self.reference.source is not None:
                 suite = self.suite or recognise(name, [(function, Mapped(name))])
@@ -129,10 +135,21 @@ class Planner:
             raise Undecided(f"the script stopped before it called this: {self.capture.stopped}")
         if not subjects and not signature.inputs:
             return [self._generic(reference, Drawn([]), "none")]
+        if not subjects and self.settings.script:
+            raise NotChecked("the script never calls it; give --inputs")
         if not subjects:
-            called = "the script never calls it" if self.settings.script else "no inputs are known"
-            raise NotChecked(f"{called}; give --script or --inputs")
+            raise NotChecked("no inputs are known; give --script or --inputs")
+        if Clues(signature).reads_globals and not captured:
+            raise Undecided(
+                "it reads global variables: give a --script that sets them and calls it"
+            )
         return subjects
+
+    def _with_state(self, function: FileFunction) -> FileFunction:
+        """Cleared before each batch, a function that remembers will disagree with itself."""
+        function = replace(function, forgetful=Clues(function.signature).says("persistent"))
+        captured = self.capture.calls.get(function.signature.name)
+        return in_context(function, captured) if captured else function
 
     def _function(self, name: str, suite: Suite | None = None) -> Function:
         if self.reference.source is None:
@@ -141,7 +158,7 @@ class Planner:
         return self.reference.find(name)
 
     def _subjects(
-        self, reference: Binding, suite: Suite | None, calls: Sequence[Arguments]
+        self, reference: Binding, suite: Suite | None, calls: list[Arguments]
     ) -> Iterator[Subject]:
         name = reference.signature.name
         contracts = suite.contracts_of(name) if suite else []
@@ -198,35 +215,34 @@ class Planner:
         )
 
     def _generic(
-        self, reference: Binding, inputs: Inputs, origin: str, contracts: Sequence[Contract] = ()
+        self,
+        reference: Binding,
+        inputs: Inputs,
+        origin: str,
+        contracts: Sequence[Contract] = (),
+        usual: int = CASES,
     ) -> Subject:
-        agreement: Agreement = _agreement_for(reference)
-        if contracts and not contracts[0].agreement.traced:
-            agreement = contracts[0].agreement
-        return Subject(
-            reference.signature, agreement, self._live(reference, inputs, agreement), origin
-        )
+        has_own = contracts and not contracts[0].agreement.traced
+        agreement = contracts[0].agreement if has_own else fitted_rounding(reference, inputs)
+        # Not from a timing, which would make the number of cases vary from run to run.
+        weight = 1 + inputs.typical_bulk() // 10_000 if isinstance(inputs, Drawn) else 1
+        weight = max(weight, _SOLVER_WEIGHT * Clues(reference.signature).calls_a_solver)
+        live = self._live(reference, inputs, agreement, weight, usual)
+        return Subject(reference.signature, agreement, live, origin, weight=weight)
 
-    def _from_calls(self, reference: Binding, calls: Sequence[Arguments]) -> Subject:
-        function = reference.parts[0].function
+    def _from_calls(self, reference: Binding, calls: list[Arguments]) -> Subject:
+        function, captured = (
+            reference.parts[0].function,
+            self.capture.calls[reference.signature.name],
+        )
         assert isinstance(function, FileFunction)
+        reference = reproducing(reference, captured, calls)
 
         def probe(cases: Sequence[Case]) -> list[Outcome]:
             with function.session.hurried(_PROBE_SECONDS):
                 return reference.run(cases)
 
-        inputs, doubt, weight = vary(calls, reference.signature, reference.run, probe)
-        agreement = _agreement_for(reference)
-        live = replace(self._live(reference, inputs, agreement, weight, VARIED_CASES), doubt=doubt)
-        return Subject(reference.signature, agreement, live, "script, varied", weight=weight)
-
-
-def _agreement_for(reference: Binding) -> Rounding:
-    clues = Clues(reference.signature)
-    agreement = Rounding(
-        absolute=4e-15 if clues.cancels_against_one else 0.0, rough=clues.loses_digits
-    )
-    if not clues.has_free_signs:
-        return agreement
-    outputs = tuple(range(len(reference.signature.outputs)))
-    return replace(agreement, signless=outputs, label="to rounding, up to sign")
+        inputs, doubt = vary(calls, reference.signature, reference.run, probe)
+        subject = self._generic(reference, inputs, "script, varied", usual=VARIED_CASES)
+        assert isinstance(subject.oracle, Live)
+        return replace(subject, oracle=replace(subject.oracle, doubt=doubt))

@@ -36,7 +36,9 @@ def record(reference: Any = None, output: PathLike | None = None, **options: Any
         is_default = reference is None and not (settings.suite or settings.only)
         names = selected(CLASSIFIER.names if is_default else planner.names(), settings)
         planner.prepare(names)
-        recording = Recording(side.label, settings.seed, notes=planner.notes)
+        recording = Recording(
+            side.label, settings.seed, notes=planner.notes, request=settings.request()
+        )
         for name in names:
             try:
                 subjects = planner.subjects(name)

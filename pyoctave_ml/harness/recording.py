@@ -42,6 +42,7 @@ class Recording:
     undecided: dict[str, str] = field(default_factory=dict)
     sources: dict[Path, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    request: dict[str, Any] = field(default_factory=dict)
 
     def names(self) -> list[str]:
         recorded = (subject.signature.name for subject in self.checks)
@@ -91,6 +92,7 @@ class Recording:
             "left_out": self.left_out,
             "undecided": self.undecided,
             "notes": self.notes,
+            "request": self.request,
             "checks": [_describe(*pair) for pair in zip(self.checks, trials, strict=True)],
         }
         text = json.dumps(manifest, separators=(",", ":")).encode()
@@ -133,6 +135,7 @@ class Recording:
                 dict(manifest["undecided"]),
                 {home / name: sha for name, sha in manifest["sources"].items()},
                 list(manifest["notes"]),
+                dict(manifest["request"]),
             )
         except CannotRun:
             raise

@@ -26,11 +26,11 @@ def render(report: Report, console: Console) -> None:
             say()
     for line in _remarks(report):
         say(line)
-    octave = f"Octave {report.octave_version}" if report.octave_version else "no Octave"
+    octave = f"Octave {report.octave_version}, " if report.octave_version else ""
     tolerance = "" if report.tolerance == "default" else f", tolerance {report.tolerance}"
     nothing = "" if report.results else ": nothing was checked"
     verdict = Text(report.verdict + nothing, _STYLES[report.verdict])
-    console.print(verdict + Text(f" ({octave}, seed {report.seed}{tolerance})"), soft_wrap=True)
+    console.print(verdict + Text(f" ({octave}seed {report.seed}{tolerance})"), soft_wrap=True)
 
 
 def _printable(text: str) -> str:

@@ -1,5 +1,6 @@
 """The options of a check."""
 
+import json
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -44,6 +45,12 @@ class Settings:
     lenient: bool = False
     launcher: Launcher = field(default_factory=Launcher)
     explain: bool = True
+
+    def request(self) -> dict[str, Any]:
+        """What was asked of a recording, as far as it can be written down."""
+        inputs = [self.inputs] if isinstance(self.inputs, str) else self.inputs or []
+        text = json.dumps(inputs, default=lambda strategy: "a strategy")
+        return {"cases": self.cases, "seed": self.seed, "suite": self.suite, "inputs": text}
 
     def __post_init__(self) -> None:
         for name in _LISTS:

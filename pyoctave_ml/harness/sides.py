@@ -1,6 +1,7 @@
 """One side of a check: the functions in a file, a folder, a module or a callable."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from types import ModuleType
@@ -111,8 +112,14 @@ class Side:
         return any(plain(function.signature.name) == plain(name) for function in self.functions)
 
     def hides(self, name: str) -> LoadError | None:
-        """The problem of a file that may hold this function, going by the file's name."""
-        return next((p for p in self.problems if plain(name) in plain(str(p).split(",")[0])), None)
+        """The problem of an unreadable file that may hold this function."""
+        for problem in self.problems:
+            if problem.file and problem.file.is_file():
+                with problem.file.open(encoding="latin-1") as stream:
+                    defined = re.findall(r"def\s+(\w+)", stream.read(2**24))
+                if plain(name) in map(plain, [problem.file.stem, *defined]):
+                    return problem
+        return None
 
     def find(self, name: str) -> Function:
         """Find a function that the side has, across camelCase and snake_case."""

@@ -133,6 +133,7 @@ def test_a_folder_is_checked_for_what_it_holds(write):
     report = check(against=folder)
     assert report.exit_code == 0
     assert [result.function for result in report.results] == ["sigmoid"]
+    assert check(against=folder, only="sigmoid,extra").verdict == "undecided"
     assert {"extra", "fmincg", "oneVsAll"} <= set(report.not_checked)
 
 
@@ -149,6 +150,8 @@ def test_files_that_cannot_load_or_that_clash_are_named(write):
         check(write("old.py", "def sigmoid(z):\n    print 'z'\n"))
     needy = write("needy.py", "import absent_package\ndef sigmoid(z): return absent_package.f(z)")
     assert check(needy).results[0].problem == "missing_package"
+    write("half/sigmoid.py", "import numpy as np\ndef sigmoid(z): return 1 / (1 + np.exp(-z))")
+    assert check(write("half/rest.py", "def oneVsAll(X)").parent).verdict == "undecided"
     write("two/a.py", "def sigmoid(z): return z")
     (result,) = check(write("two/b.py", "def sigmoid(z): return z").parent).results
     assert (result.verdict, result.problem) == ("undecided", "ambiguous")

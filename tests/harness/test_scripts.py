@@ -66,6 +66,55 @@ def test_digits_that_the_reference_lost_are_no_fault_of_the_port(m_file, write):
     assert check(with_epsilon, script.parent, script=script).verdict == "differ"
 
 
+def test_the_scripts_globals_and_path_are_kept_and_other_state_is_undecided(m_file, write):
+    m_file("y = scaled (x)", "global GAIN; y = helper (x) * GAIN;")
+    m_file("y = helper (x)", "y = x + 1;", "matlab/lib")
+    m_file("y = counted (x)", "persistent n = 0; y = x + ++n;")
+    script = write(
+        "matlab/main.m",
+        "addpath lib; global GAIN; GAIN = 5; scaled (1.5); counted (1); counted (1);",
+    )
+    port = {"scaled": lambda x: 5 * (x + 1), "counted": lambda x: x + 1}
+    report = check(port, script.parent, script=script, cases=30)
+    assert {r.function: r.verdict for r in report.results} == {
+        "counted": "undecided",
+        "scaled": "agree",
+    }
+    assert "global" in check(port, script.parent, inputs="x: real", only="scaled").results[0].reason
+
+
+def test_only_the_signs_that_a_decomposition_leaves_open_are_free(m_file, write):
+    m_file("[V, P] = axesOf (X)", "[U, S, V] = svd (X, 0); V = V(:, 1); P = U(:, 1) * V';")
+    script = write("matlab/main.m", "[V, P] = axesOf (randn (6, 3));")
+
+    def verdict(change):
+        def axes_of(X):
+            U, _, Vt = np.linalg.svd(X)
+            return change(Vt[0], np.outer(U[:, 0], Vt[0]))
+
+        return check(axes_of, script.parent, script=script, cases=60).verdict
+
+    assert verdict(lambda V, P: (-V, P)) == "agree"
+    assert verdict(lambda V, P: (V, -P)) == verdict(lambda V, P: (abs(V), P)) == "differ"
+
+
+def test_thresholds_modes_and_defaults_in_the_code_are_reached(m_file, write):
+    m_file("t = tax (income)", "t = 0.2 * income + 0.25 * max (income - 125140, 0);")
+    m_file(
+        "y = spread (x, how)",
+        "switch (how)\n case 'max', y = max (x);\n case 'std', y = std (x); end",
+    )
+    m_file("y = scale (x, k)", "if (nargin < 2), k = 3; end\n y = k * x;")
+    script = write("matlab/main.m", "tax (30000); spread ([1.5 4 2], 'max'); scale ([1.5 2], 0.5);")
+    wrong = {
+        "tax": lambda income: 0.2 * income,
+        "spread": lambda x, how: getattr(np, how)(x),
+        "scale": lambda x, k=4: k * x,
+    }
+    assert [r.verdict for r in check(wrong, script.parent, script=script).results] == ["differ"] * 3
+    assert check({"scale": lambda x, k: k * x}, script.parent, script=script)
+
+
 def test_handles_uncalled_functions_and_a_script_that_stops(m_file, write):
     m_file("y = apply (f, x)", "y = f (x);")
     m_file("y = later (x)", "y = x;")

@@ -99,7 +99,7 @@ def test_staying_finite_is_said_to_be_the_only_difference():
         ("error ('not today');", "not today"),
         ("y = x + rand ();", "random"),
         ("y = @sin;", "function handle"),
-        ("y = (x;", "parse error"),
+        ("y = (x;", "near line 2"),
     ],
 )
 def test_a_failing_reference_is_undecided(versus, body, reason):

@@ -21,6 +21,9 @@ function reply = pyoctave_answer (packed)
     return;
   end
 
+  for [value, name] = request.variables
+    set_global (name, value);
+  end
   home = pwd ();
   search = path ();
   % Printed text is dropped: it would pass slowly through oct2py, and may look like a prompt.
@@ -89,11 +92,17 @@ function [kind, problem, table, results] = run_calls (request, calls)
   table(:, 2) = cellfun ("numel", results);
 end
 
+function set_global (pyoctave_name, pyoctave_value)
+  if (isvarname (pyoctave_name))
+    eval (["global ", pyoctave_name, "; ", pyoctave_name, " = pyoctave_value;"]);
+  end
+end
+
 function message = describe (failure, folder)
   % The error, and the last line of the user's code that it passed.
   message = failure.message;
   for frame = failure.stack(:)'
-    if (strncmp (frame.file, folder, numel (folder)))
+    if (frame.line > 0 && strncmp (frame.file, folder, numel (folder)))
       message = sprintf ("%s (%s, line %d)", message, regexprep (frame.file, '.*[/\\]', ""), ...
                          frame.line);
       return;

@@ -110,9 +110,10 @@ def _same_shape(expected: tuple[int, ...], got: tuple[int, ...], notes: set[str]
 
 
 def _same_class(expected: Value, got: Value, notes: set[str]) -> bool:
-    if is_sparse(expected) != is_sparse(got):
+    # Octave itself makes a 1x1 result full, and a complex one real if it can.
+    if is_sparse(expected) != is_sparse(got) and math.prod(got.shape) > 1:
         notes.add("sparse for full" if is_sparse(got) else "full for sparse")
-    if (expected.dtype.kind == "c") != (got.dtype.kind == "c"):
+    if (expected.dtype.kind == "c") != (got.dtype.kind == "c") and math.prod(got.shape) > 1:
         notes.add("complex for real" if got.dtype.kind == "c" else "real for complex")
     wanted, given = class_name(expected), class_name(got)
     # int64 is how Python spells any whole number.

@@ -18,6 +18,7 @@ from pyoctave_ml.harness.agreement.nudging import coarse, nudge
 from pyoctave_ml.harness.agreement.pairing import Unlike, pair_up
 from pyoctave_ml.harness.literals import number
 from pyoctave_ml.worker.values import Arguments, Array, Value, is_numeric, leaves
+from pyoctave_ml.worker.wire import pack
 
 EPS = float(np.finfo(float).eps)
 SINGLE_TOLERANCE = 1e-5
@@ -30,7 +31,8 @@ _STRIDE, _STRIDES = 3e-3, 7
 @dataclass(frozen=True)
 class Rounding(Agreement):
     """An element may be off by `relative` times itself, plus `overall` times the largest of its
-    array, plus `absolute`. The columns of the `signless` outputs may have either sign.
+    array, plus `absolute`. The columns of the `signless` outputs may have either sign, and
+    the rows of the `signless_rows`.
     If the reference is `rough`, its noise is also measured over a wider stretch."""
 
     relative: float = 1e-9
@@ -39,6 +41,7 @@ class Rounding(Agreement):
     signless: tuple[int, ...] = ()
     label: str = "to rounding"
     rough: bool = False
+    signless_rows: tuple[int, ...] = ()
 
     def describe(self, largest_error: float) -> str:
         return self.label
@@ -57,8 +60,7 @@ class Rounding(Agreement):
             if error is not None:
                 finding.error = max(finding.error, error)
                 continue
-            if output in self.signless:
-                have = _signs_aligned(want, have)
+            have = self._signs_aligned(output, want, have)
             mismatch = self._compare(
                 arguments, want, have, noise[output] if noise else None, tolerance, finding
             )
@@ -136,13 +138,14 @@ class Rounding(Agreement):
                 close &= gap <= np.minimum(e, g) + relative * e  # 1e-18 is not 1e-30.
             close |= gap <= self.absolute
             if not close.all():  # What cancels exactly in one order leaves a trace in another.
-                close |= (e == 0) & (gap <= 1e-14 * _magnitude(arguments))
+                close |= (e == 0) & (gap <= 1e-14 * magnitude(arguments))
         return unequal & ~(close & np.isfinite(gap)), gap
 
     def nudged(self, arguments: Arguments, rng: np.random.Generator) -> list[Arguments]:
+        is_all_whole = pack(nudge(arguments, 0, _ULPS)) == pack(arguments)
         near = [
             nudge(arguments, seed, ulps, whole=whole)
-            for whole in (False, True)
+            for whole in (is_all_whole, True)
             for seed in rng.integers(2**32, size=_DIRECTIONS).tolist()
             for ulps in (_ULPS, 2 * _ULPS)
         ]
@@ -167,14 +170,31 @@ class Rounding(Agreement):
             moves = np.nan_to_num(np.abs(runs[::2] - runs[1::2]), posinf=0)
             smooth = np.median(moves.reshape(2, _DIRECTIONS, base.size), axis=1).max(axis=0)
             traces = np.abs(runs - base)
-            traces = np.where(traces <= 1e-12 * _magnitude(arguments), traces, 0).max(axis=0)
+            # A move this small is no jump, in however few directions it shows.
+            small = np.maximum(1e-12 * magnitude(arguments), 1e-6 * np.abs(base))
+            traces = np.where(traces <= small, traces, 0).max(axis=0)
             noise.append(coarse(np.maximum.reduce([smooth, traces, np.nan_to_num(stairs)]) / _ULPS))
         return tuple(noise)
+
+    def _signs_aligned(self, output: int, want: Value, have: Value) -> Value:
+        """A complex vector's sign is any phase."""
+        if output not in (*self.signless, *self.signless_rows):
+            return have
+        if not (
+            is_numeric(want) and is_numeric(have) and want.ndim == 2 and have.dtype.kind in "fc"
+        ):
+            return have
+        if have.shape != want.shape and not (have.size == want.size and want.size in want.shape):
+            return have
+        lined = have.reshape(want.shape)
+        overlap = (lined.conj() * want).sum(axis=int(output in self.signless_rows), keepdims=True)
+        phases = np.where(np.abs(overlap) > 0, overlap / np.abs(overlap), 1)
+        return (lined * phases).reshape(have.shape)
 
     def _flat(self, output: int, want: Value, have: Value) -> Array:
         """The numbers of `have` in the order of `want`'s; NaN if they do not line up."""
         try:
-            have = _signs_aligned(want, have) if output in self.signless else have
+            have = self._signs_aligned(output, want, have)
             parts = [g.ravel() for _, _, g in pair_up(want, have, set())]
         except Unlike:
             return self._flat(output, want, want) * np.nan
@@ -205,16 +225,6 @@ def _largest(array: Array) -> float:
     return float(np.abs(array[np.isfinite(array)] * 1.0).max(initial=0))
 
 
-def _magnitude(arguments: Arguments) -> float:
+def magnitude(arguments: Arguments) -> float:
     arrays = [leaf for value in arguments for leaf in leaves(value) if is_numeric(leaf)]
     return max(map(_largest, arrays), default=0.0)
-
-
-def _signs_aligned(want: Value, have: Value) -> Value:
-    if not (is_numeric(want) and is_numeric(have) and want.ndim == 2 and want.size > 1):
-        return have
-    if want.size in want.shape and have.size == want.size:
-        return -have if np.vdot(want, have).real < 0 and have.dtype.kind in "fc" else have
-    if have.shape != want.shape:
-        return have
-    return have * np.where((want.conj() * have).sum(axis=0).real < 0, -1, 1)

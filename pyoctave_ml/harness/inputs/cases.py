@@ -9,6 +9,7 @@ from pyoctave_ml.worker.values import Arguments, Objective, Value, leaves
 
 # Edges at which varied cases leave the ground that a script covered.
 NOT_SQUARE, NEW_SIGNS = "a matrix that is not square", "signs that the script never passed"
+FEWER_ARGUMENTS = "fewer arguments than the script passed"
 
 
 class Case(NamedTuple):

@@ -1,6 +1,7 @@
 """What a .m file's names and text suggest about its inputs and outputs."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -29,7 +30,9 @@ class Clues:
     @cached_property
     def numbers(self) -> list[float]:
         """The numbers written in the code, where its thresholds may lie."""
-        return sorted({float(text) for text in re.findall(r"(?<![\w.])\d*\.?\d+", self._code)})
+        return sorted(
+            {float(text) for text in re.findall(r"(?<![\w.])\d*\.?\d+(?:e-?\d\d?)?", self._code)}
+        )
 
     @property
     def needs_order(self) -> bool:
@@ -40,10 +43,25 @@ class Clues:
         return self._is_named(_NEEDS_DOMINANCE)
 
     @property
-    def has_free_signs(self) -> bool:
-        """A decomposition's vectors have no sign of their own, unless the code gives them one."""
-        decomposes = re.search(r"\]\s*=\s*(svds?|eigs?|qr)\s*\(|\b(null|orth)\s*\(", self._code)
-        return bool(decomposes) and not re.search(r"\bsign\s*\(|[<>]=?\s*0\b", self._code)
+    def decomposes(self) -> bool:
+        """Whether it, or a helper beside it, may call svd, eig or qr."""
+        folder = self.signature.file.parent if self._code and self.signature.file else None
+        files = [*folder.glob("*.m"), *folder.glob("private/*.m")] if folder else []
+        texts = (file.read_text("latin-1") for file in files if file.is_file())
+        return any(re.search(r"\b(svd|eig|qr|null|orth)\s*\(", text) for text in texts)
+
+    def says(self, word: str) -> bool:
+        return bool(re.search(rf"\b{word}\b", self._code))
+
+    @property
+    def reads_globals(self) -> bool:
+        return bool(re.search(r"^\s*global\s[^=\n;]*(;|$)", self._code, re.MULTILINE))
+
+    def modes_beside(self, used: Collection[str]) -> list[str]:
+        """The strings that the code compares with, if those that were used are among them."""
+        tests = " ".join(re.findall(r"\b(?:case\b|strcmpi?\s*\().*", self._code))
+        modes = dict.fromkeys(re.findall(r"""['"]([\w -]+)['"]""", tests, re.ASCII))
+        return list(modes) if set(used) <= set(modes) else []
 
     @property
     def cancels_against_one(self) -> bool:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyoctave_ml.harness.inputs.cases import Case, FirstFailing
+from pyoctave_ml.harness.inputs.cases import Case, FirstFailing, bulk
 from pyoctave_ml.harness.inputs.dice import Dice, Flavour, batch_dice
 from pyoctave_ml.harness.inputs.domains import Domain, Numbers, OneOf, Range, Shape
 from pyoctave_ml.harness.inputs.patterns import PATTERNS, has_pattern
@@ -250,6 +250,9 @@ class Drawn:
 
     specs: Sequence[Spec]
     examples: Sequence[Case] = ()
+
+    def typical_bulk(self) -> int:
+        return max((bulk(spec.draw(Dice(0)).arguments) for spec in self.specs), default=0)
 
     def batches(self, seed: int, count: int) -> Iterator[list[Case]]:
         examples = list(self.examples[: max(1, count // 2) if self.specs else count])

@@ -22,6 +22,7 @@ class LoadError(Exception):
     def __init__(self, message: str, kind: str = "error") -> None:
         super().__init__(message)
         self.kind = kind
+        self.file: Path | None = None  # Set where a whole file could not be read.
 
 
 class ImportFailure(LoadError, ImportError):

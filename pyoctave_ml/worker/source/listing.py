@@ -46,6 +46,7 @@ def survey(path: Path) -> Survey:
             cells = read(file)
             functions = Functions(file, cells).signatures.values()
         except LoadError as error:
+            error.file = file
             found.problems.append(error)
             continue
         except RecursionError:

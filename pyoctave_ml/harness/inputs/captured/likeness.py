@@ -40,7 +40,8 @@ def liberties(k: int, links: Links, clues: Clues) -> list[str]:
     leaf, leaves = links.leaves[k], links.leaves
     if isinstance(leaf.samples[0], str):
         # Octave counts bytes where Python counts letters, so other text is not made up.
-        return [FREE_TEXT] * (any(leaf.samples) and "".join(leaf.samples).isascii())
+        is_text = any(leaf.samples) and not clues.modes_beside(leaf.samples)
+        return [FREE_TEXT] * (is_text and "".join(leaf.samples).isascii())
     if not leaf.arrays or _is_labels(k, links) or (leaf.is_scalar and is_option(leaf)):
         return []
     if leaf.is_scalar and not all(other.is_scalar for other in leaves):
@@ -58,22 +59,25 @@ def liberties(k: int, links: Links, clues: Clues) -> list[str]:
 
 
 def like(
-    k: int, links: Links, shape: tuple[Formula, ...], taken: Collection[str], marks: Sequence[float]
+    k: int, links: Links, shape: tuple[Formula, ...], taken: Collection[str], clues: Clues
 ) -> Argument:
-    """Describe leaf k. `marks` are the numbers in the reference's source."""
+    """Describe leaf k."""
     leaf = links.leaves[k]
     first = leaf.samples[0]
     if FREE_TEXT in taken:
         text = "".join(leaf.samples)[:500]
         letters = OneOf(tuple(float(ord(c)) for c in text + text[:3].swapcase()))
         return Argument(leaf.name, (ONE, named(f"text{k}")), letters, cast="text")
+    if isinstance(first, str):
+        modes = clues.modes_beside(leaf.samples)
+        return Argument(leaf.name, options=tuple(dict.fromkeys([*leaf.samples, *modes])))
     if not leaf.arrays or not np.isfinite(leaf.numbers).any():
         return Argument(leaf.name, options=leaf.samples)
     cast = "sparse" if is_sparse(first) else "complex" if first.dtype.kind == "c" else ""
     cast = cast or ("" if first.dtype == float else first.dtype.name)
     dropped = (*_ORDERS, _DOMINANT) * (LOOSE in taken) + ("permutation",) * (SIGNED in taken)
     patterns = tuple(pattern for pattern in _patterns(leaf) if pattern not in dropped)
-    return Argument(leaf.name, shape, _domain(k, links, taken, marks), patterns, cast)
+    return Argument(leaf.name, shape, _domain(k, links, taken, clues.numbers), patterns, cast)
 
 
 def mixed_columns(leaf: Leaf) -> bool:
@@ -186,5 +190,8 @@ def _numbers(sample: Array, taken: Collection[str], marks: Sequence[float]) -> N
         numbers = replace(numbers, high=0.0, open_high=True)
     elif np.abs(finite).max() <= 1 and finite.any() and not whole:
         numbers = replace(numbers, low=-1.0, high=1.0, open_low=True, open_high=True)
-    near = [mark for mark in marks if abs(mark - numbers.centre) <= 3 * numbers.spread]
+    # A threshold in the code is met exactly, and passed.
+    scale = math.hypot(numbers.centre, numbers.spread)
+    near = [mark for mark in marks if not mark or scale / 100 <= mark <= 10 * scale]
+    near += [1.25 * mark for mark in near if mark > numbers.centre + 2 * numbers.spread]
     return replace(numbers, landmarks=tuple(near))

@@ -47,8 +47,9 @@ def is_option(leaf: Leaf) -> bool:
 class Links:
     """Sizes that were equal in every call, or one apart, or a product of two others, are linked."""
 
-    def __init__(self, leaves: Sequence[Leaf]) -> None:
-        self.leaves = leaves
+    def __init__(self, leaves: Sequence[Leaf], marks: Sequence[float]) -> None:
+        """`marks` are the numbers in the reference's code."""
+        self.leaves, self.marks = leaves, marks
         self.seen: dict[str, Seen] = {}
         self.slots: dict[Slot, _Link] = {}
         self.scalars: dict[int, _Link] = {}
@@ -178,7 +179,10 @@ class Links:
         seen = self.seen[name]
         least, most = min(seen), max(seen)
         low = least - 2 if least < 0 else min(least, 2) if least <= 12 else least // 2
-        high = most + max(3, abs(most) // 2)
+        # A large number is more likely an amount than a count, and may have thresholds to pass.
+        marks = [int(mark) for mark in self.marks if least > 12 and least / 10 <= mark <= 10 * most]
+        low = min([low, *(mark // 2 for mark in marks)])
+        high = max(top + max(3, abs(top) // 2) for top in (most, *marks))
         high = min(high, 100) if 10 <= most <= 100 else high  # It may be a percentage.
         above = [
             dimension
@@ -188,8 +192,13 @@ class Links:
         if unbounded:
             return Size(name, constant(low), constant(max(high, 20)))
         if not above:  # Round numbers are the ones that divide into exact halves.
-            round_ones = range(5, high + 1, 5) if not any(k % 5 for k in seen) else ()
-            return Size(name, constant(low), constant(high), (*seen, *round_ones))
+            round_ones = range(5, min(high, 100) + 1, 5) if not any(k % 5 for k in seen) else ()
+            return Size(
+                name,
+                constant(low),
+                constant(high),
+                (*seen, *marks, *(k for k in round_ones if k >= low)),
+            )
         limit = min(above, key=self.seen.__getitem__)
         gap = int(all(k < n for k, n in zip(seen, self.seen[limit], strict=True)))
         text = f"min({high}, {limit}-{gap})"

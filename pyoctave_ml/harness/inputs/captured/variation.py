@@ -11,7 +11,7 @@ from pyoctave_ml.harness.inputs.captured import likeness
 from pyoctave_ml.harness.inputs.captured.habits import Habits
 from pyoctave_ml.harness.inputs.captured.leaves import Group, group_calls
 from pyoctave_ml.harness.inputs.captured.links import Links, Slot
-from pyoctave_ml.harness.inputs.cases import NEW_SIGNS, NOT_SQUARE, Case, bulk
+from pyoctave_ml.harness.inputs.cases import FEWER_ARGUMENTS, NEW_SIGNS, NOT_SQUARE, Case, bulk
 from pyoctave_ml.harness.inputs.clues import Clues
 from pyoctave_ml.harness.inputs.dice import Dice, Flavour
 from pyoctave_ml.harness.inputs.patterns import NEED_SQUARE
@@ -24,17 +24,16 @@ from pyoctave_ml.worker.values import Arguments, Value, leaves
 from pyoctave_ml.worker.wire import pack
 
 MAX_SAMPLE, MAX_GROUPS, PROBES = 24, 12, 16
-_SAMPLE_ELEMENTS, _SMALL_CALL, _SOLVER_WEIGHT = 200_000, 3000, 6
+_SAMPLE_ELEMENTS, _SMALL_CALL = 200_000, 3000
 
 Ask = Callable[[Sequence[Case]], list[Outcome]]
 
 
 class Varied(NamedTuple):
-    """`doubt` is for `Live`, and `weight` is as in `Contract`."""
+    """`doubt` is for `Live`."""
 
     inputs: Drawn
     doubt: Callable[[Case, Arguments], str]
-    weight: int
 
 
 def sample_of(calls: Sequence[Arguments]) -> list[Arguments]:
@@ -60,17 +59,19 @@ def vary(calls: Sequence[Arguments], signature: Signature, ask: Ask, probe: Ask)
     valid = [c for c, o in zip(calls, outcomes, strict=True) if o.status is Status.RETURNED]
     habits = Habits([o.outputs for o in outcomes if o.status is Status.RETURNED])
     clues = Clues(signature)
+    if clues.says("nargin") or clues.says("exist"):  # It has defaults, which a port may get wrong.
+        shorter = [valid[0][:count] for count in range(1, min(map(len, calls)))] if valid else []
+        tried = probe([Case(call, roles.BY_SHAPE * len(call)) for call in shorter])
+        valid += [c for c, outcome in zip(shorter, tried, strict=True) if habits.is_usual(outcome)]
     specs: list[Spec] = []
     for group in group_calls(valid, signature.inputs)[:MAX_GROUPS]:
         specs += _Variation(group, clues, probe, habits).specs()
     widest = _widest_roles(specs, calls)
     specs = [replace(spec, roles=widest[: len(spec.roles)]) for spec in specs]
+    fewest = min(map(len, calls))
+    specs = [replace(s, edge=FEWER_ARGUMENTS) if len(s.roles) < fewest else s for s in specs]
     examples = [Case(call, widest[: len(call)]) for call in calls]
-    typical = max((bulk(spec.draw(Dice(0)).arguments) for spec in specs), default=0)
-
-    # Not from a timing, which would make the number of cases vary from run to run.
-    weight = max(1 + typical // 10_000, _SOLVER_WEIGHT * clues.calls_a_solver)
-    return Varied(Drawn(specs, examples), habits.doubt, weight)
+    return Varied(Drawn(specs, examples), habits.doubt)
 
 
 def _widest_roles(specs: Sequence[Spec], calls: Sequence[Arguments]) -> str:
@@ -98,7 +99,7 @@ class _Plan:
 class _Variation:
     def __init__(self, group: Group, clues: Clues, probe: Ask, habits: Habits) -> None:
         self.group, self.clues, self.probe, self.habits = group, clues, probe, habits
-        self.links = Links(group.leaves)
+        self.links = Links(group.leaves, clues.numbers)
         self.captured = {name: seen[0] for name, seen in self.links.seen.items()}
 
     def specs(self) -> list[Spec]:
@@ -213,7 +214,7 @@ class _Variation:
         for k, leaf in enumerate(group.leaves):
             taken = [liberty for place, liberty in plan.taken if place == k]
             shape = links.shape(k, plan.freed) if leaf.arrays else ()
-            arguments.append(likeness.like(k, links, shape, taken, self.clues.numbers))
+            arguments.append(likeness.like(k, links, shape, taken, self.clues))
             if likeness.FREE_TEXT in taken:
                 sizes.append(Size(f"text{k}", constant(2), constant(24)))
         plain = {leaf.place: a.role for leaf, a in zip(group.leaves, arguments, strict=True)}

@@ -1,0 +1,53 @@
+"""Making a script's calls again outside the script, and making sure that they come out the same."""
+
+from dataclasses import replace
+
+from pyoctave_ml.bridge.capture import Calls
+from pyoctave_ml.harness.agreement import Rounding, Tolerance
+from pyoctave_ml.harness.binding import Binding, Part
+from pyoctave_ml.harness.functions import FileFunction
+from pyoctave_ml.harness.inputs.cases import Case
+from pyoctave_ml.harness.oracle import Undecided
+from pyoctave_ml.worker.outcomes import Status
+from pyoctave_ml.worker.values import Arguments, Opaque, leaves
+from pyoctave_ml.worker.wire import pack
+
+
+def in_context(function: FileFunction, calls: Calls) -> FileFunction:
+    """Give a function the folders that the script added to the path, and its global variables."""
+    crossing = {
+        name: value
+        for name, value in calls.variables.items()
+        if not any(isinstance(leaf, Opaque) for leaf in leaves(value))
+    }
+    folders = tuple(dict.fromkeys([*function.folders, *calls.folders]))
+    return replace(function, folders=folders, variables=pack([crossing]) if crossing else b"")
+
+
+def reproducing(reference: Binding, calls: Calls, sample: list[Arguments]) -> Binding:
+    """Return the reference asked for all its outputs or, failing that, as the script asked."""
+    seen = {pack(arguments): outputs for arguments, outputs in calls.made}
+    cases = [Case(arguments, "?" * len(arguments)) for arguments in sample]
+    signature, problem = reference.signature, ""
+    for count in dict.fromkeys((len(signature.outputs), calls.nargout)):
+        asked = Binding(
+            (Part(reference.parts[0].function),),
+            replace(signature, outputs=signature.outputs[:count]),
+        )
+        for case, outcome in zip(cases, asked.run(cases), strict=True):
+            then = seen[pack(case.arguments)]
+            if any(isinstance(leaf, Opaque) for output in then for leaf in leaves(output)):
+                continue
+            if outcome.status is not Status.RETURNED:
+                problem = f"outside the script the reference fails: {outcome.message}"
+                break
+            now = outcome.outputs[: len(then)]
+            if Rounding().judge((), then[: len(now)], now, None, Tolerance()).mismatches:
+                problem = (
+                    "the reference does not repeat what it returned in the script; does it draw "
+                    "random numbers, or depend on global or persistent variables that change?"
+                )
+                break
+        else:
+            return asked
+    raise Undecided(problem)
