@@ -236,5 +236,5 @@ def test_more_features_get_only_the_costs(tmp_path):
 
 def test_plotting_without_matplotlib_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
-    with pytest.raises(CannotRun, match=r"pyoctave-ml\[plot\]"):
+    with pytest.raises(CannotRun, match="plot extra: pip install matplotlib"):
         train("--plot", "a.png")
