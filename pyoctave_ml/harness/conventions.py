@@ -37,6 +37,7 @@ def settle(
     for convention in (Convention(v, i) for i in integers for v in vectors):
         bound = replace(candidate, convention=convention)
         judged = judge.run(bound, trials)
+        trials = [each.trial for each in judged]  # With whatever noise has been measured.
         kinds = [mismatch.kind for each in judged for mismatch in each.finding.mismatches]
         not_run = sum(each.finding.moot == NOT_RUN for each in judged)
         score = sum(_GRAVITY.get(kind, 8) for kind in kinds) + 8 * not_run

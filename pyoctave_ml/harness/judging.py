@@ -11,7 +11,7 @@ from pyoctave_ml.harness.agreement.base import ILL_CONDITIONED, NOT_FINITE
 from pyoctave_ml.harness.binding import Binding
 from pyoctave_ml.harness.inputs.cases import FEWER_ARGUMENTS, NOT_SQUARE
 from pyoctave_ml.harness.names import padded, place_of
-from pyoctave_ml.harness.oracle import Subject, Trial
+from pyoctave_ml.harness.oracle import Live, Subject, Trial
 from pyoctave_ml.worker.outcomes import Outcome, Status
 from pyoctave_ml.worker.values import Arguments, cell, is_numeric
 from pyoctave_ml.worker.wire import pack
@@ -124,7 +124,12 @@ class Judge:
             return ILL_CONDITIONED
         if kinds == {"raised"} and _REFUSALS.get(trial.case.edge, "\0") in outcome.message:
             return f"it refuses {trial.case.edge}"
-        return "" if kinds & {"timed out", "crashed"} else trial.excuse
+        if kinds & {"timed out", "crashed"}:
+            return ""
+        oracle = self.subject.oracle
+        if isinstance(oracle, Live) and oracle.excuse:  # Asking now spares measuring the noise.
+            return oracle.excuse(trial.case.arguments)
+        return trial.excuse
 
 
 def _has_no_number(outputs: Arguments) -> bool:
