@@ -54,7 +54,12 @@ class Judge:
     def confirmed(self, judged: Sequence[Judged]) -> list[Judged]:
         """Judge the mismatches again, knowing the reference's noise on those cases."""
         result = list(judged)
-        places = [k for k, j in enumerate(judged) if j.finding.mismatches and j.trial.noise is None]
+        places = [
+            k
+            for k, each in enumerate(judged)
+            # No noise excuses a difference of form, and its outcome has been trimmed to hide it.
+            if each.trial.noise is None and any(m.kind != "strict" for m in each.finding.mismatches)
+        ]
         trials = self.subject.oracle.measured([judged[k].trial for k in places])
         for k, trial in zip(places, trials, strict=True):
             if trial.noise is not None:

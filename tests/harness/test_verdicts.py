@@ -138,6 +138,11 @@ def test_a_difference_of_form_is_mentioned_and_strict_refuses_it(versus, port, b
     assert versus(port, body, strict=True).verdict == "differ"
 
 
+def test_strict_refuses_an_extra_output_on_every_case(versus):
+    result = versus(lambda x: (x, "more"), "y = x;", "x: real", strict=True)
+    assert (result.verdict, len(result.failed)) == ("differ", result.cases)
+
+
 def test_structs_cells_and_text_are_compared_to_the_bottom(versus):
     body = "y.name = upper (s); y.parts = {numel(s), [1 2; 3 4]};"
 
