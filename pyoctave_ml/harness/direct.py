@@ -15,7 +15,7 @@ from pyoctave_ml.harness.sides import Side
 from pyoctave_ml.worker.calls import Convention
 from pyoctave_ml.worker.outcomes import Status
 from pyoctave_ml.worker.source import load_function
-from pyoctave_ml.worker.values import Opaque, Value, from_python, is_numeric, leaves
+from pyoctave_ml.worker.values import Value, first_opaque, from_python, is_numeric
 
 
 class OctaveError(Exception):
@@ -56,9 +56,8 @@ class OctaveFunction:
         return outputs[0] if len(outputs) == 1 else outputs
 
     def _refuse_opaque(self, values: Sequence[Value]) -> None:
-        for leaf in (leaf for value in values for leaf in leaves(value)):
-            if isinstance(leaf, Opaque):
-                raise CannotRun(f"{self.__name__}: {leaf.what} cannot cross between the languages")
+        if opaque := first_opaque(values):
+            raise CannotRun(f"{self.__name__}: {opaque.what} cannot cross between the languages")
 
     def close(self) -> None:
         self._side.__exit__()
@@ -95,7 +94,7 @@ def assert_agrees(
     )
     if len(have) != len(want):
         raise AssertionError(f"got {len(have)} outputs, expected {len(want)}")
-    if any(isinstance(leaf, Opaque) for value in want for leaf in leaves(value)):
+    if first_opaque(want):
         raise CannotRun(f"a value of type {type(expected).__name__} cannot be compared")
     with np.errstate(all="ignore"):
         finding = Rounding().judge((), want, have, None, Tolerance(rtol, atol))

@@ -74,8 +74,7 @@ class Judge:
         if outcome.status is Status.RETURNED:
             outcome, finding = self._compare(trial, outcome)
         else:
-            kind = outcome.status.name.lower().replace("_", " ")
-            finding = Finding([Mismatch(kind, outcome.message)])
+            finding = Finding([Mismatch(outcome.status.words, outcome.message)])
         if finding.mismatches and (excuse := self._excuse(trial, outcome, finding)):
             finding = Finding(moot=excuse, notes={f"it differs, which is no fault, where {excuse}"})
         return Judged(trial, outcome, finding)

@@ -17,7 +17,7 @@ from pyoctave_ml.harness.inputs.cases import Case, FirstFailing, Inputs, bulk
 from pyoctave_ml.harness.inputs.dice import batch_sizes
 from pyoctave_ml.worker.outcomes import SINGULAR, Outcome, Status
 from pyoctave_ml.worker.signature import Signature
-from pyoctave_ml.worker.values import Arguments, Opaque, leaves
+from pyoctave_ml.worker.values import Arguments, first_opaque
 from pyoctave_ml.worker.wire import pack
 
 _ELEMENTS_AT_ONCE = 200_000
@@ -151,15 +151,11 @@ class Live:
         if outcome.status is Status.NOT_RUN:
             return Trial(case, (), _GAVE_UP)
         if outcome.status is not Status.RETURNED:
-            how = outcome.status.name.lower().replace("_", " ")
-            return Trial(case, (), f"the reference {how}: {outcome.message}")
+            return Trial(case, (), f"the reference {outcome.status.words}: {outcome.message}")
         if not outcome.outputs:
             return Trial(case, (), "the reference returns nothing")
-        for output in outcome.outputs:
-            if type(output) is not np.ndarray or output.dtype == object:
-                for leaf in leaves(output):
-                    if isinstance(leaf, Opaque):
-                        raise Undecided(f"it returns {leaf.what}, which cannot be compared")
+        if opaque := first_opaque(outcome.outputs):
+            raise Undecided(f"it returns {opaque.what}, which cannot be compared")
         if outcome.flag == SINGULAR:
             return Trial(case, (), "Octave warns of a singular matrix")
         return Trial(case, outcome.outputs, self.doubt(case, outcome.outputs) if self.doubt else "")

@@ -26,7 +26,7 @@ from pyoctave_ml.harness.sides import Side, existing
 from pyoctave_ml.harness.tolerances import fitted_rounding
 from pyoctave_ml.worker.calls import Convention
 from pyoctave_ml.worker.outcomes import Outcome
-from pyoctave_ml.worker.values import Arguments, Opaque, leaves
+from pyoctave_ml.worker.values import Arguments, first_opaque
 
 # Variation does not know where a function's edges are, as a contract does, so it takes more cases.
 CASES, VARIED_CASES = 200, 600
@@ -165,9 +165,9 @@ class Planner:
         if suite and self.reference.source is None:
             function = self._function(name, suite)
             reference = Binding((Part(function),), function.signature)
-        opaque = [x for call in calls for v in call for x in leaves(v) if isinstance(x, Opaque)]
+        opaque = first_opaque(value for call in calls for value in call)
         if opaque and not contracts:
-            raise Undecided(f"it is passed {opaque[0].what}, which cannot cross to the other side")
+            raise Undecided(f"it is passed {opaque.what}, which cannot cross to the other side")
         calls, suite_name = [] if opaque else calls, suite.name if suite else ""
         if inputs := self.given.inputs_of(name):
             subject = self._generic(reference, inputs, "--inputs", contracts)

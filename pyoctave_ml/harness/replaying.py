@@ -9,17 +9,13 @@ from pyoctave_ml.harness.functions import FileFunction
 from pyoctave_ml.harness.inputs.cases import Case
 from pyoctave_ml.harness.oracle import Undecided
 from pyoctave_ml.worker.outcomes import Status
-from pyoctave_ml.worker.values import Arguments, Opaque, leaves
+from pyoctave_ml.worker.values import Arguments, first_opaque
 from pyoctave_ml.worker.wire import pack
 
 
 def in_context(function: FileFunction, calls: Calls) -> FileFunction:
     """Give a function the folders that the script added to the path, and its global variables."""
-    crossing = {
-        name: value
-        for name, value in calls.variables.items()
-        if not any(isinstance(leaf, Opaque) for leaf in leaves(value))
-    }
+    crossing = {name: value for name, value in calls.variables.items() if not first_opaque([value])}
     folders = tuple(dict.fromkeys([*function.folders, *calls.folders]))
     return replace(function, folders=folders, variables=pack([crossing]) if crossing else b"")
 
@@ -36,7 +32,7 @@ def reproducing(reference: Binding, calls: Calls, sample: list[Arguments]) -> Bi
         )
         for case, outcome in zip(cases, asked.run(cases), strict=True):
             then = seen[pack(case.arguments)]
-            if any(isinstance(leaf, Opaque) for output in then for leaf in leaves(output)):
+            if first_opaque(then):
                 continue
             if outcome.status is not Status.RETURNED:
                 problem = f"outside the script the reference fails: {outcome.message}"

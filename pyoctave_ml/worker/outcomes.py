@@ -21,6 +21,10 @@ class Status(IntEnum):
     CRASHED = 3
     NOT_RUN = 4
 
+    @property
+    def words(self) -> str:
+        return self.name.lower().replace("_", " ")
+
 
 class Outcome(NamedTuple):
     """`flag` is the 1-based place of an argument that the call modified, or `SINGULAR` if Octave

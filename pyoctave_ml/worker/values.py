@@ -102,6 +102,11 @@ def _fields(value: Any) -> Mapping[Any, Any] | None:
     return vars(value) if type(value).__name__ == "SimpleNamespace" else None
 
 
+def first_opaque(values: Iterable[Value]) -> Opaque | None:
+    """Find, at any depth, something that cannot cross between the languages."""
+    return next((x for value in values for x in leaves(value) if isinstance(x, Opaque)), None)
+
+
 def leaves(value: Value) -> list[Value]:
     """List the values at the bottom of cells and structs."""
     if isinstance(value, dict):

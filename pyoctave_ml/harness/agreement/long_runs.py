@@ -56,8 +56,7 @@ class _LongRun(Agreement):
         try:
             point = line_up(expected[0], got[0], finding.notes)
         except Unlike as unlike:
-            wrong = Mismatch(unlike.kind, "", 0, "", unlike.expected, unlike.got)
-            return Finding([wrong])
+            return Finding([unlike.in_output(0)])
         self.compare(arguments, expected, (point, *got[1:]), noise, _Bounds(finding, tolerance))
         return finding
 
@@ -307,7 +306,7 @@ class Converged(Agreement):
             try:
                 have = line_up(want, got[k], bounds.finding.notes).ravel()
             except Unlike as unlike:
-                return Finding([Mismatch(unlike.kind, "", k, "", unlike.expected, unlike.got)])
+                return Finding([unlike.in_output(k)])
             scale, want = self._scale(want, expected).ravel(), want.ravel()
             unsteady = NOISE_BOUND * noise[k].ravel() if noise else np.zeros(want.size)
             if (unsteady > 1).any():

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from pyoctave_ml.harness.agreement.base import Mismatch
 from pyoctave_ml.harness.literals import class_name, summary
 from pyoctave_ml.worker.values import Array, StructArray, Value, cell, is_numeric, is_sparse
 
@@ -15,8 +16,10 @@ class Unlike(Exception):
     """Two values differ in more than their numbers."""
 
     def __init__(self, kind: str, where: str, expected: Value, got: Value) -> None:
-        self.kind, self.where = kind, where
-        self.expected, self.got = summary(expected), summary(got)
+        self._mismatch = Mismatch(kind, "", None, where, summary(expected), summary(got))
+
+    def in_output(self, output: int | None) -> Mismatch:
+        return self._mismatch._replace(output=output)
 
 
 def pair_up(

@@ -34,7 +34,7 @@ class _Random(Agreement):
         try:
             fault = self.fault(arguments, line_up(expected[0], got[0], finding.notes))
         except Unlike as unlike:
-            return Finding([Mismatch(unlike.kind, "", 0, "", unlike.expected, unlike.got)])
+            return Finding([unlike.in_output(0)])
         if fault:
             finding.mismatches.append(Mismatch("value", fault, 0))
         return finding

@@ -96,7 +96,7 @@ class Rounding(Agreement):
         try:
             pairs = list(pair_up(want, have, finding.notes))
         except Unlike as unlike:
-            return Mismatch(unlike.kind, "", None, unlike.where, unlike.expected, unlike.got)
+            return unlike.in_output(None)
         finite = [np.isfinite(e).any() for _, e, _ in pairs if e.size]
         if finite and not any(finite):
             finding.moot = NOT_FINITE
