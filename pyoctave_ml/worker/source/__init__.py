@@ -9,6 +9,6 @@ from __future__ import annotations
 
 from .errors import LoadError
 from .listing import Survey, survey
-from .loading import load_function
+from .loading import departures, load_function
 
-__all__ = ["LoadError", "Survey", "load_function", "survey"]
+__all__ = ["LoadError", "Survey", "departures", "load_function", "survey"]

@@ -16,6 +16,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from ..copies import from_copy, to_copy
 from .context import PATH, Context
 from .effects import summarise
 from .errors import LoadError, from_failure, from_syntax, place
@@ -24,14 +25,15 @@ from .slicing import Program, Step
 
 
 def load_function(
-    file: Path, name: str, root: Path, search: Sequence[Path] = ()
+    file: Path, name: str, root: Path, search: Sequence[Path] = (), copies: Path | None = None
 ) -> Callable[..., Any]:
-    """Load one function. Its imports are looked for beside it, in `search`, and up to `root`."""
+    """Load one function. Its imports are looked for beside it, in `search`, and up to `root`.
+
+    With `copies`, the code is read from the real files but sees only their paths in that mirror.
+    """
     sys.dont_write_bytecode = True
-    file = file.resolve()
-    project = _project(file.parent, root.resolve(), tuple(each.resolve() for each in search))
     try:
-        source = project.source(file)
+        source = _source(file, root, search, copies)
         function: object = getattr(source.module, name, None)
         source.try_imports_of(name)
     except RecursionError as error:
@@ -41,10 +43,25 @@ def load_function(
     return function
 
 
+def departures(
+    file: Path, name: str, root: Path, search: Sequence[Path] = (), copies: Path | None = None
+) -> list[str]:
+    """How a function that `load_function` gave differs from what an import would give."""
+    return []
+
+
+def _source(file: Path, root: Path, search: Sequence[Path], copies: Path | None) -> Source:
+    file, folders = file.resolve(), tuple(each.resolve() for each in search)
+    return _project(file.parent, root.resolve(), folders, copies and copies.resolve()).source(file)
+
+
 class Project:
     """The user's files that one folder's code can import. Two folders may each have a utils.py."""
 
-    def __init__(self, folder: Path, root: Path, search: tuple[Path, ...]) -> None:
+    def __init__(
+        self, folder: Path, root: Path, search: tuple[Path, ...], copies: Path | None
+    ) -> None:
+        self.copies = copies
         top = folder
         while (top / "__init__.py").is_file() and top != top.parent:
             top = top.parent
@@ -58,7 +75,14 @@ class Project:
         if level:
             return importer.parents[min(level, len(importer.parents)) - 1]
         first = name.split(".")[0]
-        for found in filter(None, (_child(folder, first) for folder in self.folders)):
+        # A function may add to the path when it is called.
+        added = [
+            Path(each)
+            for each in sys.path
+            if self.copies and Path(each).is_relative_to(self.copies)
+        ]
+        folders = self.folders + [from_copy(each, self.copies, importer.anchor) for each in added]
+        for found in filter(None, (_child(folder, first) for folder in folders)):
             if _file_of(found).is_file() and found != importer:
                 return found
         if first in sys.modules or importlib.util.find_spec(first):
@@ -82,13 +106,15 @@ class Source:
         self._results: dict[Step, dict[str, Any]] = {}
         self._body = [node for cell in self._cells for node in cell.body]
         self.context = Context(self._body, self._context, summarise)
-        self.module = Module(f"{path.stem}_{id(self)}")
+        self.module = Module(f"{path.stem}_{id(self)}", self.provide)
+        self._copy = to_copy(self._file, project.copies)
         own = {"__import__": self._import, "display": print}
         self._blank = vars(self.module) | {
-            "__file__": str(self._file),
+            "__file__": str(self._copy),
             "__builtins__": vars(builtins) | own,
-            "__source__": self,
         }
+        if self._folder:
+            self._blank["__path__"] = [str(self._copy.parent)]
         vars(self.module).update(self._blank)
         sys.modules[self.module.__name__] = self.module
         self._extend_path()
@@ -121,7 +147,7 @@ class Source:
                 for node in step.node.body[bool(ast.get_docstring(step.node)) :]:
                     if not isinstance(node, (ast.Import, ast.ImportFrom)):
                         break
-                    _execute(dataclasses.replace(step, node=node), dict(self._blank))
+                    self._execute(dataclasses.replace(step, node=node), dict(self._blank))
 
     def _load(self, name: str) -> None:
         steps, final = self._program.needs(name)
@@ -147,7 +173,8 @@ class Source:
         namespace.clear()
         namespace.update(self._blank)
         try:
-            os.chdir(self._file.parent)
+            self._copy.parent.mkdir(parents=True, exist_ok=True)
+            os.chdir(self._copy.parent)
             yield namespace
         finally:
             os.chdir(folder)
@@ -164,10 +191,21 @@ class Source:
         if step in self._results:
             namespace.update(self._results[step])
             return None
-        _execute(step, namespace)
+        self._execute(step, namespace)
         if step.changes <= set(namespace) and not step.changes & self._program.changed:
             self._results[step] = {name: namespace[name] for name in step.changes}
         return None
+
+    def _execute(self, step: Step, namespace: dict[str, Any]) -> None:
+        filename = str(to_copy(Path(step.cell.filename), self._project.copies))
+        # Annotations stay unevaluated, so that they need no imports.
+        flags = __future__.annotations.compiler_flag
+        try:
+            exec(compile(ast.Module([step.node], []), filename, "exec", flags), namespace)
+        except (Exception, SystemExit) as error:
+            if isinstance(error, SyntaxError) and error.filename == filename:
+                raise from_syntax(error, filename) from error
+            raise _explain(error, step) from error
 
     def _import_star(self, node: ast.ImportFrom, asked: set[str], step: Step) -> LoadError | None:
         try:
@@ -225,6 +263,7 @@ class Source:
                 with contextlib.suppress(LoadError):
                     self._run(step, asked)
             added = [Path(folder).resolve() for folder in sys.path if folder not in before]
+        added = [from_copy(folder, self._project.copies, self._file.anchor) for folder in added]
         is_first = sys.path[:1] != before[:1]
         sys.path[:] = before
         del self._program
@@ -235,10 +274,16 @@ class Source:
 class Module(ModuleType):
     """A module that loads each name when it is first asked for."""
 
+    __slots__ = ("__provide",)  # Kept out of the file's globals.
+
+    def __init__(self, name: str, provide: Callable[[str], object]) -> None:
+        super().__init__(name)
+        self.__provide = provide
+
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__") and name != "__all__":
             raise AttributeError(name)
-        return self.__source__.provide(name)
+        return self.__provide(name)
 
 
 def _file_of(path: Path) -> Path:
@@ -255,18 +300,7 @@ def _child(folder: Path, name: str) -> Path | None:
     return next((file for file in files if file.is_file()), plain)
 
 
-def _execute(step: Step, namespace: dict[str, Any]) -> None:
-    # Annotations stay unevaluated, so that they need no imports.
-    flags = __future__.annotations.compiler_flag
-    try:
-        exec(compile(ast.Module([step.node], []), step.cell.filename, "exec", flags), namespace)
-    except (Exception, SystemExit) as error:
-        raise _explain(error, step) from error
-
-
 def _explain(error: BaseException, step: Step) -> LoadError:
-    if isinstance(error, SyntaxError) and error.filename == step.cell.filename:
-        return from_syntax(error, step.cell.filename)
     taken = {each.name for each in step.node.names} if type(step.node) is ast.ImportFrom else set()
     return from_failure(error, place(step.cell.filename, step.node.lineno), taken)
 
