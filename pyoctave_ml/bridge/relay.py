@@ -6,7 +6,9 @@ the user, and a hang or a crash is cured by replacing the process.
 """
 
 import os
+import shlex
 import sys
+from typing import Any
 
 import numpy as np
 
@@ -19,6 +21,7 @@ def main() -> None:
     # oct2py imports pandas if it can, which takes longer than Octave does to start.
     sys.modules["pandas"] = None  # type: ignore[assignment]
     try:
+        _split_commands_as_they_are_quoted()
         from oct2py import octave
 
         def answer(request: bytes) -> bytes:
@@ -30,6 +33,20 @@ def main() -> None:
         print(error, file=sys.stderr, flush=True)
         kill_descendants(os.getpid())
         os._exit(1)
+
+
+def _split_commands_as_they_are_quoted() -> None:
+    """octave_kernel quotes a path with a space or an accent as a POSIX shell does, on any system.
+
+    On Windows metakernel would keep those quotes as part of the path, so it is given the words.
+    """
+    from metakernel import pexpect
+
+    def spawn(command: str, args: None, **options: Any) -> object:
+        program, *arguments = shlex.split(command)
+        return pexpect.spawn(program, arguments, **options)
+
+    pexpect.spawnu = spawn  # type: ignore[assignment]
 
 
 if __name__ == "__main__":
