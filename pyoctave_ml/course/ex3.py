@@ -9,11 +9,12 @@ from typing import Any
 
 from pyoctave_ml.compat.arguments import Array
 from pyoctave_ml.compat.labels import Labels
-from pyoctave_ml.models.logistic import Cost, logistic_cost
+from pyoctave_ml.models.logistic import Cost, logistic_cost, sigmoid
 from pyoctave_ml.models.network import predict
 from pyoctave_ml.models.one_vs_all import predict_one_vs_all, train_one_vs_all
+from pyoctave_ml.optimize.fmincg import fmincg
 
-__all__ = ["lrCostFunction", "oneVsAll", "predict", "predictOneVsAll"]
+__all__ = ["fmincg", "lrCostFunction", "oneVsAll", "predict", "predictOneVsAll", "sigmoid"]
 
 
 def lrCostFunction(theta: Any, X: Any, y: Any, lambda_: Any) -> Cost:

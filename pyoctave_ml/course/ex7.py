@@ -7,9 +7,11 @@ from pyoctave_ml.models.clustering import (
     runkMeans,
 )
 from pyoctave_ml.models.components import pca, projectData, recoverData
+from pyoctave_ml.models.features import featureNormalize
 
 __all__ = [
     "computeCentroids",
+    "featureNormalize",
     "findClosestCentroids",
     "kMeansInitCentroids",
     "pca",

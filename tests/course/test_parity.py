@@ -20,12 +20,26 @@ TRAINED = {"oneVsAll", "trainLinearReg", "learningCurve", "validationCurve"}
 # They draw random numbers or take a function, so test_functions.py holds their tests.
 ELSEWHERE = {"randInitializeWeights", "kMeansInitCentroids", "computeNumericalGradient"}
 
+# The course's folder for an exercise repeats these from earlier ones, where they are tested.
+REPEATED = {
+    "ex3": {"sigmoid": "ex2", "fmincg": None},
+    "ex4": {"sigmoid": "ex2", "fmincg": None},
+    "ex5": {"featureNormalize": "ex1", "fmincg": None},
+    "ex7": {"featureNormalize": "ex1"},
+    "ex8": {"computeNumericalGradient": "ex4", "fmincg": None},
+}
+
 pytestmark = pytest.mark.filterwarnings("error")
 
 
 def folders(exercise):
     shared = [OCTAVE_REF / "ex3"] if exercise == "ex4" else []
     return [OCTAVE_REF / exercise, *shared, OCTAVE_REF]
+
+
+def own_names(exercise):
+    module = import_module(f"pyoctave_ml.course.{exercise}")
+    return set(module.__all__).difference(REPEATED.get(exercise, ()))
 
 
 def signature(exercise, name):
@@ -93,7 +107,7 @@ def compare(name, ours, theirs, label):
 def test_results_are_octaves(exercise, tmp_path):
     module = import_module(f"pyoctave_ml.course.{exercise}")
     calls = list(getattr(cases, exercise)(np.random.default_rng(0)))
-    assert {call[0] for call in calls} == set(module.__all__) - ELSEWHERE
+    assert {call[0] for call in calls} == own_names(exercise) - ELSEWHERE
     results = in_octave(exercise, calls, tmp_path)
     for number, ((name, *given), theirs) in enumerate(zip(calls, results, strict=True)):
         for arguments in (given, [as_columns(argument) for argument in given]):
@@ -106,9 +120,18 @@ def test_results_are_octaves(exercise, tmp_path):
 def test_signatures_are_those_of_the_m_files(exercise):
     module = import_module(f"pyoctave_ml.course.{exercise}")
     assert {file.stem for file in folders(exercise)[0].glob("*.m")} <= set(module.__all__)
-    for name in module.__all__:
+    for name in own_names(exercise):
         theirs, ours = signature(exercise, name), inspect.signature(getattr(module, name))
         positional = [p.name for p in ours.parameters.values() if p.kind != p.KEYWORD_ONLY]
         assert tuple(p.removesuffix("_") for p in positional) == theirs.inputs, name
         outputs = getattr(ours.return_annotation, "_fields", ())
         assert outputs == (theirs.outputs if len(theirs.outputs) > 1 else ()), name
+
+
+@pytest.mark.parametrize("exercise", REPEATED)
+def test_an_exercise_offers_what_it_repeats(exercise):
+    module = import_module(f"pyoctave_ml.course.{exercise}")
+    for name, first in REPEATED[exercise].items():
+        home = import_module(f"pyoctave_ml.course.{first}" if first else "pyoctave_ml")
+        assert name in module.__all__
+        assert getattr(module, name) is getattr(home, name)
