@@ -84,6 +84,54 @@ def test_accuracy_never_broadcasts(p, shape):
     assert p.tolist() == [[0], [0], [0], [0], [-1]]
 
 
+DERIVED = [
+    lambda p: np.where(p == 3, 0, p),
+    lambda p: np.where(p == LABELS, p, 0),
+    lambda p: np.where(p == 3, LABELS, p),
+    lambda p: np.select([p == 1, p == 2], [LABELS, p], LABELS),
+    lambda p: np.choose(p - 1, [LABELS, p, 7]),
+    lambda p: np.concatenate([p[:2], p[2:]]),
+    lambda p: np.vstack([p[:1], p[1:]]),
+    lambda p: np.append(p[:2], p[2:]),
+    lambda p: np.block([[p[:2, :1]], [p[2:, :1]]]),
+    lambda p: np.r_[p[:2], p[2:]],
+    lambda p: np.pad(p[1:], [(1, 0), (0, 0)]),
+    lambda p: np.insert(np.delete(p, 0, axis=0), 0, 1, axis=0),
+    lambda p: np.sort(p, axis=0),
+    lambda p: np.roll(p, 1),
+    lambda p: np.copy(p),
+    lambda p: np.isin(p, [1, 2]),
+    lambda p: np.digitize(p, [2]),
+    lambda p: np.interp(p, [1, 3], [0, 2]),
+    lambda p: np.clip(p, 1, 2),
+    lambda p: np.unique(p, return_inverse=True)[1],
+    lambda p: p.cumsum(axis=0),
+    lambda p: divmod(p, 2)[1],
+    lambda p: p.ravel() - 1,
+    lambda p: p.T - 1,
+]
+
+
+@pytest.mark.parametrize("derive", DERIVED)
+def test_what_is_derived_from_predictions_never_broadcasts(p, derive):
+    flat = np.asarray(p).ravel()
+    try:
+        expected = derive(flat)
+    except (IndexError, ValueError):  # It asks for two dimensions.
+        expected = derive(flat[:, None])
+    for shape in (5,), (5, 1), (1, 5):
+        right = derive(p) == LABELS.reshape(shape)
+        assert right.shape == shape
+        assert right.ravel().tolist() == (expected.ravel() == LABELS).tolist()
+
+
+def test_what_is_no_prediction_stays_a_plain_array(p):
+    matrix = np.where(p == 1, np.ones((5, 2)), [7, 8])
+    assert matrix.shape == (5, 2)
+    for other in matrix, np.where(p > 0)[0], np.flatnonzero(p), np.hstack([p, p]), p == LABELS:
+        assert type(other) is np.ndarray
+
+
 def test_predictions_refuse_another_length_and_are_otherwise_an_array(p):
     with pytest.raises(ValueError, match="cannot pair 5 predictions with a vector that is 4x1"):
         np.mean(p == LABELS[:4])
