@@ -59,8 +59,16 @@ def _from_table(table: Table, choice: Choice) -> Examples:
     label, kept = _label_and_features(names, choice)
     first_row = table.cells(0)
     worded = [k for k in kept if table.number(first_row[k].strip()) is None]
+    if len(worded) > 1:  # One may be a feature with a fault in its first row.
+        last_row = table.cells(len(table) - 1)
+        worded = [k for k in worded if table.number(last_row[k].strip()) is None]
     if not choice.label and len(worded) == 1 and _has_fractions(table, label):
         label, kept = worded[0], sorted({*kept, label} - {*worded})
+    if 0 not in kept and table.comments_like_rows:
+        raise Unreadable(
+            f"line {table.comments_like_rows[0]} may be a comment or a row. Put a space after "
+            "the mark that starts a comment, or put the first cell of a row in quotes"
+        )
     try:
         X = table.numbers(skipping=set(range(table.width)) - set(kept))
     except NotANumber as error:
@@ -199,7 +207,7 @@ def _labels_in(name: str, value: Any) -> Sequence[float | str]:
 
 
 def _word(raw: bytes) -> str:
-    return _tidy(raw.decode(errors="backslashreplace"))
+    return _tidy(raw.decode(errors="replace"))
 
 
 def _is_matrix(value: Any) -> bool:

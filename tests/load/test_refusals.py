@@ -181,7 +181,7 @@ def test_hdf5_stays_within_the_file(tmp_path, write, cause):
     ("data", "cause"),
     [
         (b"", "no data"),
-        (b"MATLAB 7.3 MAT-file", "-v7"),
+        (b"MATLAB 7.3 MAT-file", "cut off"),
         (b"PK\3\4", "spreadsheet"),
         ("1,2".encode("utf-16"), "UTF-8"),
     ],

@@ -40,6 +40,12 @@ def load_text(tmp_path_factory):
         '"1.5","2","3"\n"4", "-5", "60"\n',
         "+1.5,2.,.3e1\n4D0,\N{MINUS SIGN}5,6E+1\n",
         "% about\n1.5 2 3 % first\n\n  # more\n4 -5 60 #last\n",
+        "#X,Y,Z\n1.5,2,3\n#7,8,9\n%7,8,9\n#Total,8,9\n#TODO\n4,-5,60\n",
+        "#X Y Z\n1.5 2 3\n# 8 9\n#run 8 9\n#NOTE on 9\n4 -5 60\n",
+        "#name,2019,2020\n1.5,2,3\n4,-5,60\n",
+        "#ROWS,2,3\na,b,c\n1.5,2,3\n4,-5,60\n",
+        "1.5;2;3;#first\n4;-5;60;\n",
+        "1.5\t2\t3\t#first\n4\t-5\t60\n",
         "# name: my table\n1.5 2 3\n4 -5 60\n",
         ",,,\n,a,b,c,\n,1.5,2,3,\n,,,,\n,4,-5,60,\n",
         "a,b,c\n1.5,2,3,\n4,-5,60\n",
@@ -75,6 +81,20 @@ def test_each_spelling_gives_the_same_table(load_text, text):
         ("1,2\na,b\n3,4\n5,6", "line 2, column 1"),
         ("1,2\n3,4\nTotal,6", "line 3, column 1"),
         ("1,2\n#N/A,4\n5,6", "line 2, column 1"),
+        ("a,b,c\n1,2,3\n#NV,4\n5,6,7", "line 3 has 2 columns"),
+        ("1,2\n#NV,\n5,6", "line 2, column 1"),
+        ("1,2\n#NV,?\n5,6", "line 2, column 1"),
+        ("1,2\n#N/A Invalid name\n5,6", "line 2 has 1 column"),
+        ("1,2\n#Name?,4\n5,6", "line 2, column 1"),
+        ("1,2\n#Error,4\n5,6", "line 2, column 1"),
+        (";1;2\n;#NV;4\n;5;6", "line 2, column 1: '#NV'"),
+        ("1;#NV\n2;#NV", "line 1, column 2: '#NV'"),
+        ("a\tb\n1\t#NV\n2\t3", "line 2, column 2 .* '#NV'"),
+        ("1,2\n####,4\n5,6", "line 2, column 1"),
+        ("Err:502,Err:502\n3,4\n5,6", "line 1, column 1"),
+        ("1.5 cm,2.5 cm\n3,4\n5,6", "line 1, column 1"),
+        ("Preis\n1,5\n2,25\n", "line 2: '1,5' may be two numbers, or one with a decimal comma"),
+        ("Preis in EUR\n-1,5\n1.002,25\n", "may be two numbers"),
         ("1,50%,3\n4,60%,6", "line 1, column 2"),
         ("1;50 %;3\n4;60 %;6", "line 1, column 2"),
         ("a,b,c\n1,2,\n4,5,", r"line 2, column 3 \(c\) is empty"),
@@ -91,6 +111,25 @@ def test_each_spelling_gives_the_same_table(load_text, text):
 def test_faults_are_named_with_their_line(load_text, text, cause):
     with pytest.raises(ValueError, match=f"^load: .*table.mat: .*{cause}"):
         load_text(text)
+
+
+@pytest.mark.parametrize(
+    "error", ["#NV", "#¡DIV/0!", "#N/D", "#ЗНАЧ!", "#DELING.DOOR.0!", "#\udca1REF!", "#HIÁNYZIK"]
+)
+@pytest.mark.parametrize("separator", ",;\t ")
+@pytest.mark.parametrize("row", [["?"], ["?", "5"], ["?", "?"]])
+def test_a_failed_formula_is_no_comment(load_text, error, separator, row):
+    whole, failed = separator.join("12"[: len(row)]), separator.join(row).replace("?", error)
+    for place in range(3):
+        lines = [whole, whole]
+        lines.insert(place, failed)
+        with pytest.raises(ValueError, match=f"line {place + 1}, column 1: .* write NaN"):
+            load_text("\n".join(lines))
+
+
+@pytest.mark.parametrize("text", ["1,5\n2,25", "# Prices\n1,5\n2,25", "a,b\n1,5\n2,25"])
+def test_commas_separate_unless_one_name_stands_above_them(load_text, text):
+    assert load_text(text).tolist() == [[1, 5], [2, 25]]
 
 
 def test_special_values_are_data_not_a_header(load_text):

@@ -188,6 +188,16 @@ def test_many_classes_get_a_list_of_mistakes():
         ("1,a\n2,?\n3,b", [], "line 2, column 2: the label is missing"),
         ("1,a\n2,\n3,b", [], "line 2, column 2: the label is missing"),
         ("1,1\n2,NaN\n3,2", [], "line 2, column 2: the label is missing"),
+        ("1,a\n2,#NV\n3,b", [], "line 2, column 2: '#NV' looks like a spreadsheet's error"),
+        ("1,#a\n2,#N/D\n3,#b", [], "line 2, column 2: '#N/D' looks like"),
+        ("a,1.5\n#a,2.5\nb,3.5", [], "'#a' differs from 'a'"),
+        ("1,1.5\n#3,2.5\n2,3.5", ["--label", 1], "line 2 may be a comment or a row"),
+        ("#name,2019\na,2.5\nb,3.5", [], "line 1 may be a comment or a row"),
+        ("a,oops,1.5\nb,2,2.5\nb,3,3.5", [], "line 1, column 2: 'oops'"),
+        ("tag,a\n#red,1.5\n#red,\nb,2.5", [], r"line 3, column 2 \(a\) is empty"),
+        (",,a\n1,2,a\n3,4,b", [], "line 1"),
+        ("none given,none given,a\n1,2,a\n3,4,b", [], "line 1, column 1"),
+        ("Iris of Hawaii 1.5\na 2.5\nb 3.5", [], "line 1 has 4"),
         ("1,1\n2,2.5", [], "line 2, column 2: 2.5 is neither"),
         ("1,a\n2,a", [], "two classes are needed"),
         ("1\n2", [], "no column of features"),
@@ -219,6 +229,37 @@ def test_labels_stay_text(tmp_path):
     assert load("a.mat")["classes"].ravel().tolist() == names
     picture = (tmp_path / "a.svg").read_text()
     assert all(part in picture for part in ("Decision boundary", "Cost of each class", "_b?[2J"))
+
+
+@pytest.mark.parametrize("separator", ",;\t ")
+@pytest.mark.parametrize(
+    "header", [[], [["tag", "a", "b"]], [["Flowers of May 2024"], ["tag", "a", "b"]]]
+)
+@pytest.mark.parametrize(
+    "tags",
+    [["#red", "green"], ["#1", "#2"], ["#000000", "#FF0000"], ["#", "%", "a"], ["#AI", "#ML"]],
+)
+def test_labels_may_start_like_comments(separator, header, tags):
+    rows = [[tag, k + 0.5, 1.5] for tag in tags for k in range(3)]
+    comments = [["# Measured in May"], ["% by hand"]]
+    output = train(write([*comments, *header, *rows, *comments], separator), "--iterations", 1)
+    assert f"{len(rows)} examples" in output
+    assert f"Classes ({len(tags)}): {', '.join(sorted(tags))}" in output
+
+
+@pytest.mark.parametrize("separator", ",;\t ")
+def test_labels_in_the_last_column_may_start_like_comments(separator):
+    rows = [["a", "b", "tag"], [1, 2, "#red"], [3, 4, "#red"], [5, 6, "#blue"]]
+    assert model(write(rows, separator))["classes"].tolist() == [["#blue"], ["#red"]]
+
+
+def test_only_labels_must_be_utf8(tmp_path):
+    file = tmp_path / "data.csv"
+    file.write_text("größe,kind\n1,tea\n2,café", encoding="cp1252")
+    with pytest.raises(CannotRun, match=r"line 3, column 2 \(kind\): .* Save the file as UTF-8"):
+        train(file)
+    file.write_text("größe,kind\n1,tea\n2,coffee", encoding="cp1252")
+    assert "\\x" not in train(file)
 
 
 def test_labels_that_the_output_cannot_encode():

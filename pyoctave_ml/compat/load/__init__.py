@@ -5,7 +5,7 @@ from typing import Any
 
 
 def load(path: str | os.PathLike[str]) -> Any:
-    """Read a table of numbers, or a file that Octave's `save` wrote.
+    """Read a table of numbers, or a file that Octave's or MATLAB's `save` wrote.
 
     A table gives a 2-D float array, and saved variables give a dict with Octave's shapes and
     classes. The content decides the format, and none of it is run. As in Octave, `load("data")`

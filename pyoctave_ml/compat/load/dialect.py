@@ -18,6 +18,22 @@ _SPELLING = str.maketrans({"d": "e", ",": ".", "\N{MINUS SIGN}": "-"})
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 # In order of preference. A space stands for any run of spaces and tabs.
 _SEPARATORS = ";\t,| "
+# The layout is judged from the start of the first lines.
+SAMPLE_LINES, _SAMPLE_LENGTH = 200, 500
+# Any letter, or one in another encoding than UTF-8.
+_LETTER = r"(?:[^\W\d_]|[¡¿\N{REPLACEMENT CHARACTER}])"
+_FAILED_FORMULA = re.compile(rf"#{_LETTER}(?:{_LETTER}|[/._]0?)++[!?]?|###++")
+
+
+def is_failed_formula(cell: str) -> bool:
+    """Whether a cell reads like a spreadsheet's error in some language: #N/A, #NV, #¡DIV/0!.
+
+    A row of # stands for a number that was too wide for its column.
+    """
+    if not _FAILED_FORMULA.fullmatch(cell):
+        return False
+    is_from_access = cell == "#Error" or (cell[1].isupper() and cell[-1] in "!?")  # As #Name? is.
+    return cell == cell.upper() or is_from_access
 
 
 @dataclass(frozen=True)
@@ -28,8 +44,9 @@ class Dialect:
     decimal_comma: bool = False
 
     @classmethod
-    def of(cls, sample: list[str]) -> "Dialect":
+    def of(cls, lines: list[str]) -> "Dialect":
         """The dialect that makes most sense of these lines."""
+        sample = [line[:_SAMPLE_LENGTH] for line in lines[:SAMPLE_LINES]]
         text = "".join(sample)
         present = [cls(mark) for mark in _SEPARATORS if mark in text or mark == " "]
         best = max(present, key=lambda one: one._fit(sample))
@@ -55,7 +72,7 @@ class Dialect:
         except csv.Error as error:
             raise Unreadable(f"a quoted cell cannot be read ({error})") from error
 
-    def without_margins(self, lines: list[str], sample_size: int) -> list[str]:
+    def without_margins(self, lines: list[str]) -> list[str]:
         """Remove the columns at both sides that are empty throughout, and any closing `;`."""
         mark = self.separator
         if mark == " ":
@@ -64,7 +81,7 @@ class Dialect:
             margin = min(len(line) - len(line.lstrip(mark)) for line in lines)
             lines = [line[margin:] for line in lines]
         padding = f"{mark} \t;"
-        width = max(len(self.padded_cells(line.rstrip(padding))) for line in lines[:sample_size])
+        width = max(len(self.padded_cells(line.rstrip(padding))) for line in lines[:SAMPLE_LINES])
 
         def trim(line: str) -> str:
             short = line.rstrip(padding)

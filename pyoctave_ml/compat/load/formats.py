@@ -20,10 +20,9 @@ Content = dict[str, Any] | Table
 
 _GZIP = b"\x1f\x8b"
 _HDF5 = b"\x89HDF\r\n\x1a\n"
-_FOREIGN = {
-    b"MATLAB 7.3 MAT-file": "MATLAB's -v7.3 format is not supported: save it again with -v7",
-    b"PK\3\4": "it is a zip archive or a spreadsheet: unpack it, or save it as CSV",
-}
+# MATLAB puts a header of its own before the HDF5. Its text may say 7.0 or 7.3.
+_MAT73_VERSIONS = (b"\0\2IM", b"\2\0MI")
+_ZIP = b"PK\3\4"
 # What zlib, NumPy, SciPy and h5py raise when the parts of a file do not fit together.
 _DAMAGE = (
     *(ArithmeticError, AttributeError, EOFError, LookupError, OSError),
@@ -76,20 +75,24 @@ def _unzip(packed: bytes, allowance: Allowance) -> bytes:
 def _parse(data: bytes, allowance: Allowance) -> Content:
     if data[:10] in octave_binary.BYTE_ORDERS:
         return octave_binary.read(data, allowance)
-    if data[mat5.HEADER_SIZE - 4 : mat5.HEADER_SIZE] in mat5.BYTE_ORDERS:
+    version = data[mat5.HEADER_SIZE - 4 : mat5.HEADER_SIZE]
+    if version in mat5.BYTE_ORDERS:
         return mat5.read(data, allowance)
+    if version in _MAT73_VERSIONS or data.startswith(b"MATLAB 7.3 MAT-file"):
+        from pyoctave_ml.compat.load import mat73
+
+        return mat73.read(data, allowance)
     if data.startswith(_HDF5):
         from pyoctave_ml.compat.load import hdf5
 
         return hdf5.read(data, allowance)
     if mat4.byte_order(data):
         return mat4.read(data, allowance)
-    for signature, refusal in _FOREIGN.items():
-        if data.startswith(signature):
-            raise Unreadable(refusal)
+    if data.startswith(_ZIP):
+        raise Unreadable("it is a zip archive or a spreadsheet: unpack it, or save it as CSV")
     data = data.removeprefix(codecs.BOM_UTF8)
     if octave_text.SIGNATURE.match(data):
         return octave_text.read(data, allowance)
     if b"\0" in data:
         raise Unreadable("it is neither UTF-8 text nor a whole file that Octave saved")
-    return Table(data.decode("utf-8", "backslashreplace"))
+    return Table(data.decode("utf-8", "replace"))

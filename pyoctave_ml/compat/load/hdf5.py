@@ -8,8 +8,11 @@ import h5py
 import numpy as np
 
 from pyoctave_ml.compat.load import values
-from pyoctave_ml.compat.load.limits import Allowance, Unreadable, deeper, require
+from pyoctave_ml.compat.load.limits import CUT_OFF, Allowance, Unreadable, deeper, require
 from pyoctave_ml.compat.load.values import Array
+
+# About what a reference and the smallest array take in Python.
+_ELEMENT_BYTES = 256
 
 
 def read(data: bytes, allowance: Allowance) -> dict[str, Any]:
@@ -18,11 +21,51 @@ def read(data: bytes, allowance: Allowance) -> dict[str, Any]:
         return _Reader(allowance).members(file, 0)
 
 
-class _Reader:
+class Nodes:
+    """Access to groups and datasets that stays within the file and its allowance."""
+
     def __init__(self, allowance: Allowance) -> None:
         self.allowance = allowance
-        self.outermost = ""
         self.seen: set[int] = set()
+
+    def child(self, group: h5py.Group, name: str) -> Any:
+        """Links may lead to other files, or round in circles. Octave and MATLAB write none."""
+        if not isinstance(group.get(name, getlink=True), h5py.HardLink | None):
+            raise Unreadable(f"{name!r} is a link, which load does not follow")
+        return self.visit(group[name])
+
+    def visit(self, node: Any) -> Any:
+        require(hash(node) not in self.seen, "a value is stored under two names")
+        self.seen.add(hash(node))
+        return node
+
+    def array(self, dataset: h5py.Dataset) -> Array:
+        # Finding a node's name may search the whole file, so only a refusal asks for it.
+        # Converting a damaged type, the HDF5 library can write outside its buffer.
+        dtype = dataset.dtype
+        if dtype.kind != "S":
+            usual = None if dtype.hasobject else h5py.h5t.py_create(dtype, logical=True)
+            if usual is None or dataset.id.get_type() != usual:
+                raise Unreadable(f"{CUT_OFF} ({dataset.name} is of an unknown type)")
+        array = self._contents(dataset, dtype.itemsize)
+        if array.dtype.names == ("real", "imag"):
+            return values.complex_from(array["real"], array["imag"])
+        return array
+
+    def references(self, dataset: h5py.Dataset) -> Array:
+        require(dataset.id.get_type() == h5py.h5t.STD_REF_OBJ, "a cell of an unknown type")
+        return self._contents(dataset, _ELEMENT_BYTES)
+
+    def _contents(self, dataset: h5py.Dataset, bytes_each: int) -> Array:
+        if dataset.external or dataset.is_virtual:
+            raise Unreadable(f"{dataset.name} is kept in another file, which load does not open")
+        self.allowance.spend(math.prod(dataset.shape) * bytes_each)
+        contents: Array = np.atleast_2d(dataset[()]).T
+        return contents
+
+
+class _Reader(Nodes):
+    outermost = ""
 
     def members(self, group: h5py.Group, depth: int) -> dict[str, Any]:
         members = {}
@@ -90,26 +133,3 @@ class _Reader:
                 array.ravel(), nowhere, nowhere, shape, self.allowance
             )
         return values.chars(array) if form == "string" else array
-
-    def child(self, group: h5py.Group, name: str) -> Any:
-        """Links may lead to other files, or round in circles. Octave writes none."""
-        if not isinstance(group.get(name, getlink=True), h5py.HardLink | None):
-            raise Unreadable(f"{name!r} is a link, which load does not follow")
-        node = group[name]
-        require(hash(node) not in self.seen, "a value is stored under two names")
-        self.seen.add(hash(node))
-        return node
-
-    def array(self, dataset: h5py.Dataset) -> Array:
-        if dataset.external or dataset.is_virtual:
-            raise Unreadable(f"{dataset.name} is kept in another file, which load does not open")
-        # Converting a damaged type, the HDF5 library can write outside its buffer.
-        dtype = dataset.dtype
-        if dtype.kind != "S":
-            is_usual = dataset.id.get_type() == h5py.h5t.py_create(dtype, logical=True)
-            require(is_usual and not dtype.hasobject, f"{dataset.name} is of an unknown type")
-        self.allowance.spend(math.prod(dataset.shape) * dtype.itemsize)
-        array: Array = np.atleast_2d(dataset[()]).T
-        if array.dtype.names == ("real", "imag"):
-            return values.complex_from(array["real"], array["imag"])
-        return array

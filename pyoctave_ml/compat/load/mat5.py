@@ -103,14 +103,7 @@ class _Reader(Cursor):
         codes = self.element()
         if is_utf8 and codes.size != math.prod(shape):  # The shape counts characters, not bytes.
             codes = np.array([ord(letter) for letter in codes.tobytes().decode()], np.uint32)
-        codes = codes.reshape(shape, order="F")
-        if codes.itemsize == 1 or np.all(codes < 128):
-            return values.chars(codes)
-        encoding = f"utf-{8 * codes.itemsize}-le"
-        wide = codes.astype(f"<u{codes.itemsize}")
-        rows = [row.tobytes().decode(encoding).encode() for row in wide]
-        width = max(map(len, rows))
-        return values.chars(np.array([list(row.ljust(width)) for row in rows]))
+        return values.wide_chars(codes.reshape(shape, order="F"))
 
     def struct(self, shape: Shape, depth: int) -> Any:
         width, packed = int(self.element()[0]), self.element().tobytes()

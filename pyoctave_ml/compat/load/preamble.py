@@ -2,11 +2,16 @@
 
 import re
 from collections import Counter
+from itertools import compress
 
-from pyoctave_ml.compat.load.dialect import Dialect
+from pyoctave_ml.compat.load.dialect import Dialect, is_failed_formula
 
-# A number with a slip in it, a date, an amount, or a mark for a missing value.
-_ALMOST_NUMBER = re.compile(r"[\W_]*+\d[\W\d_]*+\w?[\W\d_]*+|[-?.]|n/a|null|none|#.+[a!?]", re.I)
+_ALMOST_NUMBER = re.compile(
+    r"[\W_]*+\d[\W\d_]*+\w?[\W\d_]*+"  # A number with a slip in it, a date or an amount.
+    r"|[-+]?\d++[.,]\d++ ?\w{1,3}"  # A measurement with its unit.
+    r"|[-?.]|n/a|null|none|#.+[a!?]|err:\d+",  # A mark for a missing value.
+    re.IGNORECASE,
+)
 _RULE = re.compile(r"(?=.*[-=_*]{3})[-=_*+|:;,\s]++")
 
 
@@ -20,7 +25,11 @@ def find_data(lines: list[str], dialect: Dialect) -> tuple[int, int | None]:
     width, start = common[0][0][0], kinds.index(common[0][0])
 
     rows = [dialect.split(line) for line in lines[:start]]
-    numeric = [[_looks_numeric(cell, dialect) for cell in row if cell] for row in rows]
+    typical = [dialect.split(line) for k, line in enumerate(lines) if kinds[k] == kinds[start]]
+    if rows and _is_faulty_example(rows[-1], typical, dialect):
+        start -= 1
+        rows.pop()
+    numeric = [[looks_numeric(cell, dialect) for cell in row if cell] for row in rows]
     wordy = [k for k in range(start) if not any(numeric[k]) and not _RULE.fullmatch(lines[k])]
     header = next((k for k in reversed(wordy) if len(rows[k]) == width and rows[k][-1]), None)
     if header is not None and len(numeric[header]) < width - 1:  # Only an index has no name.
@@ -45,8 +54,24 @@ def _kind(line: str, dialect: Dialect) -> tuple[int, int]:
     return len(cells), sum(map(dialect.is_number, map(str.strip, cells[:100])))
 
 
-def _looks_numeric(cell: str, dialect: Dialect) -> bool:
-    return dialect.is_number(cell) or _ALMOST_NUMBER.fullmatch(cell) is not None
+def looks_numeric(cell: str, dialect: Dialect) -> bool:
+    """Whether a cell is a number, or stands where one was meant."""
+    is_almost_number = _ALMOST_NUMBER.fullmatch(cell) is not None
+    return dialect.is_number(cell) or is_almost_number or is_failed_formula(cell)
+
+
+def _is_faulty_example(cells: list[str], typical: list[list[str]], dialect: Dialect) -> bool:
+    """Whether a line above rows that hold both numbers and words is one of them, with a fault."""
+    numeric = list(map(dialect.is_number, typical[0]))
+    if all(numeric):
+        return False
+    if len(cells) != len(numeric):  # Its label holds the separator, as "New York" does.
+        return len(cells) > len(numeric) and sum(map(dialect.is_number, cells)) == sum(numeric)
+    # Its label recurs below, and its numbers are all missing in the same way.
+    gaps = list(compress(cells, numeric))
+    is_blank = len(set(gaps)) == 1 and (len(gaps) > 1 or not gaps[0])
+    words = [k for k, is_number in enumerate(numeric) if not is_number and cells[k]]
+    return is_blank and any(row[k] == cells[k] for row in typical for k in words)
 
 
 def _is_title(numeric: list[bool], other_width: bool, above_header: bool) -> bool:

@@ -7,18 +7,14 @@ from itertools import compress
 
 import numpy as np
 
-from pyoctave_ml.compat.load.dialect import Dialect
+from pyoctave_ml.compat.load.comments import COMMENT, without_comments
+from pyoctave_ml.compat.load.dialect import SAMPLE_LINES, Dialect, is_failed_formula
 from pyoctave_ml.compat.load.limits import Unreadable
 from pyoctave_ml.compat.load.preamble import find_data
 from pyoctave_ml.compat.load.values import Array
 
-# The layout is judged from the start of the first lines.
-_SAMPLE_LINES, _SAMPLE_LENGTH = 200, 500
 _BATCH_TEXT = 200_000
-# A spreadsheet writes a failed formula as #N/A or #DIV/0!, and that row is data.
-_COMMENT = re.compile(r"\s*+(?!#(?:N/A|[A-Z/0]++[!?]))[#%]")
-# Neither "50%", "50 %" nor "class #2" ends in a comment.
-_END_COMMENT = re.compile(r"(?<=[\d.;])(?:\s++[#%]++(?![,;\t]|$)|#|%(?= ++[a-zA-Z]))|\s[#%] ++\w")
+_ONE_NUMBER = re.compile(r"\s*+[-+]?(?:\d{1,3}(?:\.\d{3})++|\d++),\d++(?:[eE][-+]?\d++)?\s*+")
 _SWAP_MARKS = str.maketrans(",.", ".,")
 _BLANK = ' \t,;"\x1a\N{NO-BREAK SPACE}'
 
@@ -36,18 +32,21 @@ class Table:
 
     def __init__(self, text: str) -> None:
         lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
-        rows = _without_comments(lines) if "#" in text or "%" in text else lines
+        rows, doubtful = without_comments(lines) if "#" in text or "%" in text else (lines, [])
+        self.comments_like_rows = [index + 1 for index in doubtful]  # By their line numbers.
         is_filled = [bool(row.strip().strip(_BLANK)) for row in rows]
         self._line_numbers = np.flatnonzero(is_filled) + 1
         self._rows = list(compress(rows, is_filled))
         if not self._rows:
             raise Unreadable("it holds no data")
         self._row_length = len(text) // len(self._rows)
-        self._dialect = Dialect.of([row[:_SAMPLE_LENGTH] for row in self._rows[:_SAMPLE_LINES]])
-        self._rows = self._dialect.without_margins(self._rows, _SAMPLE_LINES)
-        start, header = find_data(self._rows[:_SAMPLE_LINES], self._dialect)
+        self._dialect = Dialect.of(self._rows)
+        self._rows = self._dialect.without_margins(self._rows)
+        start, header = find_data(self._rows[:SAMPLE_LINES], self._dialect)
         self.width = len(self._dialect.padded_cells(self._rows[start]))
         self.names = self._names(lines, start, header)
+        if header is None and start:
+            self._refuse_one_column_or_two(start)
         self._rows, self._line_numbers = self._rows[start:], self._line_numbers[start:]
 
     def __len__(self) -> int:
@@ -97,7 +96,7 @@ class Table:
     def _names(self, lines: list[str], start: int, header: int | None) -> list[str]:
         first = self._line_numbers[start]
         if header is None:  # NumPy's savetxt writes its header as a comment.
-            comment = _COMMENT.match(lines[first - 2]) if first > 1 else None
+            comment = COMMENT.match(lines[first - 2]) if first > 1 else None
             names = self._dialect.split(lines[first - 2][comment.end() :]) if comment else []
             return names if len(names) == self.width else []
         names = self._dialect.split(self._rows[header])
@@ -107,6 +106,16 @@ class Table:
                 f"{self._line_numbers[header]} has {len(names)}"
             )
         return names
+
+    def _refuse_one_column_or_two(self, start: int) -> None:
+        """A line above rows such as 1,5 may be a title, or the name of the only column."""
+        above, rows = self._rows[start - 1], self._rows[start:]
+        if self.width == 2 and "," not in above and all(map(_ONE_NUMBER.fullmatch, rows)):
+            raise Unreadable(
+                f"line {self._line_numbers[start]}: {rows[0].strip()[:60]!r} may be two numbers, "
+                f"or one with a decimal comma under the header {above.strip()[:60]!r}. "
+                "Write decimals with a point, or start a title with # and a space"
+            )
 
     def _plain_numbers(self, rows: list[str], skipping: Collection[int]) -> Array | None:
         """NumPy's fast reading of rows, or None if one of them needs a closer look."""
@@ -134,26 +143,16 @@ class Table:
         if not cell:
             raise NotANumber(f"{self.place(row, column)} is empty", column)
         advice = ""
-        if self._dialect.decimal_comma and "." in cell:
+        if is_failed_formula(cell):
+            advice = ". For a formula that failed write NaN, and in a comment put a space after #"
+        elif self._dialect.decimal_comma and "." in cell:
             advice = ". Other cells have decimal commas: use one mark, and none for thousands"
         elif "," in cell:
             advice = ". Write decimals with a point, and no mark for thousands"
         elif row == 0 and not self.names:
-            advice = ". If this line is a title or a header, start it with #"
+            advice = ". If this line is a title or a header, start it with # and a space"
         message = f"{self.place(row, column)}: {cell[:60]!r} is not a number{advice}"
         raise NotANumber(message, column)
-
-
-def _without_comments(lines: list[str]) -> list[str]:
-    return [_code(line) if "#" in line or "%" in line else line for line in lines]
-
-
-def _code(line: str) -> str:
-    if _COMMENT.match(line):
-        return ""
-    comment = _END_COMMENT.search(line)
-    is_quoted = comment and line.count('"', 0, comment.start()) % 2
-    return line[: comment.start()] if comment and not is_quoted else line
 
 
 def _columns(count: int) -> str:

@@ -63,6 +63,18 @@ def chars(codes: Array) -> str | Array:
     return codes.view("S1")
 
 
+def wide_chars(codes: Array) -> str | Array:
+    """MATLAB's UTF-16 or UTF-32 as Octave's bytes. Rows that come out shorter are padded."""
+    if codes.itemsize == 1 or np.all(codes < 128):
+        return chars(codes)
+    encoding = f"utf-{8 * codes.itemsize}-le"
+    wide = np.moveaxis(codes.astype(f"<u{codes.itemsize}"), 1, -1)
+    rows = [wide[at].tobytes().decode(encoding).encode() for at in np.ndindex(wide.shape[:-1])]
+    width = max(map(len, rows))
+    padded = np.frombuffer(b"".join(row.ljust(width) for row in rows), np.uint8)
+    return chars(np.moveaxis(padded.reshape(*wide.shape[:-1], width), -1, 1))
+
+
 def complex_from(real: Array, imaginary: Array) -> Array:
     """Join the parts without arithmetic, which would turn Inf into NaN."""
     joined = real.astype(np.result_type(real, np.complex64))
