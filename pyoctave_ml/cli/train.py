@@ -8,7 +8,7 @@ import typer
 
 from pyoctave_ml.errors import CannotRun
 from pyoctave_ml.figures import require_drawable
-from pyoctave_ml.files import DATA
+from pyoctave_ml.files import DATA, require_replaceable
 
 
 def train(
@@ -62,6 +62,8 @@ def train(
     from pyoctave_ml.training.examples import Choice, read_examples
     from pyoctave_ml.training.model import fit, hold_out
 
+    if save:
+        require_replaceable(save, "a model that train saved", saving.is_saved_model)
     examples = read_examples(data, Choice(label, ignore or (), features, match_case))
     held_out = hold_out(examples.y, holdout, seed)
     title = f"{report.shown(data.name)}, lambda {lambda_:g}"

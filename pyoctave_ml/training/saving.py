@@ -9,6 +9,18 @@ from pyoctave_ml.compat.load.values import Array
 from pyoctave_ml.files import replacing
 from pyoctave_ml.training.model import Model
 
+_FIRST_LINE = "# Created by pyoctave-ml train"
+_NAMES = ("all_theta", "classes", "features", "<cell-element>")
+
+
+def is_saved_model(path: Path) -> bool:
+    """Whether `save` wrote this file, and nobody has added variables to it since."""
+    with path.open("rb") as file:
+        if file.readline(100).rstrip() != _FIRST_LINE.encode():
+            return False
+        names = {line.rstrip() for line in file if line.startswith(b"# name: ")}
+    return names <= {f"# name: {name}".encode() for name in _NAMES}
+
 
 def save(model: Model, path: Path) -> None:
     """Write `all_theta`, the label of each of its rows, and the name of each feature."""
@@ -20,7 +32,7 @@ def save(model: Model, path: Path) -> None:
         _strings("features", model.examples.features),
     ]
     with replacing(path) as draft:
-        draft.write_bytes("\n".join(["# Created by pyoctave-ml train", *variables]).encode())
+        draft.write_bytes("\n".join([_FIRST_LINE, *variables]).encode())
 
 
 def _header(name: str, kind: str, **sizes: int) -> str:
