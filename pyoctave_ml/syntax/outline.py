@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
-from itertools import dropwhile, takewhile
+from itertools import dropwhile, pairwise, takewhile
 from typing import NamedTuple
 
 from pyoctave_ml.syntax.lexer import CLOSERS, OPENERS, SEPARATORS, Kind, Token, code_tokens
@@ -50,22 +50,26 @@ def first_function(text: str) -> Header | None:
 
 def split_functions(text: str) -> list[FunctionText]:
     """Return the functions of a file or a script, even if some have syntax errors."""
-    functions = function_tokens(list(code_tokens(text)))
-    return [FunctionText(read_header(f), text[f[0].start : f[-1].end].rstrip()) for f in functions]
+    code = list(code_tokens(text))
+    offsets = [*(token.start for token in code), len(text)]
+    return [
+        FunctionText(read_header(code[start:stop]), text[offsets[start] : offsets[stop]].rstrip())
+        for start, stop in function_ranges(code)
+    ]
 
 
-def function_tokens(code: Sequence[Token]) -> list[Sequence[Token]]:
-    """Return the tokens of each function that is not nested in another."""
+def function_ranges(code: Sequence[Token]) -> list[tuple[int, int]]:
+    """Return where, among the tokens, each function starts and stops, other than nested ones."""
     starts = [k for k, token in enumerate(code) if token.symbol == "function"]
     ends = function_ends(code)
     if len(ends) < len(starts) or not _is_balanced(code):
         # No `end` can be trusted to close a function, so each runs up to the next.
-        return [code[k:stop] for k, stop in zip(starts, [*starts[1:], len(code)], strict=False)]
+        return list(pairwise([*starts, len(code)]))
     functions, stop = [], 0
     for start in starts:
         if start >= stop:
             stop = ends[start] + 1
-            functions.append(code[start:stop])
+            functions.append((start, stop))
     return functions
 
 

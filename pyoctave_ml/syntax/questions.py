@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pyoctave_ml.syntax.tree import (
     Assign,
     Binary,
+    Branch,
     CellIndex,
     Colon,
     Command,
@@ -121,7 +122,7 @@ def _computes(node: Node) -> bool:
             return False
         case Index():
             return _callee(node) not in _ONLY_SHAPES
-    return isinstance(node, Assign | Binary | Unary | Postfix | Command)
+    return isinstance(node, Assign | Binary | Unary | Postfix | Command | Branch)
 
 
 def _declarations(code: Node, keyword: str) -> Iterator[Declaration]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from pyoctave_ml.syntax.lexer import SEPARATORS, Kind, Token, code_tokens, tokenize
-from pyoctave_ml.syntax.outline import function_tokens, read_header
+from pyoctave_ml.syntax.outline import function_ranges, read_header
 
 # These take a function's name, as a string, for their first argument.
 _CALLS_BY_NAME = re.compile(
@@ -23,7 +23,7 @@ def names_called(text: str) -> frozenset[str]:
     ['f', 'feval', 'g', 'ones']
     """
     code = list(code_tokens(text))
-    functions = function_tokens(code)
+    functions = [code[start:stop] for start, stop in function_ranges(code)]
     in_functions = {token.start for function in functions for token in function}
     script = [token for token in code if token.start not in in_functions]
     called = {name for scope in (script, *functions) for name in _called_in(scope)}

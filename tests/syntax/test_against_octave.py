@@ -135,6 +135,7 @@ def test_a_rewritten_copy_keeps_the_bytes_of_its_strings(tmp_path, encoding, wor
 def test_octave_and_we_accept_and_refuse_the_same_files(tmp_path):
     accepted = [
         "if (a) b = 1; end",
+        "if a\nelseif\n b\nend\nswitch a\ncase\n 1\nend",
         "for (k = 1:2) disp (k), end\nfor [v, k] = s, end\nparfor (k = 1:2, 3) k; end",
         "x = 1; %{\nnot ) code\n%}\n",
         "x = [1 ...\n % note\n 2];",

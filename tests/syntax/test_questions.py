@@ -54,7 +54,7 @@ def test_each_function_becomes_a_file_on_its_own_lines(before, first, after):
     text = f"{before}{first}\n%{{\nfunction no\n%}}\n{second}{after}\n"
     f, g = syntax.split_functions(text)
     assert (f.header.name, g.header.name, g.text) == ("f", "g", second)
-    assert f.text == first
+    assert f.text.removesuffix("\n%{\nfunction no\n%}") == first
     (function,) = parse(g.as_file()).body
     assert function.line == text.splitlines().index("function y = g(x)") + 1
 
@@ -106,6 +106,11 @@ def test_an_empty_gap(gap, is_empty):
     assert syntax.has_empty_gap(text, "YOUR CODE HERE") is is_empty
 
 
+def test_a_function_without_end_keeps_its_last_comments():
+    first, _ = syntax.split_functions("function f\n% GAP\n% ==========\nfunction g")
+    assert syntax.has_empty_gap(first.text, "GAP")
+
+
 @pytest.mark.parametrize(
     ("question", "text", "answer"),
     [
@@ -127,6 +132,7 @@ def test_an_empty_gap(gap, is_empty):
         (syntax.computes_nothing, "function g = f(t)\ng = zeros(size(t)); g = g(:); % a*b", True),
         (syntax.computes_nothing, "function g = f(t)\ng = t';", False),
         (syntax.computes_nothing, "function g = f(t)\ng = sum(t);", False),
+        (syntax.computes_nothing, "function g = f(t)\nif t, g = 1; end", False),
     ],
 )
 def test_a_question_about_a_tree(question, text, answer):
