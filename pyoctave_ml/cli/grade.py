@@ -1,12 +1,14 @@
 """`pyoctave-ml grade` and `pyoctave-ml gradescope`: a whole class against one solution."""
 
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from pyoctave_ml.cli import options
-from pyoctave_ml.errors import CannotRun
 
 
 def _running(*names: str, **details: Any) -> Any:
@@ -32,6 +34,18 @@ SolutionIsRight = Annotated[
 ]
 Memory = Annotated[int, _running(metavar="MB", min=512, help="The memory of each process.")]
 MEMORY, MAX_NAMED = 2048, 10
+# Gradescope's default machine has 768 MB, of which the grader needs some, and allows 10 minutes.
+GRADESCOPE_MEMORY, GRADESCOPE_MINUTES = 640, 10
+
+
+@contextmanager
+def _explaining_interruption() -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt as interruption:
+        how_far = str(interruption) or "Stopped."
+        print(f"{how_far} Run the same command again to resume.", file=sys.stderr)
+        raise
 
 
 def grade(
@@ -90,7 +104,7 @@ def grade(
 
     from pyoctave_ml.grading import grader
 
-    with options.showing_progress() as progress:
+    with _explaining_interruption(), options.showing_progress() as progress:
         results = grader.grade(
             submissions,
             against,
@@ -106,7 +120,7 @@ def grade(
             progress=progress,
             **settings,
         )
-    for warning in results.warnings:
+    for warning in results.warnings + results.notes:
         print(f"Note: {warning}")
     total, waiting = len(results.book.names), results.summary.waiting
     kept = f"; {total - results.graded} had not changed" * (results.graded < total)
@@ -133,7 +147,10 @@ def gradescope(
     octave: Annotated[
         bool, _running("--octave", help="Install Octave there, for submissions of .m files.")
     ] = False,
-    memory: Memory = MEMORY,
+    memory: Memory = GRADESCOPE_MEMORY,
+    minutes: Annotated[
+        int, _running(min=1, help="The autograder's time limit, as it is set on Gradescope.")
+    ] = GRADESCOPE_MINUTES,
     cases: options.Cases = None,
     seed: options.Seed = 0,
     suite: options.Suite = None,
@@ -156,11 +173,10 @@ def gradescope(
 
     from pyoctave_ml.grading.assignment import prepare
     from pyoctave_ml.grading.disputes import warnings_about
-    from pyoctave_ml.grading.gradescope.building import build_autograder
+    from pyoctave_ml.grading.gradescope.building import build_autograder, require_room
     from pyoctave_ml.grading.rubric import Rubric, figure
 
-    if out.suffix.lower() != ".zip":
-        raise CannotRun(f"--out {out} must be named NAME.zip")
+    require_room(out, provide or ())
     with options.showing_progress() as progress:
         assignment, disputes = prepare(
             against,
@@ -170,7 +186,15 @@ def gradescope(
             **settings,
         )
     rubric = Rubric.read(points, assignment.outputs)
-    build_autograder(out, assignment, rubric, memory=memory, packages=require or [], octave=octave)
+    build_autograder(
+        out,
+        assignment,
+        rubric,
+        memory=memory,
+        minutes=minutes,
+        packages=require or [],
+        octave=octave,
+    )
     warnings = warnings_about(assignment.recording, disputes)
     for warning in warnings + rubric.warnings(assignment.functions):
         print(f"Note: {warning}")

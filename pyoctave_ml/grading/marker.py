@@ -21,6 +21,7 @@ from pyoctave_ml.grading.assignment import Assignment
 from pyoctave_ml.grading.isolation.rations import TIMEOUTS_IN_ALL
 from pyoctave_ml.grading.isolation.walls import ONE_THREAD, Isolation
 from pyoctave_ml.grading.marking import failure, mark_submission
+from pyoctave_ml.grading.rubric import Rubric
 from pyoctave_ml.grading.submissions import Submission
 from pyoctave_ml.worker.serving import Server
 
@@ -32,7 +33,9 @@ _idle: list[Process] = []
 _busy: set[Process] = set()
 
 
-def mark_apart(assignment: str, isolation: Isolation, submission: Submission) -> str:
+def mark_apart(
+    assignment: str, rubric: Rubric, isolation: Isolation, submission: Submission
+) -> str:
     """Mark in another process, and return the sheet. It is the one task, here or on a cluster."""
     isolation.require()
     parsed = _parsed(assignment)
@@ -46,7 +49,8 @@ def mark_apart(assignment: str, isolation: Isolation, submission: Submission) ->
         _busy.add(process)
     try:
         # Pickles go only this way, from the grader to its own child.
-        return process.ask(pickle.dumps((assignment, isolation, submission)), seconds).decode()
+        request = pickle.dumps((assignment, rubric, isolation, submission))
+        return process.ask(request, seconds).decode()
     except (Hung, Died, CannotRun) as error:
         return failure(parsed, f"The marking process failed: {error}").to_json()
     finally:
@@ -63,9 +67,9 @@ def close_markers(*, even_busy: bool = False) -> None:
 
 
 def _answer(request: bytes) -> bytes:
-    text, isolation, submission = pickle.loads(request)
+    text, rubric, isolation, submission = pickle.loads(request)
     try:
-        sheet = mark_submission(_parsed(text), isolation, submission)
+        sheet = mark_submission(_parsed(text), rubric, isolation, submission)
     except Exception:
         sheet = failure(_parsed(text), traceback.format_exc(limit=-4))
     return sheet.to_json().encode()

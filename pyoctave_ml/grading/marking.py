@@ -7,7 +7,7 @@ import tempfile
 import threading
 import time
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -18,7 +18,8 @@ from pyoctave_ml.grading.assignment import Assignment
 from pyoctave_ml.grading.isolation.rations import Cell, Ration
 from pyoctave_ml.grading.isolation.runtimes import open_to_all
 from pyoctave_ml.grading.isolation.walls import Isolation
-from pyoctave_ml.grading.marks import Mark, Sheet, Status, not_graded
+from pyoctave_ml.grading.marks import Mark, Sheet, Status, not_graded, unfinished
+from pyoctave_ml.grading.ranking import Ranking
 from pyoctave_ml.grading.rubric import Rubric
 from pyoctave_ml.grading.standin import STANDINS, stand_in
 from pyoctave_ml.grading.submissions import Files, Refused, Submission
@@ -31,11 +32,21 @@ READING_SECONDS = 20
 _WORTH_REREADING = (Status.WRONG, Status.PARTLY, Status.EDGE, Status.ERROR)
 
 
-def mark_submission(assignment: Assignment, isolation: Isolation, submission: Submission) -> Sheet:
-    began, provided = time.monotonic(), assignment.provided_files()
+def mark_submission(
+    assignment: Assignment,
+    rubric: Rubric,
+    isolation: Isolation,
+    submission: Submission,
+    so_far: Callable[[Sheet], None] = lambda sheet: None,
+) -> Sheet:
+    """`so_far` is given the marks that can no longer change, after each function."""
+    began, provided, ranking = time.monotonic(), assignment.provided_files(), Ranking(rubric)
+    marks = {name: unfinished(name) for name in assignment.functions}
     try:
-        with _desk(assignment, isolation, submission.files, provided) as desk:
-            marks = {name: desk.mark(name) for name in assignment.functions}
+        with _desk(assignment, ranking, isolation, submission.files, provided) as desk:
+            for name in marks:
+                marks[name] = desk.mark(name)
+                so_far(Sheet(desk.settled(marks), submission.notes))
             excused = _retry_callers(desk, marks)
             for name, mark in marks.items():
                 helpers = [h for h in desk.failed_helpers(name, marks) if (name, h) not in excused]
@@ -45,7 +56,9 @@ def mark_submission(assignment: Assignment, isolation: Isolation, submission: Su
                 ]
     except Refused as why:
         return refusal(assignment, why)
-    return Sheet(list(marks.values()), submission.notes, seconds=round(time.monotonic() - began, 2))
+    seconds = round(time.monotonic() - began, 2)
+    digest = rubric.digest() if ranking.has_used_points else ""
+    return Sheet(list(marks.values()), submission.notes, seconds=seconds, rubric=digest)
 
 
 def refusal(assignment: Assignment, why: Refused) -> Sheet:
@@ -59,7 +72,7 @@ def failure(assignment: Assignment, why: object) -> Sheet:
 
 def _retry_callers(desk: "_Desk", marks: dict[str, Mark]) -> set[tuple[str, str]]:
     """Mark again, with a right helper, the callers of a wrong one. Return those pairs."""
-    assignment, excused = desk.assignment, set()
+    assignment, ranking, excused = desk.assignment, desk.ranking, set()
     for helper in marks:
         callers = [name for name in marks if helper in desk.failed_helpers(name, marks)]
         is_builtin = any(subject.suite for subject in assignment.subjects(helper))
@@ -68,12 +81,14 @@ def _retry_callers(desk: "_Desk", marks: dict[str, Mark]) -> set[tuple[str, str]
         answers = [answer for name in callers for answer in desk.all_answers(name)]
         replaced, added = stand_in(helper, _names(assignment, helper), desk.library, answers)
         files, provided = desk.files | replaced, assignment.provided_files() | added
-        with _desk(assignment, desk.cell.isolation, files, provided) as second:
+        with _desk(assignment, ranking, desk.cell.isolation, files, provided) as second:
             for name in callers:
                 again = second.mark(name)
                 if again == marks[name]:  # The helper had no part in it.
                     excused.add((name, helper))
-                elif _rank(again) >= _rank(marks[name]) or not marks[name].status.is_decided:
+                elif (
+                    ranking.best([again, marks[name]]) is again or not marks[name].status.is_decided
+                ):
                     again.notes.append(f"It was judged with a right {helper} in place of its own.")
                     marks[name] = again
                     excused.add((name, helper))
@@ -85,6 +100,7 @@ class _Desk:
     """A staged copy of a submission, and the processes that run it."""
 
     assignment: Assignment
+    ranking: Ranking
     files: Files
     library: Library
     readings: dict[str, list[tuple[str, list[Answer]]]]
@@ -100,11 +116,16 @@ class _Desk:
                 message = f"More than {MAX_RIVALS} files could each be the answer."
                 marks.append(Mark(function, Status.AMBIGUOUS, message))
             elif answers:
-                marks.append(_consensus([self._best(function, mapping, a) for a in answers]))
+                rivals = [self._best(function, mapping, answer) for answer in answers]
+                marks.append(_consensus(rivals, self.ranking))
                 marks[-1].notes += [f"It was called as {mapping}."] * bool(mapping)
                 if marks[-1].status is Status.RIGHT:
                     break
-        return max(marks, key=_rank) if marks else self._missing(function)
+        return self.ranking.best(marks) if marks else self._missing(function)
+
+    def settled(self, marks: dict[str, Mark]) -> list[Mark]:
+        """The caller of a failed helper may yet be tried again."""
+        return [unfinished(f) if self.failed_helpers(f, marks) else marks[f] for f in marks]
 
     def all_answers(self, function: str) -> list[Answer]:
         return [answer for _, answers in self.readings[function] for answer in answers]
@@ -134,7 +155,7 @@ class _Desk:
             marks.append(self._check(function, mapping, answer, declarations))
             if marks[-1].status not in _WORTH_REREADING:
                 break
-        best = max(marks, key=_rank)
+        best = self.ranking.best(marks)
         # A right cost earns its share even if the gradient is never returned.
         gave_no_value = best.example and not best.example.expected
         if (
@@ -178,7 +199,7 @@ class _Desk:
 
 @contextlib.contextmanager
 def _desk(
-    assignment: Assignment, isolation: Isolation, files: Files, provided: Files
+    assignment: Assignment, ranking: Ranking, isolation: Isolation, files: Files, provided: Files
 ) -> Iterator[_Desk]:
     wanted = [name for function in assignment.functions for name in _names(assignment, function)]
     with tempfile.TemporaryDirectory(prefix="pyoctave-ml-", ignore_cleanup_errors=True) as private:
@@ -191,7 +212,7 @@ def _desk(
             library = Library(stage / "submission", stage / "provided", wanted)
             readings = {name: _readings(assignment, library, name) for name in assignment.functions}
         with Cell(isolation, stage, max(assignment.weights.values())) as cell:
-            yield _Desk(assignment, files, library, readings, cell)
+            yield _Desk(assignment, ranking, files, library, readings, cell)
 
 
 def _readings(
@@ -239,19 +260,13 @@ def _limited_reading() -> Iterator[None]:
         signal.signal(signal.SIGPROF, before)
 
 
-def _rank(mark: Mark) -> float:
-    """An undecided mark may yet be right, so only a right one beats it."""
-    earned = Rubric().earned(mark)
-    return 1 - 1e-6 if earned is None else earned
-
-
-def _consensus(marks: Sequence[Mark]) -> Mark:
+def _consensus(marks: Sequence[Mark], ranking: Ranking) -> Mark:
     """Rival files need the teacher only if the choice changes the points."""
     filled = [mark for mark in marks if mark.status is not Status.TEMPLATE] or marks
     first, *others = filled
     if not others:
         return first
-    if all((_rank(mark), mark.outputs) == (_rank(first), first.outputs) for mark in others):
+    if all(ranking.share(mark) == ranking.share(first) for mark in others):
         files = " and ".join(mark.file for mark in filled)
         note = f"{files} could each be the answer, and earn the same."
         return replace(first, notes=[*first.notes, note])

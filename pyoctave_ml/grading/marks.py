@@ -3,6 +3,7 @@
 import json
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum
+from pathlib import Path
 from typing import Literal, Self
 
 Standing = Literal["right", "edge", "wrong"]
@@ -68,13 +69,18 @@ class Mark:
 
 @dataclass
 class Sheet:
-    """One submission's marks. `key` stands for all that they depend on."""
+    """One submission's marks.
+
+    `key` stands for all that they depend on, except the points. `rubric` stands for those, and is
+    empty unless they helped to choose a mark.
+    """
 
     marks: list[Mark]
     notes: list[str] = field(default_factory=list)
     name: str = ""
     key: str = ""
     seconds: float = 0.0
+    rubric: str = ""
 
     @property
     def is_final(self) -> bool:
@@ -92,6 +98,19 @@ class Sheet:
             mark.status = Status(mark.status)
             mark.example = Example(**mark.example) if isinstance(mark.example, dict) else None
         return cls(marks, **fields)
+
+    @classmethod
+    def read(cls, file: Path) -> Self | None:
+        """None if the file is absent, or is no sheet."""
+        try:
+            return cls.from_json(file.read_bytes())
+        except (OSError, ValueError, LookupError, TypeError, AttributeError):
+            return None
+
+
+def unfinished(function: str) -> Mark:
+    message = "The grader ran out of time or memory, or was stopped, before it finished this."
+    return Mark(function, Status.FAILURE, message)
 
 
 def not_graded(function: str, why: object) -> Mark:

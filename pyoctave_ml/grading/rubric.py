@@ -1,8 +1,10 @@
 """Points: for each function, for each of its outputs, and for being wrong only at an edge."""
 
+import hashlib
+import json
 import tomllib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Self
 
@@ -37,7 +39,13 @@ class Rubric:
     def score(self, sheet: Sheet) -> float | None:
         """None while anything that carries points is undecided: a sum would count it as zero."""
         earned = [self.earned(mark) for mark in sheet.marks if self.maximum(mark.function)]
-        return None if None in earned else round(sum(filter(None, earned)), 4)
+        return None if None in earned else self.score_so_far(sheet)
+
+    def score_so_far(self, sheet: Sheet) -> float:
+        return round(sum(filter(None, map(self.earned, sheet.marks))), 4)
+
+    def digest(self) -> str:
+        return hashlib.sha256(json.dumps(asdict(self), sort_keys=True).encode()).hexdigest()
 
     def max_score(self, functions: Sequence[str]) -> float:
         return round(sum(map(self.maximum, functions)), 4)

@@ -5,14 +5,17 @@ import functools
 import io
 import json
 import textwrap
+import time
 import zipfile
 
 from pyoctave_ml.grading.assignment import prepare
 from pyoctave_ml.grading.isolation.walls import Isolation
 from pyoctave_ml.grading.marking import mark_submission
+from pyoctave_ml.grading.rubric import Rubric
 from pyoctave_ml.grading.submissions import Submission
 from tests.support import ROOT
 
+PATIENCE = 300
 CLASS = ROOT / "examples" / "class"
 SOLUTION = CLASS / "solution"
 RIGHT_M = {file.name: file.read_text() for file in SOLUTION.glob("*.m")}
@@ -31,10 +34,11 @@ def assignment(only="sigmoid", cases=30, against=str(SOLUTION), **options):
     return prepare(against, only=only, cases=cases, **options)[0]
 
 
-def mark(files, task=None, **isolation):
+def mark(files, task=None, rubric=None, **isolation):
     """The marks of one submission, by function."""
     contents = {name: _bytes(text) for name, text in files.items()}
-    sheet = mark_submission(task or assignment(), Isolation(**isolation), Submission(contents))
+    task, rubric = task or assignment(), rubric or Rubric()
+    sheet = mark_submission(task, rubric, Isolation(**isolation), Submission(contents))
     return {each.function: each for each in sheet.marks}
 
 
@@ -70,6 +74,19 @@ def write(folder, files):
 def grades(out):
     with (out / "grades.csv").open(encoding="utf-8-sig", newline="") as stream:
         return {row["submission"]: row for row in csv.DictReader(stream)}
+
+
+def contents(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
+def until(condition):
+    """Wait for an event. The deadline only keeps a failure from hanging for ever."""
+    deadline = time.monotonic() + PATIENCE
+    while not (found := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return found
 
 
 def _bytes(text):

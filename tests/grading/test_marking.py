@@ -104,6 +104,17 @@ def test_two_answers_are_reported_and_never_picked():
     assert twins.status is Status.RIGHT and "a.py and b.py" in twins.notes[0]
 
 
+def test_rivals_need_the_teacher_only_if_they_earn_different_points():
+    task, right = assignment("costFunction"), SIGMOID + COST
+    files = {
+        "a.py": right.replace("np.mean", "2 * np.mean"),
+        "b.py": right.replace("X.T", "2 * X.T"),
+    }
+    assert mark(files, task)["costFunction"].status is Status.PARTLY
+    uneven = Rubric({"costFunction": {"J": 1, "grad": 9}})
+    assert mark(files, task, uneven)["costFunction"].status is Status.AMBIGUOUS
+
+
 def test_the_suites_own_folder_is_the_answer():
     files = {"course-ex2/sigmoid.m": WRONG_M, "course-ex3/sigmoid.m": RIGHT_M["sigmoid.m"]}
     assert mark(files, assignment(suite="ex2"))["sigmoid"].status is Status.WRONG

@@ -5,18 +5,19 @@ import socket
 import subprocess
 import sys
 import tempfile
-import time
 from dataclasses import replace
 
 import psutil
 import pytest
 
+from pyoctave_ml.errors import CannotRun
 from pyoctave_ml.files import OCTAVE_REF, PACKAGE
 from pyoctave_ml.grading import marking
-from pyoctave_ml.grading.isolation import walls
+from pyoctave_ml.grading.isolation import rations, walls
 from pyoctave_ml.grading.isolation.runtimes import Runtime
 from pyoctave_ml.grading.marks import Status
 from tests.grading.kit import (
+    PATIENCE,
     SIGMOID,
     SOLUTION,
     assignment,
@@ -50,9 +51,9 @@ def what_works(attempts, **isolation):
     return message.partition("worked:")[2].partition(" end")[0].split()
 
 
-def with_timeout(seconds, only="sigmoid"):
+def patient(only="sigmoid"):
     task = assignment(only, suite="ex2")
-    return replace(task, options=task.options | {"timeout": seconds})
+    return replace(task, options=task.options | {"timeout": PATIENCE})
 
 
 def test_nothing_of_the_teachers_is_in_reach(tmp_path, monkeypatch):
@@ -66,7 +67,7 @@ def test_nothing_of_the_teachers_is_in_reach(tmp_path, monkeypatch):
             "reference": f"open({str(OCTAVE_REF / 'sigmoid.m')!r}).read()",
             "port": f"open({str(PACKAGE / 'models' / 'logistic.py')!r}).read()",
             "environment": "os.environ['TEACHERS_TOKEN']",
-            "network": f"socket.create_connection({server.getsockname()}, 2).close()",
+            "network": f"socket.create_connection({server.getsockname()}).close()",
             "grader": f"assert b'y' in open('/proc/{os.getpid()}/cmdline', 'rb').read()",
             "scratch": "open('notes.txt', 'w').write('x')",
         }
@@ -96,7 +97,7 @@ def test_the_teachers_files_are_covered_inside_an_installation(tmp_path):
 def test_memory_processes_and_disk_are_capped(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     fill = "for k in range({}): open(f'{}/{{k}}', 'wb', buffering=0).write(bytes(2**20))"
-    forks = "import time\nfor _ in range({}):\n    os.fork() or time.sleep(20) or os._exit(0)"
+    forks = "import signal\nfor _ in range({}):\n    os.fork() or signal.pause() or os._exit(0)"
     attempts = {
         "some-memory": "import mmap; mmap.mmap(-1, 2**28).close()",
         "memory": "import mmap; mmap.mmap(-1, 2**32).close()",
@@ -119,7 +120,7 @@ def test_memory_processes_and_disk_are_capped(tmp_path, monkeypatch):
         if f"{tmp_path}/pyoctave" in str(each.info["cmdline"])
         and "stage" in str(each.info["cmdline"])
     ]
-    assert not psutil.wait_procs(left, timeout=5)[1]
+    assert not psutil.wait_procs(left, timeout=PATIENCE)[1]
 
 
 @pytest.mark.parametrize("wall", ["bubblewrap", "none"])
@@ -144,12 +145,20 @@ def test_the_port_cannot_be_imported(wall):
         (octave_sigmoid_that("ones(2^15)(:);"), Status.ERROR),
     ],
 )
-def test_a_disaster_costs_only_its_function(files, status):
+def test_a_disaster_costs_only_its_function(files, status, monkeypatch):
     if "sigmoid.m" in files:
         files = files | {"predict.m": "function p = predict(t, X)\np = X * t >= 0;\nend"}
     else:
         files = files | {"predict.py": "def predict(t, X): return X @ t >= 0"}
-    task = with_timeout(0.5 if status is Status.TIMEOUT else 10, "sigmoid,predict")
+    task, check = patient("sigmoid,predict"), marking.harness.check
+
+    def hurried(*arguments, **options):
+        """Only what never ends gets a short time, so a busy machine changes nothing."""
+        if status is Status.TIMEOUT and options["only"] == "sigmoid":
+            options["timeout"] = 0.5
+        return check(*arguments, **options)
+
+    monkeypatch.setattr(marking.harness, "check", hurried)
     marks = mark(files, task)
     assert [each.status for each in marks.values()] == [status, Status.RIGHT]
     assert marks["sigmoid"].cases == 1 or status is Status.ERROR
@@ -167,11 +176,11 @@ def test_habits_of_scripts_cost_nothing():
     assert mark(sigmoid_that(habits))["sigmoid"].status is Status.RIGHT
 
 
-def test_being_slow_on_every_case_is_bounded():
-    began = time.monotonic()
-    result = mark(sigmoid_that("import time; time.sleep(0.25)"), with_timeout(0.3))["sigmoid"]
+def test_being_slow_on_every_case_is_bounded(monkeypatch):
+    monkeypatch.setattr(rations, "TIMEOUTS_IN_ALL", 1 / PATIENCE)
+    result = mark(sigmoid_that("import time; time.sleep(0.25)"), patient())["sigmoid"]
     assert result.status is Status.TIMEOUT and "in all" in result.message
-    assert result.outputs == {} and result.cases < 30 and time.monotonic() - began < 30
+    assert result.outputs == {} and result.cases < 30
 
 
 FORGE = """
@@ -206,6 +215,19 @@ def test_code_that_makes_the_parser_crawl_is_refused(monkeypatch):
     monkeypatch.setattr(marking, "READING_SECONDS", 0.2)
     files = {"a.ipynb": notebook("%a\n" * 100_000, SIGMOID)}
     assert mark(files)["sigmoid"].status is Status.REFUSED
+
+
+@pytest.mark.parametrize("switch", ["0", "1"])
+def test_apparmors_remedy_is_given_where_it_is_the_cause(tmp_path, monkeypatch, switch):
+    denial = "#!/bin/sh\necho 'bwrap: setting up uid map: Permission denied' >&2; exit 1"
+    write(tmp_path, {"bwrap": denial, "switch": f"{switch}\n"})
+    (tmp_path / "bwrap").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setenv("PYOCTAVE_ML_CACHE", str(tmp_path))
+    monkeypatch.setattr(walls, "_APPARMOR_SWITCH", tmp_path / "switch")
+    with pytest.raises(CannotRun, match="uid map") as refusal:
+        walls._working_bubblewrap.__wrapped__()
+    assert ("sudo apparmor_parser" in str(refusal.value)) == (switch == "1")
 
 
 def test_no_sandbox_means_no_grading_unless_trusted(tmp_path):

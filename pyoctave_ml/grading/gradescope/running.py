@@ -12,6 +12,7 @@ from pyoctave_ml.files import replacing
 from pyoctave_ml.grading.assignment import Assignment
 from pyoctave_ml.grading.isolation.walls import Isolation
 from pyoctave_ml.grading.marking import failure, mark_submission, refusal
+from pyoctave_ml.grading.marks import Sheet
 from pyoctave_ml.grading.reports.autograder import gradescope_results
 from pyoctave_ml.grading.rubric import Rubric
 from pyoctave_ml.grading.submissions import Refused, read_submission
@@ -30,9 +31,16 @@ def main(root: Path) -> None:
 
     assignment = Assignment.from_json((root / "source" / "assignment.json").read_text())
     settings = json.loads((root / "source" / "settings.json").read_text())
+    rubric = Rubric(**settings["rubric"])
+
+    def save(sheet: Sheet) -> None:
+        with replacing(root / "results" / "results.json") as draft:
+            draft.write_text(gradescope_results(sheet, rubric))
+
     try:
         isolation = _strongest(Isolation(memory=settings["memory"], hidden=private))
-        sheet = mark_submission(assignment, isolation, read_submission(root / "submission"))
+        submission = read_submission(root / "submission")
+        sheet = mark_submission(assignment, rubric, isolation, submission, save)
     except Refused as why:
         sheet = refusal(assignment, why)
     except Exception:
@@ -40,9 +48,7 @@ def main(root: Path) -> None:
     for mark in sheet.marks:
         if mark.private:  # Gradescope shows this output to the teacher alone.
             print(f"{mark.function}: {mark.private}")
-    results = gradescope_results(sheet, Rubric(**settings["rubric"]))
-    with replacing(root / "results" / "results.json") as draft:
-        draft.write_text(json.dumps(results | {"stdout_visibility": "hidden"}, indent=2))
+    save(sheet)
 
 
 def _strongest(isolation: Isolation) -> Isolation:

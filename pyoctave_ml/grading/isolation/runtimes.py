@@ -76,8 +76,10 @@ def runtime(language: str, python: str | None = None) -> Runtime:
     try:
         # Not in the working folder, where a student's json.py would be imported.
         path = Path(program).absolute()
+        # PYTHONPATH leads to the grader's packages, which another Python must not be given.
+        flags = ["-E"] if python else []
         done = subprocess.run(
-            [path, "-c", _DESCRIBE], cwd=path.parent, capture_output=True, timeout=120
+            [path, *flags, "-c", _DESCRIBE], cwd=path.parent, capture_output=True, timeout=120
         )
         executable, prefixes, sites, is_fit = json.loads(done.stdout.splitlines()[-1])
     except (OSError, subprocess.TimeoutExpired, ValueError, IndexError) as error:
@@ -85,5 +87,7 @@ def runtime(language: str, python: str | None = None) -> Runtime:
     if not is_fit:
         raise CannotRun(f"{program} cannot run submissions: it must be 3.9 or newer, with NumPy")
     environment = {"PYTHONPATH": os.pathsep.join(sites), "PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
+    if python:
+        environment["PYTHONHOME"] = ""  # Empty counts as unset.
     folders = tuple(map(Path, prefixes)), tuple(map(Path, sites))
     return Runtime(language, (executable, "-B"), environment, *folders)

@@ -31,6 +31,14 @@ ONE_THREAD = dict.fromkeys(
 _OWN_USER = ("--unshare-user", "--disable-userns")
 # If the machine runs out of memory, the kernel is to kill this first.
 _PRELUDE = ("sh", "-c", 'echo 1000 >/proc/self/oom_score_adj; cd "$HOME" && exec "$@"', "sh")
+# Ubuntu sets this to 1 from 23.10 on. A program then needs a profile to use a user namespace.
+_APPARMOR_SWITCH = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
+_APPARMOR_REMEDY = """
+AppArmor restricts user namespaces on this machine. To allow them for bubblewrap alone, run:
+  sudo apt install bubblewrap
+  echo 'abi <abi/4.0>, profile bwrap /usr/bin/bwrap flags=(unconfined) { userns, }' |
+    sudo tee /etc/apparmor.d/bwrap
+  sudo apparmor_parser --replace /etc/apparmor.d/bwrap"""
 
 
 @dataclass(frozen=True)
@@ -61,6 +69,7 @@ class Isolation:
         ]
         if self.wall == "none":
             environment |= dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(scratch))
+            environment |= dict.fromkeys(("PWD", "OLDPWD"), str(scratch))  # Not the teacher's.
             return caps * bool(shutil.which("prlimit")) + command, os.environ | environment
         if self.wall == "bubblewrap":
             home, wall = Path("/scratch"), self._bubblewrap(_working_bubblewrap(), runtime, stage)
@@ -186,7 +195,9 @@ def _working_bubblewrap() -> Path:
                 f"{bwrap} failed with {done.stderr.strip()[:300]!r}. It must be 0.8 or newer, on "
                 "Linux 5.14 or newer with util-linux, and allowed to make user namespaces"
             )
+    is_restricted = _APPARMOR_SWITCH.exists() and _APPARMOR_SWITCH.read_text().strip() == "1"
+    remedy = _APPARMOR_REMEDY if is_restricted else ""
     raise CannotRun(
         f"no sandbox is available: {cause}. Submissions are other people's code; "
-        "--trusted runs them with your own rights."
+        f"--trusted runs them with your own rights.{remedy}"
     )

@@ -1,6 +1,6 @@
 """Gradescope's results.json. Students read it, so it holds nothing private."""
 
-from typing import Any
+import json
 
 from pyoctave_ml.grading.marks import Mark, Sheet, Status
 from pyoctave_ml.grading.rubric import Rubric
@@ -8,20 +8,26 @@ from pyoctave_ml.grading.rubric import Rubric
 WAITING = "This is undecided, and waits for your teacher. It is not a zero."
 
 
-def gradescope_results(sheet: Sheet, rubric: Rubric) -> dict[str, Any]:
-    """Whatever is undecided has no score at all, and then neither has the whole."""
-    score = rubric.score(sheet)
-    notes = [*sheet.notes, *["Part of this submission waits for your teacher."] * (score is None)]
-    return {
-        **({} if score is None else {"score": score}),
-        "execution_time": sheet.seconds,
+def gradescope_results(sheet: Sheet, rubric: Rubric) -> str:
+    """Gradescope needs a score for the whole unless every test has one, so it gets one always."""
+    notes = list(sheet.notes)
+    if rubric.score(sheet) is None:
+        waiting = ", ".join(mark.function for mark in sheet.marks if not mark.status.is_decided)
+        notes.append(
+            f"This score is not final. It leaves out what waits for your teacher: {waiting}."
+        )
+    results = {
+        "score": rubric.score_so_far(sheet),
+        "execution_time": round(sheet.seconds),
         "output": "\n".join(notes),
         "output_format": "text",
+        "stdout_visibility": "hidden",
         "tests": [_test(mark, rubric) for mark in sheet.marks],
     }
+    return json.dumps(results, indent=2)
 
 
-def _test(mark: Mark, rubric: Rubric) -> dict[str, Any]:
+def _test(mark: Mark, rubric: Rubric) -> dict[str, object]:
     lines = [mark.message, *mark.notes]
     if example := mark.example:
         lines += ["", *(f"{name} = {value}" for name, value in example.inputs.items())]

@@ -6,8 +6,7 @@ from urllib.parse import quote
 
 import jinja2
 
-from pyoctave_ml.files import replacing
-from pyoctave_ml.grading.gradebook import stem_of
+from pyoctave_ml.grading.folder import stem_of
 from pyoctave_ml.grading.marks import Sheet, Status
 from pyoctave_ml.grading.reports.autograder import WAITING
 from pyoctave_ml.grading.reports.results import Results
@@ -41,5 +40,5 @@ def write_feedback(path: Path, sheet: Sheet, rubric: Rubric) -> None:
 
 
 def _write(path: Path, template: str, **values: Any) -> None:
-    with replacing(path) as draft, draft.open("w", encoding="utf-8", errors="replace") as stream:
+    with path.open("w", encoding="utf-8", errors="replace") as stream:
         stream.writelines(_TEMPLATES.get_template(template).generate(values))

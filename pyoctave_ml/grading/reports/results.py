@@ -1,13 +1,10 @@
 """A graded class, and what can be said of it as a whole."""
 
-import json
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 from typing import NamedTuple
 
-from pyoctave_ml.files import replacing
 from pyoctave_ml.grading.assignment import Assignment
 from pyoctave_ml.grading.disputes import Dispute, warnings_about
 from pyoctave_ml.grading.gradebook import Gradebook
@@ -42,15 +39,18 @@ class Summary:
 
 @dataclass
 class Results:
-    """`graded` counts the submissions that this run marked; the rest had not changed."""
+    """`graded` counts the submissions that this run marked; the rest had not changed.
 
-    folder: Path
+    `notes` tell of files that it moved or copied.
+    """
+
     assignment: Assignment
     disputes: list[Dispute]
     rubric: Rubric
     book: Gradebook
     is_sandboxed: bool = True
     graded: int = 0
+    notes: list[str] = field(default_factory=list)
 
     @property
     def warnings(self) -> list[str]:
@@ -72,13 +72,3 @@ class Results:
                     if summary.mistakes[mistake] <= MAX_NAMED:
                         summary.who.setdefault(mistake, []).append((place, sheet.name))
         return summary
-
-    def save_run(self) -> None:
-        recording = self.assignment.recording
-        run = {
-            "seed": recording.seed,
-            "functions": self.assignment.functions,
-            "octave_version": recording.octave_version,
-        }
-        with replacing(self.folder / "run.json") as draft:
-            draft.write_text(json.dumps(run, indent=2))

@@ -3,7 +3,6 @@
 import csv
 from pathlib import Path
 
-from pyoctave_ml.files import replacing
 from pyoctave_ml.grading.reports.results import Results
 from pyoctave_ml.grading.rubric import figure
 
@@ -11,10 +10,7 @@ from pyoctave_ml.grading.rubric import figure
 def write_grades(path: Path, results: Results) -> None:
     rubric, functions = results.rubric, results.assignment.functions
     # Without the byte-order mark, Excel takes UTF-8 for its local code page.
-    with (
-        replacing(path) as draft,
-        draft.open("w", encoding="utf-8-sig", errors="backslashreplace", newline="") as stream,
-    ):
+    with path.open("w", encoding="utf-8-sig", errors="backslashreplace", newline="") as stream:
         table = csv.writer(stream)
         table.writerow(["submission", "score", "max_score", *functions])
         for sheet in results.book:

@@ -1,30 +1,23 @@
-"""Writing every report, and removing those of submissions that were withdrawn."""
+"""Writing every report, and setting aside those of submissions that were withdrawn."""
 
-import contextlib
-import json
-
-from pyoctave_ml.files import replacing
-from pyoctave_ml.grading.gradebook import stem_of
 from pyoctave_ml.grading.reports.autograder import gradescope_results
 from pyoctave_ml.grading.reports.pages import write_feedback, write_report
 from pyoctave_ml.grading.reports.results import Results
 from pyoctave_ml.grading.reports.spreadsheet import write_grades
 
-FOLDERS = ("marks", "feedback", "gradescope")
-
 
 def write_reports(results: Results) -> None:
-    out = results.folder
+    folder = results.book.folder
+    if names := results.book.withdrawn():
+        kept = folder.withdraw(names)
+        results.notes.append(f"No longer in the class: {len(names)}. Their results are in {kept}.")
     for sheet in results.book:
-        stem = stem_of(sheet.name)
-        write_feedback(out / "feedback" / f"{stem}.html", sheet, results.rubric)
-        with replacing(out / "gradescope" / stem / "results.json") as draft:
-            draft.write_text(json.dumps(gradescope_results(sheet, results.rubric), indent=2))
-    for saved in results.book.withdrawn():
-        (out / "feedback" / f"{saved.stem}.html").unlink(missing_ok=True)
-        with contextlib.suppress(OSError):
-            (out / "gradescope" / saved.stem / "results.json").unlink()
-            (out / "gradescope" / saved.stem).rmdir()
-        saved.unlink()
-    write_report(out / "report.html", results)
-    write_grades(out / "grades.csv", results)
+        files = folder.files_of(sheet.name)
+        with folder.writing(files.feedback) as draft:
+            write_feedback(draft, sheet, results.rubric)
+        with folder.writing(files.gradescope) as draft:
+            draft.write_text(gradescope_results(sheet, results.rubric))
+    with folder.writing(folder.report_file) as draft:
+        write_report(draft, results)
+    with folder.writing(folder.grades_file) as draft:
+        write_grades(draft, results)
