@@ -8,11 +8,9 @@ import contextlib
 import functools
 import os
 import pickle
-import shutil
 import sys
 import threading
 import traceback
-from pathlib import Path
 
 from pyoctave_ml.bridge.launch import module_command
 from pyoctave_ml.bridge.process import Died, Hung, Process, kill_descendants
@@ -31,6 +29,7 @@ _parsed = functools.lru_cache(1)(Assignment.from_json)
 _lock = threading.Lock()
 _idle: list[Process] = []
 _busy: set[Process] = set()
+_marking = threading.Lock()  # In a marker, held while it may write files or start processes.
 
 
 def mark_apart(
@@ -69,19 +68,17 @@ def close_markers(*, even_busy: bool = False) -> None:
 def _answer(request: bytes) -> bytes:
     text, rubric, isolation, submission = pickle.loads(request)
     try:
-        sheet = mark_submission(_parsed(text), rubric, isolation, submission)
+        with _marking:
+            sheet = mark_submission(_parsed(text), rubric, isolation, submission)
     except Exception:
         sheet = failure(_parsed(text), traceback.format_exc(limit=-4))
     return sheet.to_json().encode()
 
 
 def _abandon() -> None:
-    """The grader was killed. Without its scratch folder, marking cannot start another process."""
-    scratch = Path(sys.argv[1])
-    with contextlib.suppress(OSError):
-        scratch = scratch.rename(f"{scratch}-abandoned")
-    kill_descendants(os.getpid())
-    shutil.rmtree(scratch, ignore_errors=True)
+    """The grader was killed. Marking must end before its scratch folder can be removed."""
+    while not _marking.acquire(timeout=0.01):
+        kill_descendants(os.getpid())
 
 
 def main() -> None:
@@ -92,7 +89,10 @@ def main() -> None:
         with contextlib.suppress(ValueError):  # The user's own limit is lower.
             hard = resource.getrlimit(resource.RLIMIT_AS)[1]
             resource.setrlimit(resource.RLIMIT_AS, (MEMORY_MB * 2**20, hard))
-    server.serve("marker", _answer)
+    try:
+        server.serve("marker", _answer)
+    except BrokenPipeError:
+        threading.Event().wait()  # The server's own thread is clearing up, and then exits.
 
 
 if __name__ == "__main__":
