@@ -10,6 +10,7 @@ import os
 import pickle
 import sys
 import threading
+import time
 import traceback
 
 from pyoctave_ml.bridge.launch import module_command
@@ -24,6 +25,7 @@ from pyoctave_ml.grading.submissions import Submission
 from pyoctave_ml.worker.serving import Server
 
 MEMORY_MB = 8192
+ABANDON_SECONDS = 5
 
 _parsed = functools.lru_cache(1)(Assignment.from_json)
 _lock = threading.Lock()
@@ -77,7 +79,9 @@ def _answer(request: bytes) -> bytes:
 
 def _abandon() -> None:
     """The grader was killed. Marking must end before its scratch folder can be removed."""
-    while not _marking.acquire(timeout=0.01):
+    # A sandbox that is killed as it starts may leave an orphan, which ends only when we do.
+    deadline = time.monotonic() + ABANDON_SECONDS
+    while not _marking.acquire(timeout=0.01) and time.monotonic() < deadline:
         kill_descendants(os.getpid())
 
 
