@@ -110,7 +110,8 @@ def test_it_loads_and_leaves_no_trace(write, tmp_path, files):
         ({"a.py": "def f():\n    print 'a'"}, "python2", "a.py, line 2: this is Python 2"),
         ({"a.py": "try: 1\nexcept E, e: 2"}, "python2", "a.py, line 2"),
         ({"a.py": "def f():\n    break"}, "syntax", "a.py, line 2"),
-        ({"a.py": "f = 1".encode("utf-16")}, "syntax", "a.py"),
+        ({"a.py": "f = 1".encode("utf-16")}, "syntax", "a.py.*as UTF-8"),
+        ({"a.py": "\n\nf = 'é'".encode("latin-1")}, "syntax", "a.py.*as UTF-8"),
         ({"a.py": "f = " + "-" * 50_000 + "1"}, "syntax", "nested too deeply"),
         ({"a.py": "#" * 2**22}, "error", "limit of 2 MB"),
         ({"a.py": "from nowhere import g" + F}, "missing_package", "line 1: the package nowhere"),
@@ -140,7 +141,8 @@ def test_a_failure_has_its_kind_and_place(write, tmp_path, files, kind, message)
     for _ in range(2):
         with pytest.raises(LoadError, match=message) as caught:
             load_function(file, "f", tmp_path)
-        assert caught.value.kind == kind
+        assert caught.value.kind == str(caught.value.kind) == f"{caught.value.kind}" == kind
+        assert caught.value.package == ("nowhere" if kind == "missing_package" else None)
 
 
 def test_each_folder_has_its_own_helpers(write, tmp_path):

@@ -1,4 +1,8 @@
-from pyoctave_ml.worker.source import listing, survey
+import json
+
+import pytest
+
+from pyoctave_ml.worker.source import LoadError, listing, outline, survey, with_code_appended
 
 PORT = """
 import numpy as np, scipy.special
@@ -65,3 +69,40 @@ def test_what_cannot_be_surveyed_is_a_problem(write, tmp_path, monkeypatch):
     monkeypatch.setattr(listing, "MAX_FILES", 1)
     write({"a.py": "", "b.py": ""})
     assert "name a smaller folder" in str(survey(tmp_path).problems[0])
+
+
+@pytest.mark.parametrize("content", ["def f(x):\n    print x\ndef g(): pass", "def f(\ndef g("])
+def test_an_unreadable_file_says_what_it_seems_to_define(write, content):
+    file = write({"a.py": content, "b.ipynb": json.dumps(content) + ","})
+    for problem in survey(file.parent).problems:
+        assert problem.defines == ("f", "g")
+    with pytest.raises(LoadError) as caught:
+        outline(file)
+    assert (caught.value.file, caught.value.defines) == (file, ("f", "g"))
+
+
+def test_an_outline_gives_calls_blanks_and_imports(write):
+    cells = [
+        "import scipy.io, numpy as np\nfrom . import near\nfrom os.path import join",
+        "def blank(x):\n    grad = np.zeros(len(x))\n    return 0, grad",
+        "def cost(x):\n    import pandas\n    h = sigmoid(x)\n    return -np.log(h)",
+        "square = lambda x: power(x, 2)",
+    ]
+    found = outline(write({"a.ipynb": cells}))
+    assert found.imports == {"scipy", "numpy", "os", "pandas"}
+    assert {
+        each.signature.name: (each.calls, each.computes_nothing) for each in found.functions
+    } == {
+        "near": (set(), False),
+        "join": (set(), False),
+        "blank": ({"np", "zeros", "len"}, True),
+        "cost": ({"sigmoid", "np", "log"}, False),
+        "square": ({"power"}, False),
+    }
+
+
+@pytest.mark.parametrize("files", [{"a.py": "f = lambda: 1"}, {"a.ipynb": ["f = lambda: 1"]}])
+def test_appended_code_has_the_last_word(write, files):
+    file = write(files)
+    file.write_bytes(with_code_appended(file.read_bytes(), file.suffix, b"def f(new): pass"))
+    assert survey(file).functions[0].inputs == ("new",)

@@ -1,14 +1,28 @@
 """Taking functions out of people's Python files without running the rest of them.
 
-`reading` parses a file and `listing` names its functions. With a file's `context`, `effects` says
-what a statement reads and writes. `slicing` picks the statements that a name needs, and `loading`
-runs those.
+`reading` parses a file; `listing` and `outline` describe its functions. With a file's `context`,
+`effects` says what a statement reads and writes, and `slicing` picks the statements that a name
+needs. `project` follows imports between files, `running` runs the chosen statements, and `loading`
+gives the function and says how it differs from an imported one.
 """
 
 from __future__ import annotations
 
-from .errors import LoadError
+from .errors import LoadError, LoadErrorKind
 from .listing import Survey, survey
 from .loading import departures, load_function
+from .outline import FunctionOutline, Outline, outline
+from .reading import with_code_appended
 
-__all__ = ["LoadError", "Survey", "departures", "load_function", "survey"]
+__all__ = [
+    "FunctionOutline",
+    "LoadError",
+    "LoadErrorKind",
+    "Outline",
+    "Survey",
+    "departures",
+    "load_function",
+    "outline",
+    "survey",
+    "with_code_appended",
+]

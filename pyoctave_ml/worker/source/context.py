@@ -8,6 +8,8 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
 from .reading import dotted, statements
 
 # What a star import binds.
@@ -15,8 +17,20 @@ ANY_NAME = "*"
 # State that no variable names. Each library's settings are named likewise, as "<numpy>".
 RANDOM, PATH, SIBLINGS = "<random state>", "<import path>", "<sibling files>"
 SEED, CLOSURES = "<seed>", "<closures>"
+# What holds for all code: the built-in names and `np.seterr`, whose "ignore" and "warn" are quiet.
+EVERYWHERE, QUIET = "<builtins>", "<quiet errors>"
 
 _MAKES_ITERATOR = re.compile(r"iter|zip|map|filter|enumerate|reversed|open|itertools\..*")
+
+
+class Import(NamedTuple):
+    """A dotted name, and the number of dots before it."""
+
+    name: str
+    level: int
+
+
+_RANDOM_STARS = {Import("random.*", 0), Import("numpy.random.*", 0)}
 
 
 class Summary(NamedTuple):
@@ -38,11 +52,13 @@ class Context:
         summarise: Callable[[Context, ast.FunctionDef | ast.Lambda], Summary],
     ) -> None:
         self._find, self._summarise_function = find, summarise
-        self._own = {_bound_by(node) for top in body for node in ast.walk(top)}
-        self._imports: dict[str, tuple[str, int]] = {}
+        nodes = [node for top in body for node in ast.walk(top)]
+        self._own = set(map(_bound_by, nodes))
+        self._sees_subclasses = any(map(_sees_subclasses, nodes))
+        self._imports: dict[str, Import] = {}
         self._modules: set[str] = set()
         self._libraries: dict[str, bool] = {"": False}
-        self._stars: list[tuple[str, int]] = []
+        self._stars: list[Import] = []
         self._definitions: dict[str, list[ast.FunctionDef | ast.Lambda]] = {}
         self._assigned: dict[str, ast.expr] = {}
         self._summaries: dict[str, list[Summary]] = {}
@@ -50,13 +66,13 @@ class Context:
             if isinstance(node, ast.Import):
                 for each in node.names:
                     name = each.name if each.asname else each.name.split(".")[0]
-                    self._imports[each.asname or name] = name, 0
+                    self._imports[each.asname or name] = Import(name, 0)
                     self._modules.add(each.asname or name)
             elif isinstance(node, ast.ImportFrom):
-                for each in node.names:
-                    full = f"{node.module or ''}.{each.name}".lstrip("."), node.level
+                for each, full in zip(node.names, imports_of(node)):
                     self._imports[each.asname or each.name] = full
-                    self._stars += [full] * (each.name == "*")
+                    if each.name == "*":
+                        self._stars.append(full)
             elif isinstance(node, ast.FunctionDef):
                 self._definitions.setdefault(node.name, []).append(node)
             elif isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name):
@@ -73,9 +89,15 @@ class Context:
     def owners(self) -> dict[str, str]:
         """The hidden state that each imported name is part of."""
         return {
-            name: SIBLINGS if self._find(full, level) else f"<{full.split('.')[0]}>"
+            name: SIBLINGS if self._find(full, level) else library_state(full)
             for name, (full, level) in self._imports.items()
         }
+
+    def is_from_sibling(self, name: str) -> bool:
+        """Whether the name comes from another of the user's files, even by a star import."""
+        if name in self.owners or name in self._own or not name.isidentifier():
+            return self.owners.get(name) == SIBLINGS
+        return not self.is_library(name)
 
     def is_library(self, name: str) -> bool:
         """Whether the name comes from a library, even by way of another file or a star import."""
@@ -91,6 +113,12 @@ class Context:
             return file is None or (last in file._imports and file.is_library(last))
         files = (self._find(*star) for star in self._stars)
         return name not in self._own and all(file.is_library(name) for file in files if file)
+
+    def sees_subclasses(self, name: str) -> bool:
+        """Whether a class of the user's may keep track of those that are derived from it."""
+        sources = [self._imports[name]] if name in self._imports else self._stars
+        files = [self, *(self._find(*source) for source in sources)]
+        return any(file._sees_subclasses for file in files if file)
 
     def is_module(self, name: str) -> bool:
         return name in self._modules
@@ -120,6 +148,9 @@ class Context:
 
     def full_name(self, name: str) -> str:
         first, dot, rest = name.partition(".")
+        is_unbound = name not in self._own and name not in self._imports
+        if is_unbound and name in np.random.__all__ and _RANDOM_STARS.intersection(self._stars):
+            return f"random.{name}"
         return self._imports.get(first, (first,))[0] + dot + rest
 
     def summaries(self, callee: str) -> list[Summary]:
@@ -137,13 +168,38 @@ class Context:
             return []
         if first in self._imports:
             full = self.full_name(callee)
-            sources, last = [(full, self._imports[first][1])], full.split(".")[-1]
+            sources, last = [Import(full, self._imports[first].level)], full.split(".")[-1]
         elif first and first != callee:
             return self.summaries(f".{last}")
         else:
             sources = self._stars if first else list(self._imports.values())
         files = [file for source in sources if (file := self._find(*source))]
         return [each for file in files for each in file.summaries(last if first else callee)]
+
+
+def library_state(module: str) -> str:
+    return f"<{module.split('.')[0]}>"
+
+
+def outside(names: set[str]) -> set[str]:
+    """Those that are state which other files see: theirs, and the libraries' settings."""
+    return {name for name in names if name.startswith("<")} - {RANDOM, SEED, PATH, CLOSURES}
+
+
+def imports_of(node: ast.AST) -> list[Import]:
+    """What a statement imports. `from a import b` gives `a.b`, since `b` may be a file."""
+    if isinstance(node, ast.ImportFrom):
+        prefix = f"{node.module}." if node.module else ""
+        return [Import(prefix + each.name, node.level) for each in node.names]
+    return [Import(each.name, 0) for each in node.names] if isinstance(node, ast.Import) else []
+
+
+def _sees_subclasses(node: ast.AST) -> bool:
+    if isinstance(node, ast.keyword):
+        return node.arg == "metaclass"
+    if isinstance(node, ast.Attribute):
+        return node.attr == "__subclasses__"
+    return isinstance(node, ast.FunctionDef) and node.name == "__init_subclass__"
 
 
 def _bound_by(node: ast.AST) -> str:

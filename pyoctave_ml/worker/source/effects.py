@@ -7,13 +7,30 @@ wrongly left out would give a wrong constant.
 from __future__ import annotations
 
 import ast
+import functools
+import inspect
 import re
 from collections.abc import Iterable, Sequence
+from enum import Enum, auto
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .context import ANY_NAME, CLOSURES, PATH, RANDOM, SEED, SIBLINGS, Context, Summary
+from .context import (
+    ANY_NAME,
+    CLOSURES,
+    EVERYWHERE,
+    PATH,
+    QUIET,
+    RANDOM,
+    SEED,
+    SIBLINGS,
+    Context,
+    Import,
+    Summary,
+    imports_of,
+    outside,
+)
 from .reading import dotted
 
 if TYPE_CHECKING:
@@ -30,16 +47,33 @@ _READING_METHODS = {
 }
 _CHANGES_FIRST_ARGUMENT = re.compile(
     r"shuffle|fill_diagonal|put(mask|_along_axis)?|place|copyto|at|(set|del)(attr|item)|next"
-    r"|heap(push|pop|ify|replace|pushpop)|insort.*"
+    r"|heap(push|pop|ify|replace|pushpop)|insort.*|i(add|sub|mul|truediv|concat|or|and)|readinto"
 )
 _SHARES_MEMORY = re.compile(
     r"reshape|ravel|view|transpose|squeeze|swapaxes|moveaxis|expand_dims|as.*array|asmatrix"
     r"|atleast_.d|flip(lr|ud)?|.?split|nditer|get(attr)?|setdefault|pop|values|items"
-    r"|enumerate|zip|reversed|sorted|iter|list|tuple|dict"
+    r"|vars|partial|enumerate|zip|reversed|sorted|iter|list|tuple|dict"
 )
 _SETTING = re.compile(r"set(_(?!print|opt).*|context|default|recursionlimit)|update|getcontext")
 _ONLY_DRAW = {"<matplotlib>", "<pylab>", "<seaborn>"}
 _DRAW = re.compile(r"((numpy|scipy)\.)?random\.(?!default_rng)[a-z_]+|.*\.rvs|torch\.(rand|manu).*")
+_READS_FILES = re.compile(r"open|load(txt|mat)?|read_.*|genfromtxt|fromfile|imread|listdir|glob")
+# Libraries whose functions change an argument only in the ways that are listed here.
+_FAMILIAR = re.compile(
+    r"numpy|scipy|pandas|sklearn|matplotlib|mpl_toolkits|pylab|seaborn|plotly|IPython|math|random"
+    r"|os|sys|time|json|pickle|pprint|logging|warnings"
+)
+
+
+class Mark(Enum):
+    """Something that code does, which no name stands for."""
+
+    DRAWS = auto()
+    READS_FILES = auto()
+    CHANGES_FOLDER = auto()
+    MAKES_WARNINGS_ERRORS = auto()
+    IMPORTS_BY_TEXT = auto()
+    LOOKS_UP_BY_TEXT = auto()
 
 
 class Effects(ast.NodeVisitor):
@@ -51,7 +85,13 @@ class Effects(ast.NodeVisitor):
         self.binds: set[str] = set()
         self.always_binds: set[str] = set()
         self.changes: set[str] = set()
+        # What it hands to a function of which nothing is known, for no result.
+        self.may_change: set[str] = set()
+        self.imports: set[Import] = set()
+        self.marks: set[Mark] = set()
         # What the functions that it defines do once they are called.
+        self.later_imports: set[Import] = set()
+        self.later_marks: set[Mark] = set()
         self.later_reads: set[str] = set()
         self.later_binds: set[str] = set()
         self.later_changes: set[str] = set()
@@ -64,16 +104,20 @@ class Effects(ast.NodeVisitor):
         self._globals: set[str] = set()
         self._returns: set[str] = set()
         self._keeps_state = False
+        self._in_function = False
 
     @property
     def has_code(self) -> bool:
-        return bool(self.later_reads or self.later_binds or self.later_changes)
+        return bool(
+            self.later_reads or self.later_binds or self.later_changes or self.later_imports
+        )
 
     def visit_all(self, nodes: Iterable[ast.AST | None]) -> None:
         for node in filter(None, nodes):
             self.visit(node)
 
     def summarise(self, node: _Function) -> Summary:
+        self._in_function = True
         parameters = [each.arg for each in node.args.posonlyargs + node.args.args]
         for name, default in zip(parameters[::-1], node.args.defaults[::-1]):
             self.shares[name] = self._origins(default)
@@ -113,17 +157,25 @@ class Effects(ast.NodeVisitor):
         self.later_reads |= inner.later_reads - local
         self.values |= inner.values - local
         self.later_binds |= inner.later_binds
+        self.later_imports |= inner.later_imports
+        self.later_marks |= inner.later_marks
         self.later_changes |= inner.later_changes - local
         self.attributes |= {name for name in inner.attributes if name.split(".")[0] not in local}
 
     def _origins(self, node: ast.AST) -> set[str]:
         """The outer names whose objects this expression's value may share memory with."""
         parts: Iterable[ast.AST] = ()
+        if self._is_globals(node):
+            return {ANY_NAME}
         if isinstance(node, ast.Name):
+            if node.id not in self.always_binds and (library := self._library(node)):
+                return {library}
             is_outer = node.id not in self.always_binds and not self.context.is_library(node.id)
             return self.shares.get(node.id, set()) | ({node.id} if is_outer else set())
         if isinstance(node, (ast.Attribute, ast.Subscript, ast.Starred, ast.keyword)):
-            parts = [] if getattr(node, "attr", "") in ("shape", "size", "ndim") else [node.value]
+            is_number = getattr(node, "attr", "") in ("shape", "size", "ndim")
+            is_in_library = isinstance(node, ast.Attribute) and self._library(node.value)
+            parts = [] if is_number or is_in_library else [node.value]
         elif isinstance(node, (ast.Tuple, ast.List, ast.Dict, ast.IfExp, ast.BoolOp)):
             parts = ast.iter_child_nodes(node)
         elif isinstance(node, (ast.ListComp, ast.DictComp)):
@@ -133,12 +185,28 @@ class Effects(ast.NodeVisitor):
             callee = dotted(node.func)
             if summaries := self.context.summaries(callee):
                 return {name for each in summaries for name in self._at(node, each, each.returns)}
-            if _SHARES_MEMORY.fullmatch(callee.split(".")[-1]):
+            if _SHARES_MEMORY.fullmatch(callee.split(".")[-1]) or _works_in_place(node):
                 parts = [*node.args, *node.keywords, *([node.func] if "." in callee else [])]
             elif callee.split(".")[-1] == "copy":
                 copied = [node.func, *node.args]
                 parts = [each for each in copied if self.context.is_nested(_root(each))]
         return {name for part in parts for name in self._origins(part)}
+
+    def _is_globals(self, node: ast.AST) -> bool:
+        if isinstance(node, ast.Subscript):
+            return self.context.full_name(dotted(node.value)) == "sys.modules"
+        if not isinstance(node, ast.Call) or node.args:
+            return False
+        return dotted(node.func) in (
+            ("globals",) if self._in_function else ("globals", "locals", "vars")
+        )
+
+    def _library(self, node: ast.expr) -> str | None:
+        """The state of the library that a name such as `np` stands for."""
+        name = dotted(node)
+        if not (self.context.is_module(name) and self.context.is_library(name)):
+            return None
+        return None if self.context.owners[name] in _ONLY_DRAW else self.context.owners[name]
 
     def _at(self, call: ast.Call, summary: Summary, names: set[str]) -> set[str]:
         """Translate names inside a function into the names of its caller."""
@@ -158,11 +226,16 @@ class Effects(ast.NodeVisitor):
         self.changes |= self._origins(node)
         if self.context.full_name(dotted(node)) == "sys.path":
             self.changes.add(PATH)
-        elif _root(node) == "globals":
-            self.changes.add(ANY_NAME)
+        elif _root(node) == "__builtins__":
+            self.changes.add(EVERYWHERE)
         elif self.context.is_library(first := dotted(node).split(".")[0]):
-            owner = self.context.owners.get(first)
-            if owner and owner not in _ONLY_DRAW:
+            # A library that came by a star import is known only to the file that it came from.
+            owner = self.context.owners.get(first) or self.context.owners.get(ANY_NAME)
+            if (
+                owner
+                and owner not in _ONLY_DRAW
+                and first not in self.binds - self.context.owners.keys()
+            ):
                 self.changes.add(owner)
 
     def visit_Name(self, node: ast.Name, is_called: bool = False) -> None:
@@ -179,6 +252,8 @@ class Effects(ast.NodeVisitor):
         self.generic_visit(node)
         if isinstance(node.ctx, ast.Load):
             self.attributes.add(dotted(node))
+            if dotted(node).endswith(".__dict__") and self.context.is_from_sibling(_root(node)):
+                self.marks.add(Mark.LOOKS_UP_BY_TEXT)
         else:
             self._change(node if dotted(node).endswith(".path") else node.value)
 
@@ -202,6 +277,21 @@ class Effects(ast.NodeVisitor):
         self._change(node.target)
         self._assign(node.target, self._origins(node.target))
 
+    def visit_Expr(self, node: ast.Expr) -> None:
+        self.generic_visit(node)
+        if isinstance(node.value, ast.Call) and self._is_unfamiliar(node.value.func):
+            self.may_change.update(*map(self._origins, ast.iter_child_nodes(node.value)))
+
+    def _is_unfamiliar(self, callee: ast.expr) -> bool:
+        first = _root(callee)
+        if self.context.summaries(dotted(callee)):
+            return False
+        if self.context.is_library(first) and first in self.context.owners:
+            package = self.context.full_name(first).split(".")[0]
+            return not (_FAMILIAR.fullmatch(package) or self.context.is_from_sibling(first))
+        is_own = first not in self.context.owners and not self.context.is_library(first)
+        return is_own and not isinstance(callee, ast.Attribute)
+
     def visit_Return(self, node: ast.Return) -> None:
         self.generic_visit(node)
         self._returns |= self._origins(node.value) if node.value else set()
@@ -213,6 +303,7 @@ class Effects(ast.NodeVisitor):
         self.changes.add(CLOSURES)
 
     def visit_Import(self, node: ast.Import | ast.ImportFrom) -> None:
+        self.imports.update(imports_of(node))
         for each in node.names:
             if each.asname or isinstance(node, ast.ImportFrom):
                 self._bind(each.asname or each.name)
@@ -257,6 +348,7 @@ class Effects(ast.NodeVisitor):
         inner.visit_all([node.key, node.value] if isinstance(node, ast.DictComp) else [node.elt])
         self.reads |= inner.reads
         self.changes |= inner.changes
+        self.marks |= inner.marks
         local = {
             name.id
             for loop in node.generators
@@ -276,6 +368,8 @@ class Effects(ast.NodeVisitor):
         self.later_reads |= inner.reads - local
         self.later_binds |= inner.binds & inner._globals
         self.later_changes |= inner.changes - local
+        self.later_imports |= inner.imports
+        self.later_marks |= inner.marks
         if inner.later_changes & local:
             self.later_changes.add(CLOSURES)
         self.has_inner_functions |= inner.has_code
@@ -291,6 +385,11 @@ class Effects(ast.NodeVisitor):
         inner.visit_all([*node.bases, *node.keywords, *fields, *node.body])
         self.reads |= inner.reads - self.always_binds
         self.changes |= inner.changes
+        for base in node.bases:
+            if self.context.sees_subclasses(_root(base)) and not self.context.is_library(
+                _root(base)
+            ):
+                self._change(base)
         self.has_inner_functions = True
         self._merge(inner, set())
         self._define(node)
@@ -305,6 +404,10 @@ class Effects(ast.NodeVisitor):
         else:
             self.visit(node.func)
         self.visit_all([*node.args, *node.keywords])
+        if dotted(node.func) == "exec":
+            self.reads.update(re.findall(r"\w+", " ".join(_texts(node))))
+            if not self._in_function or any(map(self._is_globals, node.args)):
+                self.changes.add(ANY_NAME)
         if dotted(node.func) == "map" and node.args:
             self._call(ast.Call(node.args[0], node.args[1:], []))
         self._call(ast.Call(self.context.unaliased(node.func), node.args, node.keywords))
@@ -316,42 +419,93 @@ class Effects(ast.NodeVisitor):
         summaries = self.context.summaries(callee)
         for summary in summaries:
             self.changes |= self._at(node, summary, summary.changes)
-            self.changes |= summary.changes & {RANDOM, SEED}
+            self.changes |= (summary.changes & {RANDOM, SEED}) | outside(summary.changes)
             self._keeps_state |= summary.keeps_state
             if summary.keeps_state and not self.context.defines(callee):
                 self.changes.add(SIBLINGS)
         if not summaries:
-            for argument in _written_by_library(node, last):
+            for argument in _written_by_library(node, callee):
                 self._change(argument)
         full = self.context.full_name(callee)
+        if not summaries and (mark := self._mark(node, full)):
+            self.marks.add(mark)
+        if RANDOM in self.changes or _DRAW.fullmatch(full):
+            self.marks.add(Mark.DRAWS)
         if _DRAW.fullmatch(full):
             if last.endswith("seed"):
                 self._bind(RANDOM)
                 self.changes.add(SEED)
             self.changes.add(RANDOM)
         elif self.context.is_library(first) and not full.startswith("sys.path."):
-            if _SETTING.fullmatch(last):
+            if last == "seterr":
+                values = [*node.args, *(each.value for each in node.keywords)]
+                is_quiet = all(_texts(each) in (["ignore"], ["warn"]) for each in values)
+                self.changes.add(QUIET if is_quiet else EVERYWHERE)
+            elif _SETTING.fullmatch(last) or (_CHANGING_METHODS.fullmatch(last) and first == "os"):
                 self._change(node.func)
         elif isinstance(node.func, ast.Attribute):
             is_unknown = not summaries and last not in _READING_METHODS
             is_function = self.context.is_module(dotted(node.func.value))
-            if (_CHANGING_METHODS.fullmatch(last) or is_unknown) and not is_function:
+            if (
+                _CHANGING_METHODS.fullmatch(last) or is_unknown or _works_in_place(node)
+            ) and not is_function:
                 self._change(node.func.value)
             if last in ("append", "insert", "extend", "update"):
                 held = self.shares.setdefault(_root(node.func), set())
                 held.update(*map(self._origins, node.args))
+
+    def _mark(self, call: ast.Call, name: str) -> Mark | None:
+        if name == "os.chdir":
+            return Mark.CHANGES_FOLDER
+        if name in ("warnings.simplefilter", "warnings.filterwarnings") and "error" in _texts(call):
+            return None if self._in_function else Mark.MAKES_WARNINGS_ERRORS
+        if name in ("importlib.import_module", "__import__", "runpy.run_path", "runpy.run_module"):
+            return Mark.IMPORTS_BY_TEXT
+        if name in ("vars", "dir", "inspect.getmembers") and call.args:
+            is_file = self.context.is_from_sibling(dotted(call.args[0]))
+            return Mark.LOOKS_UP_BY_TEXT if is_file else None
+        if name in ("eval", "exec", "globals") and self._in_function:
+            return Mark.LOOKS_UP_BY_TEXT
+        return Mark.READS_FILES if _READS_FILES.fullmatch(name.split(".")[-1]) else None
 
 
 def summarise(context: Context, node: _Function) -> Summary:
     return Effects(context).summarise(node)
 
 
-def _written_by_library(call: ast.Call, name: str) -> list[ast.expr]:
+def _written_by_library(call: ast.Call, callee: str) -> list[ast.expr]:
+    owner, _, name = callee.rpartition(".")
     function = vars(np).get(name)
     written = [keyword.value for keyword in call.keywords if keyword.arg == "out"]
     if isinstance(function, np.ufunc):
         return written + call.args[function.nin :]
-    return written + (call.args[:1] if _CHANGES_FIRST_ARGUMENT.fullmatch(name) else [])
+    if _works_in_place(call):
+        return written + call.args
+    if owner in ("np", "numpy") and (position := _position_of_out(name)):
+        written += call.args[position:]
+    is_method = owner.split(".")[-1] in ("list", "dict", "set", "ndarray")
+    if _CHANGES_FIRST_ARGUMENT.fullmatch(name) or (is_method and _CHANGING_METHODS.fullmatch(name)):
+        written += call.args[:1]
+    return written
+
+
+@functools.cache
+def _position_of_out(name: str) -> int | None:
+    try:
+        return list(inspect.signature(vars(np)[name]).parameters).index("out")
+    except (KeyError, TypeError, ValueError):
+        return None
+
+
+def _works_in_place(call: ast.Call) -> bool:
+    options = {each.arg or "": getattr(each.value, "value", None) for each in call.keywords}
+    overwrites = any(value for name, value in options.items() if name.startswith("overwrite_"))
+    return overwrites or options.get("copy") is False or options.get("inplace") is True
+
+
+def _texts(node: ast.AST) -> list[str]:
+    constants = (each.value for each in ast.walk(node) if isinstance(each, ast.Constant))
+    return [each for each in constants if isinstance(each, str)]
 
 
 def _root(node: ast.AST) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from enum import Enum
 from pathlib import Path
 
 _PYTHON_2 = re.compile(
@@ -16,13 +17,27 @@ _HELPER = re.compile(
 )
 
 
-class LoadError(Exception):
-    """`kind` is "syntax", "python2", "missing_package" or "error"."""
+class LoadErrorKind(str, Enum):
+    SYNTAX = "syntax"
+    PYTHON_2 = "python2"
+    MISSING_PACKAGE = "missing_package"
+    ERROR = "error"
 
-    def __init__(self, message: str, kind: str = "error") -> None:
+    def __str__(self) -> str:
+        return self.value
+
+
+class LoadError(Exception):
+    """`package` is the one that is not installed, if that is the `kind`."""
+
+    def __init__(
+        self, message: str, kind: LoadErrorKind = LoadErrorKind.ERROR, package: str | None = None
+    ) -> None:
         super().__init__(message)
-        self.kind = kind
-        self.file: Path | None = None  # Set where a whole file could not be read.
+        self.kind, self.package = kind, package
+        # Where a whole file could not be read: the file, and the functions that it seems to define.
+        self.file: Path | None = None
+        self.defines: tuple[str, ...] = ()
 
 
 class ImportFailure(LoadError, ImportError):
@@ -33,12 +48,13 @@ def place(file: Path | str, line: int | None = None) -> str:
     return Path(file).name + (f", line {line}" if line else "")
 
 
-def from_syntax(error: SyntaxError, file: str) -> LoadError:
+def from_syntax(error: SyntaxError, file: str, remedy: str = "") -> LoadError:
     where, text = place(file, error.lineno), (error.text or "").strip()[:100]
     if _PYTHON_2.search(text):
-        return LoadError(f"{where}: this is Python 2; convert it to Python 3: {text}", "python2")
-    remedy = "; save the file as UTF-8" if re.search("null bytes|codec", error.msg) else ""
-    return LoadError(f"{where}: {type(error).__name__}: {error.msg}{remedy}", "syntax")
+        return LoadError(
+            f"{where}: this is Python 2; convert it to Python 3: {text}", LoadErrorKind.PYTHON_2
+        )
+    return LoadError(f"{where}: {type(error).__name__}: {error.msg}{remedy}", LoadErrorKind.SYNTAX)
 
 
 def from_failure(error: BaseException, where: str, taken: set[str]) -> LoadError:
@@ -54,4 +70,5 @@ def from_failure(error: BaseException, where: str, taken: set[str]) -> LoadError
     # `from sigmoid import sigmoid` is how ports keep Octave's one file for each function.
     if _HELPER.fullmatch(name) or name in taken - {"tqdm"}:
         return ImportFailure(f"{where}: the file {name}.py, which it imports, is missing")
-    return ImportFailure(f"{where}: the package {name} is not installed", "missing_package")
+    message = f"{where}: the package {name} is not installed"
+    return ImportFailure(message, LoadErrorKind.MISSING_PACKAGE, name)

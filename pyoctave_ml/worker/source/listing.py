@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import contextlib
 import math
 import os
 import re
@@ -14,7 +15,7 @@ import numpy as np
 
 from ..signature import Signature
 from .errors import LoadError, place
-from .reading import SUFFIXES, Cell, dotted, read, statements
+from .reading import SUFFIXES, Cell, dotted, read, statements, text_of
 
 MAX_FILES = 2_000
 MAX_ENTRIES = 200_000
@@ -24,6 +25,8 @@ _SKIPPED = {"__macosx", "__pycache__", "site-packages", "node_modules"}
 _WRAPPERS = {"vectorize", "frompyfunc", "partial", "jit", "njit", "lambdify", "grad", "poly1d"}
 _UNKNOWN = ("varargin",)
 DEFINITION = re.compile(r"^def\s+(\w+)", re.MULTILINE)
+# In a notebook's JSON, a line may start after a written `\n`.
+_SEEMS_DEFINED = re.compile(r"(?:\b|\\n)def[ \t]+(\w+)")
 
 
 @dataclass
@@ -43,19 +46,30 @@ def survey(path: Path) -> Survey:
         return Survey([], [error])
     for file in files:
         try:
-            cells = read(file)
-            functions = Functions(file, cells).signatures.values()
+            cells, functions = read_functions(file)
         except LoadError as error:
-            error.file = file
             found.problems.append(error)
-            continue
-        except RecursionError:
-            found.problems.append(LoadError(f"{place(file)}: the code is nested too deeply"))
             continue
         with_imports = file in (path, path / "__init__.py")
         found.functions += [each for each in functions if with_imports or not each.imported]
         found.problems += [cell.error for cell in cells if cell.error and "def " in cell.text]
     return found
+
+
+def read_functions(file: Path) -> tuple[list[Cell], list[Signature]]:
+    """Parse a file and name its functions. A `LoadError` says which it seems to define."""
+    try:
+        cells = read(file)
+        return cells, list(Functions(file, cells).signatures.values())
+    except LoadError as error:
+        problem = error
+    except RecursionError:
+        problem = LoadError(f"{place(file)}: the code is nested too deeply")
+    problem.file = file
+    with contextlib.suppress(OSError):
+        if file.is_file():
+            problem.defines = tuple(dict.fromkeys(_SEEMS_DEFINED.findall(text_of(file))))
+    raise problem
 
 
 def _files(top: Path) -> Iterator[Path]:
@@ -136,7 +150,7 @@ class Functions:
         if isinstance(value, ast.Call):
             callee = dotted(value.func)
             wraps = callee.split(".")[-1] in _WRAPPERS and callee not in self._definitions
-            decorates = [dotted(each) in self._definitions for each in value.args] == [True]
+            decorates = len(value.args) == 1 and dotted(value.args[0]) in self._definitions
             return _UNKNOWN if wraps or decorates or self._makes_functions(callee) else None
         name = dotted(value)
         if name in self.signatures:

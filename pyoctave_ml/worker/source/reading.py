@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import io
 import json
 import re
 import textwrap
@@ -10,13 +11,15 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from .errors import LoadError, from_syntax, place
+from .errors import LoadError, LoadErrorKind, from_syntax, place
 
 MAX_CODE_MB = 2
 MAX_NOTEBOOK_MB = 100
 SUFFIXES = (".py", ".ipynb")
 
+_SKIMMED_CHARACTERS = 2**24
 _RUNS_ITS_BODY = re.compile(r"\s*%%(time|capture|prun)\b")
 _MAGICS = [
     (r"%time\s+(.*)", r"\1"),
@@ -53,7 +56,24 @@ def read(path: Path) -> list[Cell]:
     try:
         return [Cell(str(path), _parse(content))]
     except SyntaxError as error:
-        raise from_syntax(error, str(path)) from error
+        text = error.text or text_of(path)
+        remedy = "; save the file as UTF-8" if "\0" in text or "\ufffd" in text else ""
+        raise from_syntax(error, str(path), remedy) from error
+
+
+def text_of(path: Path) -> str:
+    """The start of a file that `read` refuses, for what can still be seen in it."""
+    with path.open(encoding="utf-8", errors="replace") as stream:
+        return stream.read(_SKIMMED_CHARACTERS)
+
+
+def with_code_appended(content: bytes, suffix: str, code: bytes) -> bytes:
+    """A readable .py file or notebook with more code at its end. Its lines keep their numbers."""
+    if suffix.lower() != ".ipynb":
+        return content + b"\n\n" + code
+    notebook = json.loads(content)
+    _cells_of(notebook).append({"cell_type": "code", "source": code.decode()})
+    return json.dumps(notebook).encode()
 
 
 def statements(node: ast.AST) -> Iterator[ast.stmt]:
@@ -89,19 +109,22 @@ def _parse(source: str | bytes) -> list[ast.stmt]:
         raise SyntaxError(str(error)) from error
 
 
+def _cells_of(notebook: dict[str, Any]) -> list[dict[str, Any]]:
+    cells: list[dict[str, Any]] = notebook.get("worksheets", [notebook])[0]["cells"]
+    return cells
+
+
 def _code(path: Path, content: bytes) -> list[tuple[int, str]]:
     """The text of each code cell, and its number among all the cells."""
     try:
-        notebook = json.loads(content)
-        cells = notebook.get("worksheets", [notebook])[0]["cells"]
         code = [
             (number, "".join(cell.get("source", cell.get("input", ""))))
-            for number, cell in enumerate(cells, 1)
+            for number, cell in enumerate(_cells_of(json.loads(content)), 1)
             if cell["cell_type"] == "code"
         ]
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         cause = f"it is not a readable notebook ({type(error).__name__}: {error})"
-        raise LoadError(f"{place(path)}: {cause}", "syntax") from error
+        raise LoadError(f"{place(path)}: {cause}", LoadErrorKind.SYNTAX) from error
     _limit(path, sum(len(text) for _, text in code), MAX_CODE_MB)
     return code
 
@@ -109,7 +132,7 @@ def _code(path: Path, content: bytes) -> list[tuple[int, str]]:
 def _cell(text: str, filename: str) -> Cell:
     if text.lstrip().startswith("%%") and not _RUNS_ITS_BODY.match(text):
         return Cell(filename, [])
-    lines = textwrap.dedent(re.sub(r"\r\n?", "\n", text)).split("\n")
+    lines = textwrap.dedent(io.StringIO(text, newline=None).read()).split("\n")
     # Only lines that Python rejects are rewritten, since `% n` may continue an expression.
     while True:
         try:
