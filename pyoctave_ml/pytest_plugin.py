@@ -59,11 +59,12 @@ class Parity:
             raise pytest.fail.Exception(str(error), pytrace=False) from None
         if not report:
             pytest.fail(str(report), pytrace=False)
-        lacking = [
-            n for n, why in report.not_checked.items() if why == f"not in {report.candidate}"
+        partial = [
+            f"{r.function}: {r.left_out:,} calls were left out"
+            for r in report.results
+            if r.left_out
         ]
-        is_whole_port = not callable(candidate) and against is not None
-        for note in report.notes + [f"{name} has no port" for name in lacking if is_whole_port]:
+        for note in report.notes + partial:
             warnings.warn(ParityWarning(note), stacklevel=2)
         return report
 
@@ -78,6 +79,7 @@ class Parity:
     def _recorded(self, against: Any, file: Path, options: dict[str, Any]) -> "Recording":
         """Under xdist each worker may write the file: atomically, and with the same bytes."""
         from pyoctave_ml.harness import Recording, record
+        from pyoctave_ml.harness.origin import identity, located
         from pyoctave_ml.harness.settings import Settings
 
         if against is None and not options.get("suite") and file.exists():
@@ -85,8 +87,12 @@ class Parity:
         if not self._config.getoption("parity_record"):
             if not file.exists():
                 raise CannotRun(f"{file} does not exist: run pytest --parity-record to make it")
-            recording = Recording.read(file)
-            if recording.request != Settings(**options).request():
+            recording, settings = Recording.read(file), Settings(**options)
+            if not recording.origin.is_of(identity(against), located(settings.script)):
+                raise CannotRun(
+                    f"{file} was made from another reference or script: run pytest --parity-record"
+                )
+            if recording.request != settings.request():
                 raise CannotRun(f"{file} was made with other options: run pytest --parity-record")
             return recording
         wanted = {name: options[name] for name in _RECORDED if name in options}

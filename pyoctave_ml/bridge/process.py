@@ -46,7 +46,7 @@ class Process:
         launch: Callable[[Path], tuple[Sequence[str], Mapping[str, str]]],
         max_reply: int = MAX_FRAME,
     ) -> None:
-        scratch = Path(tempfile.mkdtemp(prefix="pyoctave-ml-"))
+        self.scratch = scratch = Path(tempfile.mkdtemp(prefix="pyoctave-ml-")).resolve()
         self._log, self._max_reply, self._greeting = scratch / "log", max_reply, ""
         try:
             (scratch / "work").mkdir()

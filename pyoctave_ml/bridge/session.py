@@ -1,6 +1,7 @@
 """Batches of calls to one language, carried on through hangs and crashes."""
 
 import secrets
+import shutil
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ import numpy as np
 
 from pyoctave_ml.bridge.launch import Launcher
 from pyoctave_ml.bridge.process import Died, Hung, Process
+from pyoctave_ml.bridge.scratch import ScratchCopy
 from pyoctave_ml.errors import CannotRun
 from pyoctave_ml.worker.calls import Convention
 from pyoctave_ml.worker.outcomes import Outcome, Status, gather
@@ -24,9 +26,9 @@ SLICE_SECONDS = 0.5
 class Unloadable(CannotRun):
     """A function's file cannot be loaded. `kind` is as in `worker.source.LoadError`."""
 
-    def __init__(self, kind: str, message: str) -> None:
+    def __init__(self, kind: str, message: str, package: str = "") -> None:
         super().__init__(message)
-        self.kind = kind
+        self.kind, self.package = kind, package
 
 
 class Target(NamedTuple):
@@ -59,8 +61,15 @@ class Session:
         patience: int = 3,
         packages: Sequence[str] = (),
         launcher: Launcher | None = None,
+        copies: bool | ScratchCopy = False,
     ) -> None:
-        """A batch is given up after `patience` hangs or crashes."""
+        """A batch is given up after `patience` hangs or crashes.
+
+        With `copies`, code runs on a copy of its folders: that one, or a new one in each process.
+        """
+        self.copy = copies if isinstance(copies, ScratchCopy) else None
+        self._makes_copies = copies is True
+        self.departures: dict[tuple[Path, str], list[str]] = {}
         self.language, self.timeout, self._patience = language, timeout, patience
         self._packages, self._launcher = tuple(packages), launcher or Launcher()
         self._process: Process | None = None
@@ -77,6 +86,8 @@ class Session:
             if self._process is not None:
                 self._process.close()
             self._process, self._folders = self._launcher.start(self.language, self._packages), ()
+            if self._makes_copies:
+                self.copy = ScratchCopy(self._process.scratch / f"copy-{secrets.token_hex(4)}")
         return self._process
 
     @contextmanager
@@ -96,6 +107,8 @@ class Session:
             if self._lock.locked() or not (reusable and self._process.alive):
                 self._process.close()
             else:
+                if self._makes_copies and self.copy:
+                    shutil.rmtree(self.copy.root, ignore_errors=True)
                 self._launcher.release(self._process, self.language, self._packages)
             self._process = None
 
@@ -131,13 +144,15 @@ class Session:
         self, target: Target, calls: Sequence[Call], nout: int, convention: Convention
     ) -> list[Outcome]:
         process = self.start()
+        file, folders = self._copied(target)
         self.version = process.greeting()
         token = secrets.token_hex(8)
         request = {
             "token": token,
             "name": target.name,
-            "file": str(target.file),
-            "folders": cell(map(str, target.folders), (1, -1)),
+            "file": str(file),
+            "folders": cell(map(str, folders), (1, -1)),
+            "copies": str(self.copy.root) if self.copy else "",
             "slice": np.array([[SLICE_SECONDS]]),
         }
         if self.language == "Python":
@@ -157,7 +172,7 @@ class Session:
         packed = pack([request, *(value for call in calls for value in call.arguments)])
         reply = process.ask(packed, self.timeout + SLICE_SECONDS)
         try:
-            echo, kind, problem, *values = unpack(reply)
+            echo, kind, said, package, *values = unpack(reply)
             outcomes = [] if kind else gather(values)
             if echo != token or not (kind or 0 < len(outcomes) <= len(calls)):
                 raise Malformed("it answers another request")
@@ -165,5 +180,24 @@ class Session:
             process.close()
             raise Died(f"the process sent a damaged reply: {error}") from None
         if kind:
-            raise Unloadable(str(kind), str(problem)[:2000])
-        return outcomes
+            raise Unloadable(str(kind), self._with_real_paths(str(said)[:2000]), str(package)[:100])
+        self.departures[target.file, target.name] = str(said)[:2000].splitlines()
+        return [
+            outcome._replace(message=self._with_real_paths(outcome.message))
+            if outcome.message
+            else outcome
+            for outcome in outcomes
+        ]
+
+    def _copied(self, target: Target) -> tuple[Path, Sequence[Path]]:
+        """The paths to send. The Python worker reads the real code, and shows it only the copy."""
+        if self.copy is None:
+            return target.file, target.folders
+        for folder in (*target.folders, target.file.parent):
+            self.copy.add(folder)
+        if self.language == "Python":
+            return target.file, target.folders
+        return self.copy.of(target.file), [self.copy.of(folder) for folder in target.folders]
+
+    def _with_real_paths(self, message: str) -> str:
+        return message.replace(str(self.copy.root), "") if self.copy else message

@@ -2,13 +2,16 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from pyoctave_ml.cli import options
 from pyoctave_ml.errors import CannotRun
 from pyoctave_ml.figures import require_drawable
+
+if TYPE_CHECKING:
+    from pyoctave_ml.harness import Report
 
 
 def check(
@@ -32,6 +35,7 @@ def check(
     script: options.Script = None,
     inputs: options.Inputs = None,
     only: options.Only = None,
+    skip: options.Skip = None,
     mapping: options.Map = None,
     vectors: options.Vectors = None,
     strict: options.Strict = False,
@@ -51,15 +55,16 @@ def check(
     if plot:
         require_drawable(plot)
 
-    from rich.console import Console
-
     from pyoctave_ml import harness
     from pyoctave_ml.harness.drift import draw_drift
-    from pyoctave_ml.harness.rendering import render
+    from pyoctave_ml.harness.report import Interrupted
 
     try:
         with options.showing_progress() as progress:
             report = harness.check(candidate, against, progress=progress, **settings)
+    except Interrupted as interruption:
+        _print(interruption.report, as_json)
+        raise typer.Exit(130) from None
     except CannotRun as error:
         if as_json:
             print(json.dumps({"verdict": "undecided", "error": str(error), "results": []}))
@@ -68,9 +73,17 @@ def check(
         report.notes.append(
             f"{plot} was not drawn: no function with a history of costs was checked"
         )
+    _print(report, as_json)
+    raise typer.Exit(report.exit_code)
+
+
+def _print(report: "Report", as_json: bool) -> None:
+    from rich.console import Console
+
+    from pyoctave_ml.harness.rendering import render
+
     if as_json:
         print(json.dumps(report.to_dict(), indent=2))
     else:
         console = Console()
         render(report, console if console.is_terminal else Console(width=max(console.width, 110)))
-    raise typer.Exit(report.exit_code)

@@ -30,6 +30,7 @@ Inputs = Annotated[
     _inputs(metavar="SPEC", help="Shapes and domains, as 'X: m x n, y: m x 1 in {0,1}'."),
 ]
 Only = Annotated[list[str] | None, _inputs(metavar="NAME", help="Just these functions.")]
+Skip = Annotated[list[str] | None, _inputs(metavar="NAME", help="All but these functions.")]
 
 Map = Annotated[
     list[str] | None,

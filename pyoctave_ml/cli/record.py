@@ -20,6 +20,7 @@ def record(
     script: options.Script = None,
     inputs: options.Inputs = None,
     only: options.Only = None,
+    skip: options.Skip = None,
     vectors: options.Vectors = None,
     path: options.Paths = None,
     pkg: options.Packages = None,
@@ -34,9 +35,13 @@ def record(
         recording = harness.record(reference, output, progress=progress, **settings)
     for subject in recording.checks:
         print(f"{subject.signature.name}: {subject.oracle.count} cases ({subject.inputs})")
+        if subject.left_out:
+            print(f"  {subject.left_out:,} of the script's calls were left out")
     for name, why in (recording.undecided | recording.left_out).items():
         print(f"{name}: not recorded: {why}")
     for note in recording.notes:
         print(f"Note: {note}")
+    if script:
+        print(f"Note: {output} holds the data that {script.name} passes, so share it with care")
     octave = f"Octave {recording.octave_version}, " * bool(recording.octave_version)
     print(f"Wrote {output}, {output.stat().st_size / 1000:.0f} kB ({octave}seed {seed})")

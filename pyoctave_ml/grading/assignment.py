@@ -17,11 +17,17 @@ from pyoctave_ml.harness.agreement import Rounding
 from pyoctave_ml.harness.binding import Mapped, Part, parse_mappings
 from pyoctave_ml.harness.checking import is_recording
 from pyoctave_ml.harness.differences import output_names
+from pyoctave_ml.harness.inputs.cases import bulk
 from pyoctave_ml.harness.names import place_of
 from pyoctave_ml.harness.oracle import Recorded, Subject
 from pyoctave_ml.harness.planning import chosen_suite, selected
 from pyoctave_ml.harness.recording import Recording
 from pyoctave_ml.harness.settings import Settings
+from pyoctave_ml.harness.texts import anonymous
+from pyoctave_ml.worker.values import leaves
+
+# Of each function's calls in the script. Every submission is run on them.
+MAX_SCRIPT_ELEMENTS = 1_000_000
 
 _SHARED = ("timeout", "strict", "rtol", "atol", "pkg")
 _FOR_SUBMISSIONS = ("mapping", "zero_based", "row_major", "strict", "rtol", "atol")
@@ -79,7 +85,7 @@ class Assignment:
             return None
         signature = replace(subject.signature, outputs=(outputs[0],))
         cut = Recorded([trial._replace(expected=trial.expected[:1]) for trial in trials(subject)])
-        alone = Recording("", 0, checks=[replace(subject, signature=signature, oracle=cut)])
+        alone = replace(self.recording, checks=[replace(subject, signature=signature, oracle=cut)])
         return replace(self, cases=_encoded(alone.to_bytes()))
 
     def readings(self, function: str) -> list[tuple[str, list[Mapped]]]:
@@ -117,7 +123,9 @@ def prepare(
         lacking = [name for name in suite.names if place_of(name, recording.names()) is None]
         if not settings.only:
             recording.left_out |= dict.fromkeys(lacking, "the solution does not have it")
-    disputes = [] if solution_is_right or against is None else settle_disputes(recording, settings)
+    recording.checks = [_for_students(subject, recording.notes) for subject in recording.checks]
+    is_doubted = suite and against is not None and not solution_is_right
+    disputes = settle_disputes(recording, settings) if is_doubted else []
     ways = [
         {name: list(getattr(settings, name)) for name in names}
         for names in ((), ("zero_based",), ("row_major",), ("zero_based", "row_major"))
@@ -144,10 +152,32 @@ def _record(against: str | None, settings: Settings, options: dict[str, Any]) ->
     if settings.script or settings.inputs:
         raise CannotRun("a recording holds its own inputs: leave out --script and --inputs")
     whole = Recording.read(against)
+    if whole.stale:
+        raise CannotRun(whole.stale)
     names = selected(whole.names(), settings)
     checks = [subject for subject in whole.checks if subject.signature.name in names]
     undecided = {name: why for name, why in whole.undecided.items() if name in names}
-    return replace(whole, checks=checks, undecided=undecided)
+    request = whole.request | {"suite": settings.suite or whole.suite_name}
+    return replace(whole, checks=checks, undecided=undecided, request=request)
+
+
+def _for_students(subject: Subject, notes: list[str]) -> Subject:
+    """Leave out the script's text that no answer depends on, and its largest calls."""
+    name, idle, kept, elements = subject.signature.name, subject.idle_text, [], 0
+    for trial in trials(subject):
+        size = bulk((*trial.case.arguments, *trial.expected)) if trial.case.captured else 0
+        if elements + size <= MAX_SCRIPT_ELEMENTS:
+            elements += size
+            arguments = anonymous(trial.case.arguments, idle or ())
+            kept.append(trial._replace(case=trial.case._replace(arguments=arguments)))
+    values = (leaf for t in kept for value in t.case.arguments for leaf in leaves(value))
+    if idle is None and any(isinstance(value, str) for value in values):
+        raise CannotRun(
+            f"students would see the text that the script passes to {name}: record it again"
+        )
+    if left_out := subject.left_out + subject.oracle.count - len(kept):
+        notes.append(f"{name}: {left_out:,} of the script's calls are left out, for their size.")
+    return replace(subject, oracle=Recorded(kept), left_out=0)
 
 
 def _mappings(texts: Sequence[str], recording: Recording) -> dict[str, list[str]]:

@@ -1,4 +1,4 @@
-"""Checking the teacher's solution against the built-in suites, before anyone is graded by it."""
+"""Checking the teacher's solution against the named suite, before anyone is graded by it."""
 
 from dataclasses import dataclass, replace
 

@@ -57,6 +57,13 @@ class Verdict:
 
     def _unloadable(self, result: Result) -> Mark:
         said = self._said(result.reason)
+        if result.package and self.answer.parts[0].language == "Octave":
+            # Any submission may call a package's function, so a made-up reply would gain nothing.
+            message = (
+                f"It needs Octave's package {result.package}, which the grader has not loaded."
+            )
+            advice = "Install it, and grade again with --pkg."
+            return Mark(self.function, Status.PACKAGE, message, private=advice)
         if known := self._known_trouble(result.reason):
             return known
         if result.problem == "python2":
@@ -156,7 +163,7 @@ class Verdict:
 
     def _lacks(self, package: str) -> bool:
         if self.answer.parts[0].language == "Octave":
-            return package in (*self.assignment.options["pkg"], *self.library.imports)
+            return False
         python = runtime("Python", self.cell.isolation.python)
         kind = from_failure(ModuleNotFoundError(name=package), "", set()).kind
         is_there = python.has_package(package) or package in sys.stdlib_module_names

@@ -55,11 +55,14 @@ class Part(NamedTuple):
     order: tuple[int, ...] | None = None
 
     @classmethod
-    def of(cls, function: Function, mapped: Mapped, reference: Signature) -> "Part":
+    def of(
+        cls, function: Function, mapped: Mapped, reference: Signature, optional: Sequence[str] = ()
+    ) -> "Part":
+        """The function may lack the reference's last arguments, if they are `optional`."""
         if mapped.arguments is None:
             own = function.signature.inputs
-            # The course's runkMeans has a last argument that only draws. Ports may leave it out.
-            is_short = reference.inputs[len(own) :] == ("plot_progress",) and "varargin" not in own
+            lacking = reference.inputs[len(own) :]
+            is_short = lacking and set(lacking) <= set(optional) and "varargin" not in own
             return cls(function, tuple(range(len(own))) if is_short else None)
         places = [place_of(name, reference.inputs) for name in mapped.arguments]
         if None in places:
@@ -90,6 +93,9 @@ class Binding:
     @property
     def language(self) -> str:
         return self.parts[0].function.language
+
+    def departures(self) -> set[str]:
+        return {departure for part in self.parts for departure in part.function.departures()}
 
     def calls(self, part: Part, cases: Sequence[Case]) -> list[Call]:
         calls = [Call(self._inward(case.arguments), case.roles) for case in cases]

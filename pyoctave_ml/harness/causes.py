@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -62,7 +63,9 @@ def explain(judge: Judge, candidate: Binding, failing: Sequence[Judged]) -> Caus
         return _cause("only where the reference is NaN or Inf")
     if any(kind & {"timed out", "crashed"} for kind in kinds) or judge.subject.agreement.reach_unit:
         return None
-    if outputs := _wrong_outputs(failing):
+    outputs = _wrong_outputs(failing)
+    # The tests go by an array's largest element, so they cannot see a fault in a tiny one.
+    if outputs and not any(_each(partial(_close, within=1e-10), pairs) for pairs in outputs):
         for name, test in _TESTS.items():
             details = [test(pairs) for pairs in outputs]
             if all(details):
@@ -100,6 +103,8 @@ def _each(test: Callable[[Array, Array], bool], pairs: Sequence[_Pair]) -> bool:
 
 
 def _single_precision(pairs: Sequence[_Pair]) -> bool:
+    if any(pair.want.dtype.char in "fF" for pair in pairs):
+        return False
     is_single = all(
         np.array_equal(p.have, p.have.astype(np.complex64), equal_nan=True) for p in pairs
     )

@@ -60,14 +60,14 @@ def settle_reference(subject: Subject, oracle: Live) -> Live:
     A broadcast shows in errors or in larger results, and a built-in function has a known answer.
     Otherwise, two answers are never chosen between in silence.
     """
-    cases = next(oracle.inputs.batches(oracle.seed, 1 + _SAMPLE // subject.weight))
+    cases = next(replace(oracle, drawn=1 + _SAMPLE // subject.weight).cases())
     options = [oracle, replace(oracle, reference=other_vectors(oracle.reference))]
     runs = [[trial for trial in option.ask(cases) if not trial.moot] for option in options]
     if abs(len(runs[0]) - len(runs[1])) > len(cases) / 4 or not takes_vectors(runs[0]):
         return options[len(runs[1]) > len(runs[0])]
 
     def faults(side: int, candidate: Binding) -> int:
-        judge = Judge(replace(subject, oracle=options[side]), Tolerance())
+        judge = Judge(replace(subject, oracle=options[side]), Tolerance(waives=True))
         return len(failures(judge.run(candidate, runs[side])))
 
     if not faults(0, options[1].reference):

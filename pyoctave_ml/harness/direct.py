@@ -26,7 +26,7 @@ class OctaveFunction:
     """A .m function as a callable. Octave starts at the first call, and is restarted as needed.
 
     Python's integers go as doubles, and 1-D arrays as columns. A 1x1 double comes back as a float,
-    any other array with Octave's shape and class, and several outputs as a tuple.
+    any other array with Octave's shape and class, several outputs as a tuple, and none as None.
     """
 
     def __init__(
@@ -44,16 +44,17 @@ class OctaveFunction:
         self.__name__ = self._function.signature.name
 
     def __call__(self, *arguments: Any, nout: int | None = None) -> Any:
-        named = [name for name in self._function.signature.outputs if name != "varargout"]
+        declared = self._function.signature.outputs
+        usual = len([name for name in declared if name != "varargout"]) or len(declared)
         values = tuple(map(to_octave, arguments))
         self._refuse_opaque(values)
         call = Call(values, "?" * len(values))
-        (outcome,) = self._function.run([call], nout or max(len(named), 1), Convention())
+        (outcome,) = self._function.run([call], usual if nout is None else nout, Convention())
         if outcome.status is not Status.RETURNED:
             raise OctaveError(f"{self.__name__}: {outcome.message}")
         self._refuse_opaque(outcome.outputs)
         outputs = tuple(map(_for_python, outcome.outputs))
-        return outputs[0] if len(outputs) == 1 else outputs
+        return outputs if len(outputs) > 1 else next(iter(outputs), None)
 
     def _refuse_opaque(self, values: Sequence[Value]) -> None:
         if opaque := first_opaque(values):

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from pyoctave_ml.harness.binding import Binding
 from pyoctave_ml.harness.causes import explain
 from pyoctave_ml.harness.conventions import VECTOR_WORDS, settle, silent_trap, takes_vectors
 from pyoctave_ml.harness.differences import describe, output_names
-from pyoctave_ml.harness.judging import NOT_RUN, Judge, Judged
+from pyoctave_ml.harness.judging import NOT_RUN, Judge, Judged, as_clause
 from pyoctave_ml.harness.oracle import Subject, Trial, Undecided
 from pyoctave_ml.harness.report import Drift, Result
 from pyoctave_ml.harness.settings import Settings
@@ -23,8 +24,9 @@ ENOUGH_EVIDENCE = 10
 _KEPT_FAILURES, _KEPT_DRIFTS = 400, 12
 
 
-def examine(subject: Subject, candidate: Binding, settings: Settings, *, exact: bool) -> Result:
-    tolerance = Tolerance(settings.rtol, settings.atol, settings.strict, exact)
+def examine(
+    subject: Subject, candidate: Binding, settings: Settings, tolerance: Tolerance
+) -> Result:
     examination = _Examination(Judge(subject, tolerance, settings.lenient), candidate, settings)
     result = examination.result
     try:
@@ -35,6 +37,7 @@ def examine(subject: Subject, candidate: Binding, settings: Settings, *, exact: 
         result.verdict, result.reason = "undecided", str(error)
     except Unloadable as error:
         result.reason, result.problem = f"the candidate cannot be loaded: {error}", error.kind
+        result.package = error.package
     result.check = subject.agreement.describe(result.largest_error)
     return result
 
@@ -51,6 +54,7 @@ class _Examination:
         self.moot: Counter[str] = Counter()
         self.first_moot: dict[str, str] = {}
         self.reaches: set[int] = set()
+        self.is_scaled = False
 
     def run(self) -> None:
         settled = self.candidate.language != "Python"
@@ -58,6 +62,8 @@ class _Examination:
         for trials in self.subject.oracle.batches():
             places = [k for k, trial in enumerate(trials) if not trial.moot]
             usable = [trials[k] for k in places]
+            if usable and not self.is_scaled:
+                self.learn_scales(usable)
             if settled or not usable:
                 judged = self.judge.run(self.candidate, usable)
             else:
@@ -77,6 +83,12 @@ class _Examination:
                 kinds - {"finite"} and not self.settings.exhaustive
             ):
                 break
+
+    def learn_scales(self, trials: Sequence[Trial]) -> None:
+        ordinary = [trial for trial in trials if not trial.case.edge] or trials
+        agreement = self.subject.agreement.for_outputs([trial.expected for trial in ordinary])
+        self.subject = replace(self.subject, agreement=agreement)
+        self.judge, self.is_scaled = replace(self.judge, subject=self.subject), True
 
     def settle(self, trials: Sequence[Trial]) -> list[Judged]:
         self.candidate, judged = settle(self.judge, self.candidate, trials, self.settings.vectors)
@@ -107,6 +119,8 @@ class _Examination:
             result.ordinary_failed += not trial.case.edge
             result.failed_edges = sorted({*result.failed_edges, trial.case.edge} - {""})
             wrong = {mismatch.output for mismatch in finding.mismatches}
+            if not self.subject.agreement.separable:
+                wrong.add(None)
             ordinary = [] if trial.case.edge else [result.ordinary_wrong_outputs]
             for names in (result.wrong_outputs, *ordinary):
                 names[:] = [
@@ -125,8 +139,10 @@ class _Examination:
     def conclude(self) -> None:
         result = self.result
         result.cases -= self.moot.pop(NOT_RUN, 0)
-        result.no_evidence = dict(self.moot)
-        result.notes += [n if n.startswith("it ") else f"it gives {n}" for n in sorted(self.notes)]
+        result.no_evidence, result.left_out = dict(self.moot), self.subject.left_out
+        if self.failing:  # What was overlooked on the other cases says nothing of these.
+            self.notes = {note for each in self.failing for note in each.finding.notes}
+        result.notes += map(as_clause, sorted(self.notes))
         if (unit := self.subject.agreement.reach_unit) and self.reaches:
             bounds = dict.fromkeys(map(str, (min(self.reaches), max(self.reaches))))
             result.reach = f"{' to '.join(bounds)} {unit}"
@@ -134,9 +150,20 @@ class _Examination:
             self.report_difference()
         elif result.evidence >= max(1, min(ENOUGH_EVIDENCE, math.ceil(result.cases / 2))):
             result.verdict = "agree"
+            self.account_for_left_out()
         else:
             result.reason = f"only {result.evidence} of {result.cases} cases were evidence"
             result.reason += "".join(f": {self.first_moot[h]}" for h, _ in self.moot.most_common(1))
+
+    def account_for_left_out(self) -> None:
+        if count := self.subject.left_out:
+            remark = (
+                f"{count:,} of the script's calls were left out; docs/inputs.md gives the limits"
+            )
+            if self.settings.strict:
+                self.result.verdict, self.result.reason = "undecided", remark
+            else:
+                self.result.notes.append(remark)
 
     def report_difference(self) -> None:
         judge, candidate = self.judge, self.candidate

@@ -30,6 +30,9 @@ class Function(Protocol):
 
     def run(self, calls: Sequence[Call], nout: int, convention: Convention) -> list[Outcome]: ...
 
+    def departures(self) -> list[str]:
+        """How the function that has run differs from the one that an import would give."""
+
     def preamble(self) -> str:
         """The line that makes the function available in its own language."""
 
@@ -54,6 +57,10 @@ class FileFunction:
             self.signature.name, self.signature.file, self.folders, self.variables, self.forgetful
         )
         return self.session.run(target, calls, nout, convention)
+
+    def departures(self) -> list[str]:
+        assert self.signature.file
+        return self.session.departures.get((self.signature.file, self.signature.name), [])
 
     def preamble(self) -> str:
         name, folders = self.signature.name, [str(folder) for folder in self.folders]
@@ -116,6 +123,9 @@ class LiveFunction:
         except _Overdue:
             outcomes.append(Outcome(Status.TIMED_OUT, message=f"no answer in {self.timeout:g} s"))
         return (outcomes + [Outcome(Status.NOT_RUN)] * len(calls))[: len(calls)]
+
+    def departures(self) -> list[str]:
+        return []
 
     def preamble(self) -> str:
         name = self.signature.name

@@ -12,13 +12,13 @@ from pyoctave_ml.harness.binding import Binding
 from pyoctave_ml.harness.inputs.cases import FEWER_ARGUMENTS, NOT_SQUARE
 from pyoctave_ml.harness.names import padded, place_of
 from pyoctave_ml.harness.oracle import Live, Subject, Trial
-from pyoctave_ml.worker.outcomes import Outcome, Status
+from pyoctave_ml.worker.outcomes import Failure, Outcome, Status
 from pyoctave_ml.worker.values import Arguments, cell, is_numeric
 from pyoctave_ml.worker.wire import pack
 
 NOT_RUN = "the candidate was given up"
-# A port may refuse what its script never asked of it. These words in its error show that it did.
-_REFUSALS = {NOT_SQUARE: "square", FEWER_ARGUMENTS: "required positional"}
+# A port may refuse what its script never asked of it.
+_REFUSALS = {NOT_SQUARE: Failure.REFUSED, FEWER_ARGUMENTS: Failure.WRONG_CALL}
 
 
 class Judged(NamedTuple):
@@ -41,7 +41,8 @@ class Judge:
         """Judge trials that are not moot. Unless confirmed, a mismatch may yet be excused."""
         cases = [trial.case for trial in trials]
         outcomes = candidate.run(cases)
-        judged = [self._judge(*pair) for pair in zip(trials, outcomes, strict=True)]
+        remarks = candidate.departures()
+        judged = [self._judge(*pair, remarks) for pair in zip(trials, outcomes, strict=True)]
         if self.subject.agreement.random and len(cases) >= 10:
             again = candidate.run(cases)
             if all(
@@ -63,23 +64,23 @@ class Judge:
         trials = self.subject.oracle.measured([judged[k].trial for k in places])
         for k, trial in zip(places, trials, strict=True):
             if trial.noise is not None:
-                extra = judged[k].finding.notes
-                result[k] = self._judge(trial, judged[k].outcome)
-                result[k].finding.notes |= extra
+                result[k] = self._judge(trial, judged[k].outcome, judged[k].finding.notes)
         return result
 
-    def _judge(self, trial: Trial, outcome: Outcome) -> Judged:
+    def _judge(self, trial: Trial, outcome: Outcome, remarks: set[str]) -> Judged:
         if outcome.status is Status.NOT_RUN:
             return Judged(trial, outcome, Finding(moot=NOT_RUN))
         if outcome.status is Status.RETURNED:
-            outcome, finding = self._compare(trial, outcome)
+            outcome, finding = self._compare(trial, outcome, remarks)
         else:
             finding = Finding([Mismatch(outcome.status.words, outcome.message)])
         if finding.mismatches and (excuse := self._excuse(trial, outcome, finding)):
             finding = Finding(moot=excuse, notes={f"it differs, which is no fault, where {excuse}"})
         return Judged(trial, outcome, finding)
 
-    def _compare(self, trial: Trial, outcome: Outcome) -> tuple[Outcome, Finding]:
+    def _compare(
+        self, trial: Trial, outcome: Outcome, remarks: set[str]
+    ) -> tuple[Outcome, Finding]:
         arguments, expected, got = trial.case.arguments, trial.expected, outcome.outputs
         agreement, notes = self.subject.agreement, set()
         if len(got) > len(expected):
@@ -103,9 +104,11 @@ class Judge:
             text = f"returns {given} of {wanted} outputs" if given > 0 else "returns nothing"
             return outcome, Finding([Mismatch("outputs", text)])
         finding = agreement.judge(arguments, expected, got, trial.noise, self.tolerance)
-        finding.notes |= notes
+        finding.notes |= notes | remarks
         if self.tolerance.strict and finding.notes and not finding.mismatches:
-            finding.mismatches.append(Mismatch("strict", f"gives {min(finding.notes)}"))
+            finding.mismatches.append(
+                Mismatch("strict", as_clause(min(finding.notes)).removeprefix("it "))
+            )
         if 0 < outcome.flag <= len(arguments):
             name = padded(self.subject.signature.inputs, len(arguments), "input")[outcome.flag - 1]
             finding.mismatches.append(Mismatch("modified", f"modifies its argument {name}"))
@@ -126,9 +129,9 @@ class Judge:
             and _is_debris(trial)
         ):
             return ILL_CONDITIONED
-        if kinds == {"raised"} and _REFUSALS.get(trial.case.edge, "\0") in outcome.message:
+        if kinds == {"raised"} and _REFUSALS.get(trial.case.edge) == outcome.flag:
             return f"it refuses {trial.case.edge}"
-        if kinds & {"timed out", "crashed"}:
+        if kinds & {"timed out", "crashed"} or trial.case.captured or not self.tolerance.waives:
             return ""
         oracle = self.subject.oracle
         if isinstance(oracle, Live) and oracle.excuse:  # Asking now spares measuring the noise.
@@ -148,6 +151,10 @@ def _is_debris(trial: Trial) -> bool:
         for want, noise in zip(trial.expected, trial.noise or (), strict=False)
         if is_numeric(want) and want.size
     )
+
+
+def as_clause(note: str) -> str:
+    return note if note.startswith("it ") else f"it gives {note}"
 
 
 def failures(judged: Sequence[Judged]) -> list[Judged]:

@@ -14,7 +14,13 @@ from pyoctave_ml.harness.sides import Side
 
 
 def match(
-    candidate: Side, offered: Sequence[str], settings: Settings, report: Report, *, is_builtin: bool
+    candidate: Side,
+    offered: Sequence[str],
+    settings: Settings,
+    report: Report,
+    *,
+    is_builtin: bool,
+    asks_all: bool,
 ) -> dict[str, list[Mapped]]:
     """Return the candidate's functions for each of the reference's that it has.
 
@@ -26,11 +32,15 @@ def match(
     for name in mappings:
         if place_of(name, offered) is None:
             raise CannotRun(f"the mapping names {name}, which the reference does not have")
-    names = CLASSIFIER.names if offers_all and candidate.source is None else offered
-    wanted = {name: mappings.get(plain(name), [Mapped(name)]) for name in selected(names, settings)}
+    names = selected(offered, settings)
+    if offers_all and candidate.source is None:
+        names = [name for name in CLASSIFIER.names if name in names]
+    wanted = {name: mappings.get(plain(name), [Mapped(name)]) for name in names}
     paired = _present(candidate, wanted)
 
-    for name in CLASSIFIER.names if offers_all else wanted:
+    for name in wanted:
+        if asks_all or name in paired or candidate.hides(name):
+            report.asked.append(name)
         if name in paired:
             continue
         if plain(name) in mappings:
@@ -39,12 +49,12 @@ def match(
         if problem := candidate.hides(name):
             reason = f"the candidate cannot be loaded: {problem}"
             report.results.append(Result(name, reason=reason, problem=problem.kind))
-        else:
+        elif not offers_all or name in CLASSIFIER.names:
             report.not_checked[name] = f"not in {candidate.label}"
     if not settings.only:
         own = candidate.names() if candidate.source is not None else (suite or CLASSIFIER).names
         taken = {plain(mapped.name) for parts in (wanted | paired).values() for mapped in parts}
-        taken |= set(map(plain, offered)) if suite else set()
+        taken |= set(map(plain, offered if suite else settings.skip))
         report.not_checked |= {
             n: f"not in {report.reference}" for n in own if plain(n) not in taken
         }

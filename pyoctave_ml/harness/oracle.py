@@ -14,18 +14,21 @@ from pyoctave_ml.harness.agreement import Agreement, Rounding, Tolerance
 from pyoctave_ml.harness.agreement.base import Noise
 from pyoctave_ml.harness.binding import Binding
 from pyoctave_ml.harness.inputs.cases import Case, FirstFailing, Inputs, bulk
-from pyoctave_ml.harness.inputs.dice import batch_sizes
+from pyoctave_ml.harness.inputs.dice import LARGEST_BATCH, batch_sizes
 from pyoctave_ml.worker.outcomes import SINGULAR, Outcome, Status
 from pyoctave_ml.worker.signature import Signature
 from pyoctave_ml.worker.values import Arguments, first_opaque
 from pyoctave_ml.worker.wire import pack
 
-_ELEMENTS_AT_ONCE = 200_000
+_ELEMENTS_AT_ONCE, _FIXED_AT_FIRST = 200_000, 24
 _GAVE_UP = "the reference was given up after it hung or crashed three times"
 
 
+RETURNS_NOTHING = "it returns nothing"
+
+
 class NotChecked(Exception):
-    """A function is left out. That is reported, and changes no verdict."""
+    """A function cannot be run on both sides. If it was asked for, the run is undecided."""
 
 
 class Undecided(Exception):
@@ -60,7 +63,9 @@ class Oracle(Protocol):
 class Subject:
     """One check of one function, up to the candidate.
 
-    `inputs` says where the cases come from. `labels`, `unrolled` and `weight` are as in `Contract`.
+    `inputs` says where the cases come from. `labels`, `unrolled`, `optional` and `weight` are as
+    in `Contract`. `left_out` counts the script's calls that are not among the cases.
+    In a recording, `idle_text` has the places of text that no answer depends on, if they are known.
     """
 
     signature: Signature
@@ -71,6 +76,9 @@ class Subject:
     labels: tuple[str, ...] = ()
     unrolled: Mapping[str, str] = field(default_factory=dict)
     weight: int = 1
+    optional: tuple[str, ...] = ()
+    left_out: int = 0
+    idle_text: Sequence[str] | None = ()
 
 
 @dataclass(frozen=True)
@@ -93,19 +101,35 @@ class Recorded:
 
 @dataclass(frozen=True)
 class Live:
-    """Runs the reference. `doubt` says why its outputs show a case to be invalid, or returns ""."""
+    """Runs the reference on the `fixed` cases, and on so many `drawn` from the inputs.
+
+    `doubt` says why its outputs show a drawn case to be invalid, or returns "".
+    """
 
     reference: Binding
     inputs: Inputs
     agreement: Agreement
-    count: int
+    drawn: int
     seed: int
+    fixed: Sequence[Case] = ()
     excuse: Callable[[Arguments], str] | None = None
     doubt: Callable[[Case, Arguments], str] | None = None
 
+    @property
+    def count(self) -> int:
+        return len(self.fixed) + self.drawn
+
+    def cases(self) -> Iterator[list[Case]]:
+        """The first batch settles how the port is called, so it has cases of both kinds."""
+        drawn = self.inputs.batches(self.seed, self.drawn)
+        yield [*self.fixed[:_FIXED_AT_FIRST], *next(drawn, [])]
+        for start in range(_FIXED_AT_FIRST, len(self.fixed), LARGEST_BATCH):
+            yield list(self.fixed[start : start + LARGEST_BATCH])
+        yield from drawn
+
     def batches(self) -> Iterator[list[Trial]]:
         """Octave works on the next batch while the caller judges this one."""
-        batches = self.inputs.batches(self.seed, self.count)
+        batches = self.cases()
         if self.reference.language != "Octave":
             yield from map(self.ask, batches)
             return
@@ -158,7 +182,9 @@ class Live:
             raise Undecided(f"it returns {opaque.what}, which cannot be compared")
         if outcome.flag == SINGULAR:
             return Trial(case, (), "Octave warns of a singular matrix")
-        return Trial(case, outcome.outputs, self.doubt(case, outcome.outputs) if self.doubt else "")
+        if self.doubt and not case.captured:
+            return Trial(case, outcome.outputs, self.doubt(case, outcome.outputs))
+        return Trial(case, outcome.outputs)
 
     def _copies(self, trial: Trial) -> list[Case]:
         """The case itself, and its nudged copies: the same ones whenever they are asked for."""

@@ -1,26 +1,28 @@
 """`record`: run a reference once, and keep all that later checks will need."""
 
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
 import numpy as np
 
+from pyoctave_ml import syntax
+from pyoctave_ml.bridge.mfiles import read_signature
 from pyoctave_ml.errors import CannotRun
-from pyoctave_ml.harness.agreement import Agreement, Tolerance
 from pyoctave_ml.harness.contracts import CLASSIFIER, SUITES
 from pyoctave_ml.harness.conventions import settle_reference
 from pyoctave_ml.harness.functions import FileFunction
-from pyoctave_ml.harness.inputs.cases import bulk
+from pyoctave_ml.harness.inputs.clues import files_reached
 from pyoctave_ml.harness.names import padded
 from pyoctave_ml.harness.oracle import Live, NotChecked, Recorded, Subject, Trial, Undecided
+from pyoctave_ml.harness.origin import Origin, digest, identity, located
 from pyoctave_ml.harness.planning import Planner, selected
-from pyoctave_ml.harness.recording import Recording, digest
+from pyoctave_ml.harness.recording import Recording, require_writable
 from pyoctave_ml.harness.settings import PathLike, Settings
 from pyoctave_ml.harness.sides import SOURCE_SUFFIXES, Ambiguous, Side
+from pyoctave_ml.harness.texts import idle_places
+from pyoctave_ml.harness.tolerances import clues_of
 from pyoctave_ml.worker.signature import Signature
-
-MAX_CASE_ELEMENTS = 100_000
 
 
 def record(reference: Any = None, output: PathLike | None = None, **options: Any) -> Recording:
@@ -31,6 +33,8 @@ def record(reference: Any = None, output: PathLike | None = None, **options: Any
     settings = Settings(**options)
     if output is not None and Path(output).suffix.lower() in SOURCE_SUFFIXES:
         raise CannotRun(f"{output} is named like source code: call the recording NAME.rec")
+    if output is not None:
+        require_writable(Path(output))
     with Side(reference, settings, is_candidate=False) as side, np.errstate(all="ignore"):
         planner = Planner(side, settings)
         is_default = reference is None and not (settings.suite or settings.only)
@@ -42,13 +46,13 @@ def record(reference: Any = None, output: PathLike | None = None, **options: Any
         for name in names:
             try:
                 subjects = planner.subjects(name)
-                recording.checks += [_recorded(s, settings, recording.notes) for s in subjects]
+                recording.checks += [_recorded(subject, settings) for subject in subjects]
             except NotChecked as why:
                 recording.left_out[name] = str(why)
             except (Undecided, Ambiguous) as why:
                 recording.undecided[name] = str(why)
         recording.octave_version = side.octave_version
-        recording.sources = {path: digest(path) for path in _sources(side, settings)}
+        recording.origin = _origin(planner, settings)
     if not recording.checks:
         reasons = (recording.undecided | recording.left_out).items()
         raise CannotRun("nothing to record" + "".join(f"\n  {n}: {why}" for n, why in reasons))
@@ -57,7 +61,7 @@ def record(reference: Any = None, output: PathLike | None = None, **options: Any
     return recording
 
 
-def _recorded(subject: Subject, settings: Settings, notes: list[str]) -> Subject:
+def _recorded(subject: Subject, settings: Settings) -> Subject:
     oracle, name = subject.oracle, subject.signature.name
     assert isinstance(oracle, Live)
     if oracle.reference.language == "Python" and not settings.vectors:
@@ -65,19 +69,16 @@ def _recorded(subject: Subject, settings: Settings, notes: list[str]) -> Subject
     trials: list[Trial] = []
     settings.progress(name, 0, oracle.count)
     for batch in oracle.batches():
-        kept = [trial for trial in batch if bulk(trial.case.arguments) <= MAX_CASE_ELEMENTS]
-        if len(kept) < len(batch):
-            notes.append(f"{name}: cases of over {MAX_CASE_ELEMENTS:,} elements are not recorded")
-        trials += oracle.measured(kept)
+        trials += oracle.measured(batch)
         settings.progress(name, len(trials), oracle.count)
-    if subject.agreement.random:
-        trials = [t if t.moot else _without_draws(t, subject.agreement) for t in trials]
+    if subject.agreement.random:  # The bytes must not vary, so only the shapes are kept.
+        trials = [t._replace(expected=tuple(map(np.zeros_like, t.expected))) for t in trials]
     if all(trial.moot for trial in trials):
-        raise Undecided(
-            f"no case was evidence: {trials[0].moot if trials else 'all are too large'}"
-        )
+        raise Undecided(f"no case was evidence: {trials[0].moot}")
     trials = [trial._replace(case=trial.case._replace(recipe=None)) for trial in trials]
-    return replace(subject, signature=_with_outputs(subject, trials), oracle=Recorded(trials))
+    idle = idle_places(oracle.reference, trials, clues_of(oracle.reference).strings)
+    signature = _with_outputs(subject, trials)
+    return replace(subject, signature=signature, oracle=Recorded(trials), idle_text=idle)
 
 
 def _with_outputs(subject: Subject, trials: list[Trial]) -> Signature:
@@ -88,18 +89,29 @@ def _with_outputs(subject: Subject, trials: list[Trial]) -> Signature:
     return replace(signature, outputs=tuple(padded(signature.outputs or usual, count, "output")))
 
 
-def _without_draws(trial: Trial, agreement: Agreement) -> Trial:
-    """The bytes must not vary, so keep only the shape, and whether the draws kept the rules."""
-    own = agreement.judge(trial.case.arguments, trial.expected, trial.expected, None, Tolerance())
-    return trial._replace(expected=tuple(map(np.zeros_like, trial.expected)), moot=own.moot)
+def _origin(planner: Planner, settings: Settings) -> Origin:
+    reference = identity(planner.reference.source)
+    sources = {path: digest(path) for path in _sources(planner, settings)}
+    origin = Origin(reference, located(settings.script), sources)
+    if isinstance(reference, Path) and not (settings.only or settings.suite):
+        origin.neighbours = sorted(file.name for file in reference.glob("*.m"))
+    return origin
 
 
-def _sources(side: Side, settings: Settings) -> list[Path]:
-    """The reference's files, the .m files that they could call, and the script."""
-    functions = [function for function in side.functions if isinstance(function, FileFunction)]
+def _sources(planner: Planner, settings: Settings) -> list[Path]:
+    """The reference's files, all that they could call or load, and the script."""
+    functions = [f for f in planner.reference.functions if isinstance(f, FileFunction)]
     files = {function.signature.file for function in functions if function.signature.file}
-    for folder in {f for each in functions if each.language == "Octave" for f in each.folders}:
-        files |= {*folder.glob("[!.]*.m"), *folder.glob("private/[!.]*.m")}
-    if settings.script:
-        files.add(Path(settings.script).resolve())
-    return sorted(file for file in files if file.is_file())
+    folders = [f for each in functions if each.language == "Octave" for f in each.folders]
+    folders += [folder for calls in planner.capture.calls.values() for folder in calls.folders]
+    folders = list(dict.fromkeys(folders))
+    for folder in folders:
+        for pattern in ("[!.]*.m", "private/[!.]*.m", "@*/[!.]*.m"):
+            files |= {f for f in folder.glob(pattern) if f.is_file() and read_signature(f)}
+    code = files_reached([file for file in files if file.suffix == ".m"], folders)
+    names = {name for file in code for name in syntax.strings_written(syntax.read_source(file))}
+    names = {PurePath(name).name for name in names} | {f"{name}.mat" for name in names}
+    nearby = (file for folder in folders for file in (*folder.glob("*"), *folder.glob("[!.]*/*")))
+    data = [file for file in nearby if file.name in names and file.is_file()]
+    script = files_reached(filter(None, [located(settings.script)]), folders)
+    return sorted({*files, *code, *script, *data})

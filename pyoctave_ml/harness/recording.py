@@ -8,31 +8,43 @@ import json
 import os
 import struct
 import zlib
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, fields
 from itertools import islice
 from pathlib import Path
 from typing import Any, Self
 
+from pyoctave_ml.bridge.mfiles import read_signature
 from pyoctave_ml.errors import CannotRun
-from pyoctave_ml.files import replacing
+from pyoctave_ml.files import replacing, require_replaceable
+from pyoctave_ml.harness import version1
 from pyoctave_ml.harness.agreement import AGREEMENTS
-from pyoctave_ml.harness.inputs.cases import Case
-from pyoctave_ml.harness.oracle import NotChecked, Recorded, Subject, Trial, Undecided
+from pyoctave_ml.harness.inputs.cases import Case, bulk
+from pyoctave_ml.harness.oracle import (
+    RETURNS_NOTHING,
+    NotChecked,
+    Recorded,
+    Subject,
+    Trial,
+    Undecided,
+)
+from pyoctave_ml.harness.origin import Origin
 from pyoctave_ml.harness.settings import PathLike
 from pyoctave_ml.worker.signature import Signature
+from pyoctave_ml.worker.values import Value
 from pyoctave_ml.worker.wire import pack, unpack
 
-MAGIC, VERSION = b"pyoctave-ml recording ", 1
+MAGIC, VERSION = b"pyoctave-ml recording ", 2
 MAX_BYTES = 512 * 2**20
 
+_LEAST_SHARED = 1000
 _LENGTH = struct.Struct("<Q")
 
 
 @dataclass
 class Recording:
-    """`left_out` and `undecided` give the reason for each function that has no subject, and
-    `sources` the SHA-256 of each of the reference's files."""
+    """`left_out` and `undecided` give the reason for each function that has no subject.
+    `stale` says why it must be recorded again before it can give a verdict."""
 
     label: str
     seed: int
@@ -40,13 +52,25 @@ class Recording:
     checks: list[Subject] = field(default_factory=list)
     left_out: dict[str, str] = field(default_factory=dict)
     undecided: dict[str, str] = field(default_factory=dict)
-    sources: dict[Path, str] = field(default_factory=dict)
+    origin: Origin = field(default_factory=Origin)
     notes: list[str] = field(default_factory=list)
     request: dict[str, Any] = field(default_factory=dict)
+    stale: str = ""
+
+    @property
+    def is_builtin(self) -> bool:
+        return self.origin.reference is None
+
+    @property
+    def suite_name(self) -> str | None:
+        return self.request.get("suite")
 
     def names(self) -> list[str]:
         recorded = (subject.signature.name for subject in self.checks)
         return list(dict.fromkeys([*recorded, *self.undecided, *self.left_out]))
+
+    def returns_nothing(self, name: str) -> bool:
+        return self.left_out.get(name) == RETURNS_NOTHING
 
     def subjects(self, name: str, candidate: object = None) -> list[Subject]:
         if name in self.left_out:
@@ -55,13 +79,9 @@ class Recording:
             raise Undecided(self.undecided[name])
         return [subject for subject in self.checks if subject.signature.name == name]
 
-    def changed_sources(self) -> list[Path]:
-        """The sources that are still there, and are not as they were."""
-        present = [path for path in self.sources if path.is_file()]
-        return [path for path in present if digest(path) != self.sources[path]]
-
     def write(self, path: PathLike) -> None:
-        """Replace the file atomically."""
+        """Write the file, or atomically replace another recording."""
+        require_writable(Path(path))
         with replacing(Path(path)) as draft:
             draft.write_bytes(self.to_bytes(Path(path).resolve().parent))
 
@@ -77,18 +97,28 @@ class Recording:
         if too_large:
             raise CannotRun(f"{path} is too large: a recording has {MAX_BYTES >> 20} MiB at most")
         recording = cls.from_bytes(data, os.fspath(path), Path(path).resolve().parent)
-        if changed := recording.changed_sources():
+        if changed := recording.origin.changed_sources():
             names = ", ".join(source.name for source in changed)
-            recording.notes.append(f"{names} changed since this was recorded; record it again")
+            recording.stale = f"{names} changed since {path} was recorded: record it again"
+        for file in recording.origin.new_files():
+            if (signature := read_signature(file)) and signature.outputs:
+                recording.left_out[signature.name] = "it is newer than the recording"
         return recording
 
     def to_bytes(self, home: Path | None = None) -> bytes:
         """Sources are stored relative to `home`, and not at all without it."""
         trials = [_trials(subject) for subject in self.checks]
+        values, repeats = _without_repeats(
+            value
+            for group in trials
+            for trial in group
+            for value in (*trial.case.arguments, *trial.expected, *(trial.noise or ()))
+        )
         manifest = {
             "seed": self.seed,
             "octave_version": self.octave_version,
-            "sources": {_relative(p, home): sha for p, sha in self.sources.items() if home},
+            "origin": self.origin.to_json(home),
+            "repeats": repeats,
             "left_out": self.left_out,
             "undecided": self.undecided,
             "notes": self.notes,
@@ -96,16 +126,10 @@ class Recording:
             "checks": [_describe(*pair) for pair in zip(self.checks, trials, strict=True)],
         }
         text = json.dumps(manifest, separators=(",", ":")).encode()
-        values = [
-            value
-            for group in trials
-            for trial in group
-            for value in (*trial.case.arguments, *trial.expected, *(trial.noise or ()))
-        ]
         body = _LENGTH.pack(len(text)) + text + pack(values)
         if len(body) > MAX_BYTES:
             raise CannotRun(f"the recording would pass {MAX_BYTES >> 20} MiB: use fewer --cases")
-        return b"%s%d\n%s" % (MAGIC, VERSION, zlib.compress(body, 9))
+        return b"%s%d\n%s" % (MAGIC, VERSION, zlib.compress(body))
 
     @classmethod
     def from_bytes(cls, data: bytes, label: str = "a recording", home: Path = Path()) -> Self:
@@ -122,10 +146,14 @@ class Recording:
             body = stream.decompress(compressed, MAX_BYTES + 1)
             if len(body) > MAX_BYTES:
                 raise CannotRun(f"{label} is too large: it unpacks to over {MAX_BYTES >> 20} MiB")
-            if version != b"1" or not stream.eof or stream.unused_data:
+            if version not in (b"1", b"2") or not stream.eof or stream.unused_data:
                 raise ValueError("it is cut short or altered")
             end = _LENGTH.size + _LENGTH.unpack_from(body)[0]
-            manifest, values = json.loads(body[_LENGTH.size : end]), iter(unpack(body[end:]))
+            manifest = json.loads(body[_LENGTH.size : end])
+            if version == b"1":
+                manifest = version1.upgraded(manifest)
+            stored, repeats = unpack(body[end:]), manifest["repeats"]
+            values = (stored[repeats.get(str(place), place)] for place in range(len(stored)))
             return cls(
                 label,
                 int(manifest["seed"]),
@@ -133,7 +161,7 @@ class Recording:
                 [_restore(entry, values) for entry in manifest["checks"]],
                 dict(manifest["left_out"]),
                 dict(manifest["undecided"]),
-                {home / name: sha for name, sha in manifest["sources"].items()},
+                Origin.from_json(manifest["origin"], home),
                 list(manifest["notes"]),
                 dict(manifest["request"]),
             )
@@ -146,14 +174,28 @@ class Recording:
             raise CannotRun(f"{label} is damaged ({error}): restore it or record again") from error
 
 
-def digest(path: Path) -> str:
-    """Line ends do not count, since git changes them from system to system."""
-    with path.open("rb") as stream:
-        return hashlib.sha256(stream.read(MAX_BYTES).replace(b"\r\n", b"\n")).hexdigest()
+def require_writable(path: Path) -> None:
+    """Refuse to write a recording over anything else."""
+
+    def is_recording(file: Path) -> bool:
+        with file.open("rb") as stream:
+            return stream.read(len(MAGIC)) == MAGIC
+
+    require_replaceable(path, "a recording", is_recording)
 
 
-def _relative(path: Path, home: Path) -> str:
-    return Path(os.path.relpath(path, home) if path.anchor == home.anchor else path.name).as_posix()
+def _without_repeats(values: Iterable[Value]) -> tuple[list[Value], dict[str, int]]:
+    """A script passes the same large X again and again. Later copies point to the first."""
+    kept: list[Value] = []
+    firsts: dict[bytes, int] = {}
+    repeats: dict[str, int] = {}
+    for place, value in enumerate(values):
+        if bulk(value) >= _LEAST_SHARED:
+            first = firsts.setdefault(hashlib.sha256(pack([value])).digest(), place)
+            if first != place:
+                repeats[str(place)], value = first, ""
+        kept.append(value)
+    return kept, repeats
 
 
 def _trials(subject: Subject) -> Sequence[Trial]:
@@ -164,19 +206,23 @@ def _trials(subject: Subject) -> Sequence[Trial]:
 def _describe(subject: Subject, trials: Sequence[Trial]) -> dict[str, Any]:
     signature, agreement = subject.signature, subject.agreement
     kind = next(name for name, cls in AGREEMENTS.items() if cls is type(agreement))
+    stored = [each.name for each in fields(agreement) if each.compare]  # type: ignore[arg-type]
     return {
         "function": signature.name,
         "arguments": signature.inputs,
         "outputs": signature.outputs,
-        "agreement": {"kind": kind, **asdict(agreement)},  # type: ignore[call-overload]
+        "agreement": {"kind": kind} | {name: getattr(agreement, name) for name in stored},
         "inputs": subject.inputs,
         "suite": subject.suite,
         "labels": subject.labels,
         "unrolled": dict(subject.unrolled),
         "weight": subject.weight,
+        "optional": subject.optional,
+        "left_out": subject.left_out,
+        "idle_text": subject.idle_text,
         "trials": [
-            [t.case.roles, t.case.edge, t.moot, t.excuse, len(t.expected), len(t.noise or ())]
-            for t in trials
+            [case.roles, case.edge, moot, excuse, len(expected), len(noise or ()), case.captured]
+            for case, expected, moot, excuse, noise in trials
         ],
     }
 
@@ -187,18 +233,27 @@ def _restore(entry: dict[str, Any], values: Any) -> Subject:
             raise ValueError("values are missing")
         return taken
 
-    fields = {k: tuple(v) if isinstance(v, list) else v for k, v in entry["agreement"].items()}
+    given = {k: tuple(v) if isinstance(v, list) else v for k, v in entry["agreement"].items()}
     trials = [
-        Trial(Case(take(len(roles)), str(roles), str(edge)), take(nout), moot, excuse, take(noises))
-        for roles, edge, moot, excuse, nout, noises in entry["trials"]
+        Trial(
+            Case(take(len(roles)), str(roles), str(edge), captured=bool(captured)),
+            take(nout),
+            moot,
+            excuse,
+            take(noises),
+        )
+        for roles, edge, moot, excuse, nout, noises, captured in entry["trials"]
     ]
     return Subject(
         Signature(str(entry["function"]), tuple(entry["arguments"]), tuple(entry["outputs"])),
-        AGREEMENTS[str(fields.pop("kind"))](**fields),
+        AGREEMENTS[str(given.pop("kind"))](**given),
         Recorded(trials),
         str(entry["inputs"]),
         str(entry["suite"]),
         tuple(entry["labels"]),
         dict(entry["unrolled"]),
         max(int(entry["weight"]), 1),
+        tuple(entry["optional"]),
+        int(entry["left_out"]),
+        entry["idle_text"],
     )

@@ -1,5 +1,7 @@
 """A report as text for the terminal. Names and messages are users' text, so none is markup."""
 
+import shlex
+
 from rich import box
 from rich.console import Console
 from rich.table import Table
@@ -28,9 +30,23 @@ def render(report: Report, console: Console) -> None:
         say(line)
     octave = f"Octave {report.octave_version}, " if report.octave_version else ""
     tolerance = "" if report.tolerance == "default" else f", tolerance {report.tolerance}"
-    nothing = "" if report.results else ": nothing was checked"
-    verdict = Text(report.verdict + nothing, _STYLES[report.verdict])
-    console.print(verdict + Text(f" ({octave}seed {report.seed}{tolerance})"), soft_wrap=True)
+    rest = _printable(f" ({octave}seed {report.seed}{tolerance}): {_count(report)}")
+    console.print(Text.assemble((report.verdict, _STYLES[report.verdict]), rest), soft_wrap=True)
+
+
+def _count(report: Report) -> str:
+    """How much was checked, and the option that would accept the rest."""
+    checked, unchecked = report.checked, report.unchecked
+    if not report.asked:
+        return "nothing was checked"
+    noun = "function" if len(report.asked) == 1 else "functions"
+    count = f"{len(checked)} of {len(report.asked)} {noun} checked"
+    if not (checked and unchecked):
+        return count
+    option, names = "--skip", unchecked
+    if len(checked) < len(unchecked):
+        option, names = "--only", checked
+    return f"{count}. To accept that, use {option} {shlex.quote(','.join(names))}"
 
 
 def _printable(text: str) -> str:

@@ -45,10 +45,12 @@ class Result:
     """One check of one function.
 
     `evidence` counts the cases that could have told the sides apart, and `no_evidence` says why the
-    rest could not. `failed` has the 0-based places of the cases that differ, and `ordinary_failed`
+    rest could not. `left_out` counts the script's calls that were not compared.
+    `failed` has the 0-based places of the cases that differ, and `ordinary_failed`
     counts those that are no edge case. `wrong_outputs` names the outputs that ever differ, and
     `ordinary_wrong_outputs` those that differ on an ordinary case.
     `problem` is set if the candidate could not be loaded: a `LoadError` kind, or "ambiguous".
+    `package` names the one that is missing.
     """
 
     function: str
@@ -58,12 +60,14 @@ class Result:
     suite: str = ""
     cases: int = 0
     evidence: int = 0
+    left_out: int = 0
     no_evidence: dict[str, int] = field(default_factory=dict)
     largest_error: float = 0.0
     reach: str = ""
     vectors: str = ""
     reason: str = ""
     problem: str = ""
+    package: str = ""
     notes: list[str] = field(default_factory=list)
     failed: list[int] = field(default_factory=list)
     ordinary_failed: int = 0
@@ -77,23 +81,40 @@ class Result:
 
 @dataclass
 class Report:
-    """True only if the verdict is "agree", so `assert check(...)` is safe."""
+    """True only if the verdict is "agree", so `assert check(...)` is safe.
+
+    `asked` names the functions that must all be checked, and agree, for that.
+    """
 
     candidate: str
     reference: str
     seed: int
     octave_version: str = ""
+    asked: list[str] = field(default_factory=list)
     results: list[Result] = field(default_factory=list)
     not_checked: dict[str, str] = field(default_factory=dict)
     tolerance: str = "default"
     notes: list[str] = field(default_factory=list)
 
     @property
+    def checked(self) -> list[str]:
+        """The functions that agree or differ."""
+        verdicts: dict[str, set[Verdict]] = {}
+        for result in self.results:
+            verdicts.setdefault(result.function, set()).add(result.verdict)
+        return [name for name, own in verdicts.items() if "differ" in own or own == {"agree"}]
+
+    @property
+    def unchecked(self) -> list[str]:
+        """The functions that were asked for, and neither agree nor differ."""
+        checked = set(self.checked)
+        return [name for name in self.asked if name not in checked]
+
+    @property
     def verdict(self) -> Verdict:
-        verdicts = {result.verdict for result in self.results}
-        return (
-            "differ" if "differ" in verdicts else "agree" if verdicts == {"agree"} else "undecided"
-        )
+        if any(result.verdict == "differ" for result in self.results):
+            return "differ"
+        return "agree" if self.checked and not self.unchecked else "undecided"
 
     @property
     def exit_code(self) -> int:
@@ -104,7 +125,7 @@ class Report:
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
-        return {"verdict": self.verdict, **asdict(self)}
+        return {"verdict": self.verdict, "unchecked": self.unchecked, **asdict(self)}
 
     def __str__(self) -> str:
         from rich.console import Console
@@ -116,3 +137,11 @@ class Report:
         return text.getvalue()
 
     __repr__ = __str__
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C, with the verdicts that were reached before it."""
+
+    def __init__(self, report: Report) -> None:
+        super().__init__()
+        self.report = report

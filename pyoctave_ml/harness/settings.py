@@ -12,7 +12,7 @@ from pyoctave_ml.errors import CannotRun
 PathLike = str | os.PathLike[str]
 Progress = Callable[[str, int, int], None]
 
-_LISTS = ("only", "mapping", "zero_based", "row_major", "path", "pkg")
+_LISTS = ("only", "skip", "mapping", "zero_based", "row_major", "path", "pkg")
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,7 @@ class Settings:
     script: PathLike | None = None
     inputs: Any = None
     only: Sequence[str] = ()
+    skip: Sequence[str] = ()
     mapping: Sequence[str] = ()
     vectors: str | None = None
     strict: bool = False
@@ -58,7 +59,7 @@ class Settings:
             if isinstance(value, dict):
                 value = [f"{key}={item}" for key, item in value.items()]
             items = [value] if isinstance(value, str | os.PathLike) else value
-            if name in ("only", "zero_based", "pkg"):
+            if name in ("only", "skip", "zero_based", "pkg"):
                 items = [
                     part.strip() for item in items for part in str(item).split(",") if part.strip()
                 ]

@@ -74,6 +74,10 @@ class Side:
         session = self._sessions.get("Octave")
         return session.version.removeprefix("Octave ") if session else ""
 
+    @property
+    def has_uncopied_files(self) -> bool:
+        return any(s.copy and not s.copy.is_whole for s in self._sessions.values())
+
     def session(self, language: str) -> Session:
         if language not in self._sessions:
             self._sessions[language] = Session(
@@ -83,6 +87,8 @@ class Side:
                 patience=1 if self.is_candidate else 3,
                 packages=self._settings.pkg,
                 launcher=self._settings.launcher if self.is_candidate else Launcher(),
+                # The grader has made its own copy.
+                copies=isinstance(self.source, str | os.PathLike),
             )
         return self._sessions[language]
 

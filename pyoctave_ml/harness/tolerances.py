@@ -1,28 +1,73 @@
 """The agreement for a function that has no contract, from its text and from experiment."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from pyoctave_ml.bridge.launch import OCTAVE_SIDE
-from pyoctave_ml.harness.agreement.base import Tolerance
+from pyoctave_ml.harness.agreement.base import Agreement, Tolerance
 from pyoctave_ml.harness.agreement.rounding import Rounding, magnitude
 from pyoctave_ml.harness.binding import Binding, Part
 from pyoctave_ml.harness.functions import FileFunction
-from pyoctave_ml.harness.inputs.cases import Case, Inputs
+from pyoctave_ml.harness.inputs.cases import Case
 from pyoctave_ml.harness.inputs.clues import Clues
+from pyoctave_ml.harness.oracle import Undecided
+from pyoctave_ml.worker.signature import Signature
 from pyoctave_ml.worker.values import Arguments, Value
+from pyoctave_ml.worker.wire import pack
 
-_SAMPLE = 24
+_MAX_OUTPUTS = 16
 
 
-def fitted_rounding(reference: Binding, inputs: Inputs) -> Rounding:
-    function, clues = reference.parts[0].function, Clues(reference.signature)
+def clues_of(reference: Binding) -> Clues:
+    function = reference.parts[0].function
+    return Clues(function.signature, function.folders if isinstance(function, FileFunction) else ())
+
+
+def with_outputs(signature: Signature, count: int) -> Signature:
+    return replace(signature, outputs=(*signature.outputs, *["~"] * count)[:count])
+
+
+def with_every_output(reference: Binding, cases: Sequence[Case]) -> Binding:
+    """Ask a `varargout` for as many outputs as it gives without changing the earlier ones."""
+    answers, widest = [outcome.outputs for outcome in reference.run(cases)], reference
+    for count in range(len(reference.signature.outputs) + 1, _MAX_OUTPUTS + 1):
+        wider = replace(reference, signature=with_outputs(reference.signature, count))
+        more = [outcome.outputs for outcome in wider.run(cases)]
+        kept = (pack(new[: len(old)]) == pack(old) for old, new in zip(answers, more, strict=True))
+        if not (any(more) and all(kept)):
+            return widest
+        answers, widest = more, wider
+    return reference  # It gives as many as it is asked for.
+
+
+def fitted_agreement(
+    reference: Binding, preset: Agreement | None, sample: Callable[[], Sequence[Case]]
+) -> Agreement:
+    """A contract's agreement holds only as far as the reference bears it out."""
+    if preset is None or (preset.random and not _draws_as_described(reference, preset, sample())):
+        return _fitted_rounding(reference, sample)
+    return preset
+
+
+def _draws_as_described(reference: Binding, agreement: Agreement, cases: Sequence[Case]) -> bool:
+    """False if the reference draws nothing at all."""
+    first, second = ([outcome.outputs for outcome in reference.run(cases)] for _ in range(2))
+    if any(first) and list(map(pack, first)) == list(map(pack, second)):
+        return False
+    for case, outputs in zip(cases, first, strict=True):
+        if outputs and (fault := agreement.doubt(case.arguments, outputs)):
+            raise Undecided(f"the reference draws other random numbers than expected: it {fault}")
+    return True
+
+
+def _fitted_rounding(reference: Binding, sample: Callable[[], Sequence[Case]]) -> Rounding:
+    function, clues = reference.parts[0].function, clues_of(reference)
     agreement = Rounding(rough=clues.loses_digits)
     if not (isinstance(function, FileFunction) and (clues.cancels_against_one or clues.decomposes)):
         return agreement
-    cases = next(inputs.batches(0, _SAMPLE))
+    cases = sample()
     answers = [outcome.outputs for outcome in reference.run(cases)]
     if clues.cancels_against_one:
         agreement = replace(agreement, absolute=4e-15 * min(1, max(map(magnitude, answers))))

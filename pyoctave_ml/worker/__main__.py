@@ -14,29 +14,41 @@ from pathlib import Path
 import numpy as np
 
 from .calls import Convention, call
+from .copies import to_copy
 from .outcomes import flatten
 from .serving import Server
-from .source import LoadError, load_function
+from .source import LoadError, departures, load_function
 from .wire import pack, unpack
 
-_load = functools.cache(load_function)
+_load, _departures = functools.cache(load_function), functools.cache(departures)
+_chdir = os.chdir
+
+
+def _change_folder(copies: Path | None, path: str | Path | int) -> None:
+    """Code that names its own folder in full gets to the copy too."""
+    if isinstance(path, (str, Path)) and (copy := to_copy(Path(path).resolve(), copies)).is_dir():
+        path = copy
+    _chdir(path)
 
 
 def answer(packed: bytes) -> bytes:
     """Run a request's calls until its slice of time is used; bridge/m/pyoctave_answer.m's twin."""
     request, *values = unpack(packed)
     root, *search = (Path(folder) for folder in request["folders"].ravel())
+    copies = Path(request["copies"]) if request["copies"] else None
+    os.chdir = functools.partial(_change_folder, copies)
+    place = Path(request["file"]), request["name"], root, tuple(search), copies
     try:
-        function = _load(Path(request["file"]), request["name"], root, tuple(search))
+        function, unlike_an_import = _load(*place), _departures(*place)
     except LoadError as error:
-        return pack([request["token"], error.kind, str(error)])
+        return pack([request["token"], error.kind, str(error), ""])
     convention = Convention(request["vectors"], request["integers"])
     rest, outcomes, end = iter(values), [], time.monotonic() + request["slice"].item()
     for roles in request["roles"].split(","):
         outcomes.append(call(function, tuple(islice(rest, len(roles))), roles, convention))
         if time.monotonic() > end:
             break
-    return pack([request["token"], "", "", *flatten(outcomes)])
+    return pack([request["token"], "", "\n".join(unlike_an_import), "", *flatten(outcomes)])
 
 
 def main() -> None:

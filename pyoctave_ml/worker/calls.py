@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dis
 import traceback
 from collections.abc import Callable
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .objectives import Scripted, build
-from .outcomes import Outcome, Status
+from .outcomes import Failure, Outcome, Status
 from .values import Arguments, Objective, Value, from_python, is_sparse
 from .wire import pack
 
@@ -49,7 +50,7 @@ def call(
         several = result if isinstance(result, tuple) else () if result is None else (result,)
         outputs = [from_python(output) for output in several]
     except (Exception, SystemExit) as error:
-        return Outcome(Status.RAISED, message=_describe(error))
+        return Outcome(Status.RAISED, (), _describe(error), _failure(error))
     modified = 0
     for place, value in enumerate(given):
         if isinstance(value, Scripted):
@@ -90,6 +91,22 @@ def _fingerprint(value: Any) -> bytes:
     if isinstance(value, (dict, list)):
         return pack([from_python(value)])
     return pack([from_python(value).sorted_indices()]) if is_sparse(value) else b""
+
+
+def _failure(error: BaseException) -> Failure:
+    """Tell from where the error arose, since its text may say anything."""
+    steps = list(traceback.walk_tb(error.__traceback__))[1:]
+    if not steps:
+        return Failure.WRONG_CALL if isinstance(error, TypeError) else Failure.ERROR
+    first, last = steps[0][0], steps[-1][0]
+    place = error.__traceback__
+    while place and place.tb_next:
+        place = place.tb_next
+    is_deliberate = place and dis.opname[last.f_code.co_code[place.tb_lasti]] == "RAISE_VARARGS"
+    is_own = last.f_code.co_filename == first.f_code.co_filename
+    module = str(last.f_globals.get("__name__"))
+    is_algebra = module.startswith(("numpy.linalg", "scipy.linalg"))
+    return Failure.REFUSED if is_deliberate and (is_own or is_algebra) else Failure.ERROR
 
 
 def _describe(error: BaseException) -> str:

@@ -26,9 +26,17 @@ class Status(IntEnum):
         return self.name.lower().replace("_", " ")
 
 
+class Failure(IntEnum):
+    """How a call came to raise."""
+
+    ERROR = 0
+    WRONG_CALL = 1  # The function does not take that many arguments.
+    REFUSED = 2  # It checked its input, or a routine of linear algebra did.
+
+
 class Outcome(NamedTuple):
-    """`flag` is the 1-based place of an argument that the call modified, or `SINGULAR` if Octave
-    warned of a singular matrix."""
+    """`flag` is the 1-based place of an argument that the call modified, `SINGULAR` if Octave
+    warned of a singular matrix, or the `Failure` of a call that raised."""
 
     status: Status
     outputs: Arguments = ()
@@ -51,7 +59,7 @@ def gather(values: Sequence[Value]) -> list[Outcome]:
     for status, count, flag in table.astype(int).tolist():
         content = tuple(islice(rest, count))
         if status:  # The other statuses are the caller's to give: NOT_RUN would excuse the case.
-            outcomes.append(Outcome(Status.RAISED, message=str(content[0])[:2000]))
+            outcomes.append(Outcome(Status.RAISED, (), str(content[0])[:2000], flag))
         else:
             outcomes.append(Outcome(Status.RETURNED, content, "", flag))
     return outcomes

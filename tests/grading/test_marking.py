@@ -216,7 +216,7 @@ def test_a_solution_in_python_grades_octave(tmp_path):
 def test_cases_in_dispute_cost_nobody(tmp_path):
     strict = "function p = predict(theta, X)\np = X * theta > 0;\nend"
     solution = str(write(tmp_path, {"predict.m": strict}))
-    task, (dispute,) = prepare(solution, cases=60)
+    task, (dispute,) = prepare(solution, cases=60, suite="ex2")
     assert 0 < dispute.count < 60 and (dispute.examples[0].expected, dispute.examples[0].got) == (
         "0",
         "1",
@@ -224,12 +224,14 @@ def test_cases_in_dispute_cost_nobody(tmp_path):
     right = {"a.py": SIGMOID + PREDICT}
     assert mark(right, task)["predict"].status is Status.RIGHT
     assert mark({"predict.m": strict}, task)["predict"].status is Status.RIGHT
-    task, disputes = prepare(solution, cases=60, solution_is_right=True)
+    task, disputes = prepare(solution, cases=60, suite="ex2", solution_is_right=True)
     assert not disputes and mark(right, task)["predict"].status is Status.EDGE
 
 
 def test_a_solution_that_is_wrong_everywhere_gives_no_zero(tmp_path):
-    task, _ = prepare(str(write(tmp_path, {"a.py": SIGMOID.replace("1 /", "5 + 1 /")})), cases=20)
+    task, _ = prepare(
+        str(write(tmp_path, {"a.py": SIGMOID.replace("1 /", "5 + 1 /")})), cases=20, suite="ex2"
+    )
     assert mark({"a.py": SIGMOID}, task)["sigmoid"].status is Status.NO_EVIDENCE
 
 

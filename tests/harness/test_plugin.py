@@ -34,7 +34,10 @@ def test_recording_under_xdist_then_running_without_octave(m_file, write, tmp_pa
     assert "1 failed, 1 passed" in replayed
     assert "f: differ" in replayed
     test = tmp_path / "test_port.py"
-    test.write_text(test.read_text().replace("n x 1", "1 x n"))
+    m_file("y = f (x)", "y = round (x);", "other")
+    test.write_text(test.read_text().replace('"matlab"', '"other"'))
+    assert "made from another reference" in run_pytest(tmp_path)
+    test.write_text(test.read_text().replace('"other"', '"matlab"').replace("n x 1", "1 x n"))
     assert "made with other options" in run_pytest(tmp_path)
     assert "2 failed" in run_pytest(tmp_path, "--parity-live", OCTAVE_EXECUTABLE="absent")
 

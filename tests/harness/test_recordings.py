@@ -40,7 +40,9 @@ def test_the_same_seed_gives_the_same_bytes_and_changes_are_seen(m_file, write, 
     source.write_bytes(source.read_bytes().replace(b"\n", b"\r\n"))
     assert not check({"f": np.cumsum}, files[0]).notes
     m_file("y = f (x)", "y = cumprod (x);")
-    assert "f.m changed" in check({"f": np.cumsum}, files[0]).notes[0]
+    report = check({"f": np.cumsum}, files[0])
+    assert report.verdict == "undecided"
+    assert "f.m changed" in report.results[0].reason
     source.unlink()
     assert check({"f": np.cumsum}, files[0])
 
@@ -68,7 +70,7 @@ def recompressed(data, change):
             lambda data: recompressed(data, lambda body: body.replace(b'"logic"', b'"other"')),
             "damaged",
         ),
-        (lambda data: data.replace(b"recording 1", b"recording 2", 1), "newer"),
+        (lambda data: data.replace(b"recording 1", b"recording 3", 1), "newer"),
         (lambda data: recompressed(data, lambda body: bytes(3 << 20)), "too large"),
         (lambda data: data + bytes(3 << 20), "too large"),
         (lambda data: b"\x80\x04 a pickle", "no recording"),
@@ -84,12 +86,45 @@ def test_a_bad_file_is_refused(tmp_path, monkeypatch, spoil, complaint):
 
 
 def test_a_failed_recording_loses_nothing(m_file, write):
-    old, source = write("old.rec", "precious"), m_file("y = f (x)", "error ('broken');")
+    old, source = write("old.rec", ""), m_file("y = f (x)", "error ('broken');")
+    old.write_bytes(VERSION_1.read_bytes())
     with pytest.raises(CannotRun, match="broken"):
         record(source, old, inputs="x: real")
     with pytest.raises(CannotRun, match="named like source"):
         record(source, source, inputs="x: real")
-    assert old.read_text() == "precious"
+    assert old.read_bytes() == VERSION_1.read_bytes()
+    data = write("scores.txt", "precious")
+    with pytest.raises(CannotRun, match="is not a recording"):
+        record(m_file("y = f (x)", "y = x;"), data, inputs="x: real")
+    assert data.read_text() == "precious"
+
+
+def test_a_function_that_is_newer_than_the_recording_is_asked_for(m_file, write, tmp_path):
+    record(m_file("y = f (x)", "y = x;").parent, tmp_path / "f.rec", inputs="x: real", cases=10)
+    write("matlab/notes.m", "disp (1)")
+    assert check({"f": lambda x: x}, tmp_path / "f.rec")
+    m_file("y = g (x)", "y = x;")
+    assert check({"f": lambda x: x}, tmp_path / "f.rec").unchecked == ["g"]
+
+
+def test_data_that_a_function_loads_is_a_source_and_another_script_is_not(m_file, write, tmp_path):
+    folder, file = m_file("y = f (x)", "y = x * load ('k.txt');").parent, tmp_path / "f.rec"
+    write("matlab/k.txt", "2"), write("matlab/other.m", "disp (1)")
+    record(folder, file, inputs="x: real", cases=10)
+    write("matlab/other.m", "disp (2)")
+    assert check({"f": lambda x: 2 * x}, file)
+    write("matlab/k.txt", "3")
+    assert check({"f": lambda x: 2 * x}, file).verdict == "undecided"
+
+
+def test_a_large_call_is_recorded_and_its_array_is_stored_once(m_file, write, tmp_path):
+    m_file("s = total (x, k)", "s = k * sum (x);")
+    script = write("matlab/main.m", "x = rand (120000, 1); for k = 0.5:3, total (x, k); end")
+    record(script.parent, tmp_path / "total.rec", script=script, cases=10)
+    assert (tmp_path / "total.rec").stat().st_size < 1e6
+    assert check({"total": lambda x, k: k * x.sum()}, tmp_path / "total.rec")
+    (result,) = check({"total": lambda x, k: k * x[:65535].sum()}, tmp_path / "total.rec").results
+    assert result.failed == [0, 1, 2]
 
 
 def test_a_python_reference_is_recorded_as_it_is_meant_or_not_at_all(m_file):

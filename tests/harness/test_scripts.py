@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as hnp
 
 from pyoctave_ml.harness import check
-from pyoctave_ml.harness.inputs.captured.variation import vary
+from pyoctave_ml.harness.inputs.captured.variation import as_made, vary
 from pyoctave_ml.harness.inputs.dice import Dice
 from pyoctave_ml.worker.outcomes import Outcome, Status
 from pyoctave_ml.worker.signature import Signature
@@ -112,7 +112,7 @@ def test_thresholds_modes_and_defaults_in_the_code_are_reached(m_file, write):
         "scale": lambda x, k=4: k * x,
     }
     assert [r.verdict for r in check(wrong, script.parent, script=script).results] == ["differ"] * 3
-    assert check({"scale": lambda x, k: k * x}, script.parent, script=script)
+    assert check({"scale": lambda x, k: k * x}, script.parent, script=script, only="scale")
 
 
 def test_handles_uncalled_functions_and_a_script_that_stops(m_file, write):
@@ -129,12 +129,12 @@ def test_handles_uncalled_functions_and_a_script_that_stops(m_file, write):
     assert "no data" in check(port, script.parent, script=script, only="later").results[0].reason
 
 
-def test_calls_outlive_a_script_that_hangs_and_are_sampled(m_file, write):
+def test_calls_outlive_a_script_that_hangs(m_file, write):
     m_file("y = twice (x)", "y = 2 * x;")
     script = write("matlab/main.m", "while (true), twice (rand ()); end")
     report = check({"twice": lambda x: 2 * x}, script.parent, script=script, timeout=0.3)
     assert report, report
-    assert report.results[0].cases == 600
+    assert report.results[0].cases > 600
     assert "stopped early" in report.notes[0]
 
 
@@ -169,10 +169,8 @@ def test_any_call_can_be_varied_and_shrunk_within_its_classes(call):
         return [getattr(leaf, "dtype", str) for value in arguments for leaf in leaves(value)]
 
     with np.errstate(all="ignore"):
-        inputs = vary(
-            [call], Signature("f", ("x", "y", "k"), ("z",)), accept_all, accept_all
-        ).inputs
-        dice = Dice(0)
-        cases = [*inputs.examples, *(spec.draw(dice) for spec in inputs.specs * 5)]
+        varied = vary([call], Signature("f", ("x", "y", "k"), ("z",)), accept_all, accept_all)
+        inputs, dice = varied.inputs, Dice(0)
+        cases = [as_made(call, varied.roles), *(spec.draw(dice) for spec in inputs.specs * 5)]
         inputs.shrink(cases[-1], lambda smaller: cases.extend(smaller))
     assert all(classes(case.arguments) == classes(call) for case in cases)

@@ -78,6 +78,10 @@ def test_a_jump_at_an_exact_tie_is_never_excused(versus, port, body):
     assert result.difference.inputs["x"].endswith("0.5")
 
 
+def test_a_comment_is_not_code(versus):
+    assert versus(np.min, "%{\nthe\nglobal minimum\n%}\ny = min (x);").verdict == "agree"
+
+
 def test_agreeing_on_nan_alone_is_undecided(versus):
     assert versus(lambda x: np.nan, "y = NaN;").verdict == "undecided"
 

@@ -1,5 +1,6 @@
 """Solutions whose verdicts are known, and holding the harness to those verdicts."""
 
+import ast
 import importlib
 import pkgutil
 import re
@@ -12,13 +13,12 @@ from typing import Any
 from pyoctave_ml.files import OCTAVE_REF
 from pyoctave_ml.harness import Recording, Report, check
 from pyoctave_ml.harness.names import plain
+from pyoctave_ml.syntax import split_functions
 from tests.verdicts import groups
 from tests.verdicts.remembering import remembered
 
 SOLUTIONS = Path(__file__).parent / "solutions"
 
-_DEFINITION = re.compile(r"^(?=def |function )", re.MULTILINE)
-_NAME = re.compile(r"(?:def|function) (?:[^(]*=[ .\n]*)?(\w+) *\(")
 _BROKEN = re.compile(r"NameError|UnboundLocalError|undefined|cannot be loaded")
 
 
@@ -59,14 +59,15 @@ class Solution:
         if not self.edit:
             return text
         old, new = self.edit
-        own = {plain(k): v for k, v in _definitions(text).items()}.get(plain(self.function), "")
+        definitions = _definitions(self.file, text)
+        own = next((v for k, v in definitions.items() if plain(k) == plain(self.function)), "")
         scope = own if old in own else text
         if scope.count(old) != 1:
             raise ValueError(f"{self}: {old!r} is there {scope.count(old)} times, not once")
         return text.replace(scope, scope.replace(old, new))
 
     def definitions(self) -> dict[str, str]:
-        return _definitions(self.source())
+        return _definitions(self.file, self.source())
 
     def written(self, folder: Path) -> Path:
         """Write the solution as a user would keep it, and return what to check."""
@@ -74,7 +75,7 @@ class Solution:
             (folder / "mine.py").write_text(self.source(), "utf-8")
             return folder / "mine.py"
         for name, text in self.definitions().items():
-            (folder / f"{name}.m").write_text(text, "utf-8")
+            (folder / f"{name}.m").write_text(text + "\n", "utf-8")
         return folder
 
     def functions(self) -> dict[str, Any]:
@@ -84,8 +85,11 @@ class Solution:
         return {name: namespace[name] for name in self.definitions()}
 
 
-def _definitions(text: str) -> dict[str, str]:
-    return {name[1]: part for part in _DEFINITION.split(text) if (name := _NAME.match(part))}
+def _definitions(file: str | Path, text: str) -> dict[str, str]:
+    if Path(file).suffix == ".m":
+        return {function.header.name: function.text for function in split_functions(text)}
+    functions = (node for node in ast.parse(text).body if isinstance(node, ast.FunctionDef))
+    return {node.name: ast.get_source_segment(text, node) for node in functions}
 
 
 @dataclass(frozen=True)
@@ -107,6 +111,8 @@ class Group:
                 report = self._check(solution, hasty if is_hasty else thorough)
                 if is_hasty and report.verdict != "differ":
                     report = self._check(solution, thorough)
+                # A solution need not have every function of its suite.
+                report.asked = [name for name in report.asked if name not in report.not_checked]
                 # An edit that merely breaks the code would differ without proving anything.
                 is_broken = any(_BROKEN.search(result.reason) for result in report.results)
                 if report.verdict != solution.verdict or is_broken != solution.lacks_helper:

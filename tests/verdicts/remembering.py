@@ -60,4 +60,5 @@ def remembered(reference: Path | None, **options: Any) -> Iterator[tuple[Recordi
                     few = replace(oracle, trials=[oracle.trials[0][:30]], most=3)
                     hasty.append(replace(subject, oracle=few))
         recording = Recording(side.label, settings.seed, side.octave_version, thorough)
+        recording.origin.reference, recording.request = reference, settings.request()
         yield recording, replace(recording, checks=hasty)

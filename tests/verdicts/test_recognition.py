@@ -66,5 +66,7 @@ def test_a_learners_file_agrees_with_the_built_in_reference(tmp_path):
 def test_the_port_agrees_with_a_learners_folder(tmp_path, suite, only):
     folder = Solution(f"{suite}/learner.m").written(tmp_path)
     report = check(against=folder, cases=30, only=only, path=OCTAVE_REF)
-    assert report, report
+    # That learner skips the sigmoid, which only the suite waives.
+    assert report.verdict == ("differ" if suite == "ex3" else "agree"), report
+    assert check(against=folder, cases=30, only=only, path=OCTAVE_REF, suite=suite)
     assert {result.suite for result in report.results} == {suite}

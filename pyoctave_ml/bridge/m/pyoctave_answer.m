@@ -2,8 +2,8 @@ function reply = pyoctave_answer (packed)
   % Run a request's calls until its slice of time is used; worker/__main__.py's twin.
   %
   % The user's folders are on the path only while their code runs, so a save.m or a length.m
-  % of theirs cannot break oct2py. The working folder is scratch, so they lose no file to a
-  % function that writes one.
+  % of theirs cannot break oct2py. Those folders are copies, and the working folder is scratch,
+  % so they lose no file to a function that writes one.
 
   values = pyoctave_unpack (packed);
   request = values{1};
@@ -12,13 +12,14 @@ function reply = pyoctave_answer (packed)
     clear -global;
     clear -functions;  % Octave 7 misses an edit made within the same second.
   end
-  try
-    if (request.fresh && ! isempty (request.packages))
-      pkg ("load", request.packages{:});
+  setenv ("PYOCTAVE_COPIES", request.copies);
+  for package = request.packages(1:end * request.fresh)
+    try
+      pkg ("load", package{1});
+    catch failure
+      reply = pyoctave_pack ({request.token, "missing_package", failure.message, package{1}});
+      return;
     end
-  catch failure
-    reply = pyoctave_pack ({request.token, "missing_package", failure.message});
-    return;
   end
 
   for [value, name] = request.variables
@@ -27,26 +28,30 @@ function reply = pyoctave_answer (packed)
   home = pwd ();
   search = path ();
   % Printed text is dropped: it would pass slowly through oct2py, and may look like a prompt.
-  evalc ("[kind, problem, table, results] = run_calls (request, calls);");
-  cd (home);
+  evalc ("[failed, table, results] = run_calls (request, calls);");
+  builtin ("cd", home);
   if (! strcmp (path (), search))
     evalc ("path (search);");
   end
-  reply = pyoctave_pack ([{request.token, kind, problem, table}, results{:}]);
+  reply = pyoctave_pack ([{request.token}, failed, {table}, results{:}]);
 end
 
-function [kind, problem, table, results] = run_calls (request, calls)
-  kind = problem = "";
+function [failed, table, results] = run_calls (request, calls)
+  % FAILED has the kind of a failure to load, its message, and the package that is lacking.
+  failed = {"", "", ""};
   table = zeros (numel (calls), 3);
   results = cell (1, numel (calls));
   % Named outputs, since a cell would take one that was never assigned without an error.
-  names = sprintf ("out%d,", 1:request.nout)(1:end - 1);
-  statement = ["[", names, "] = f (call{1}{:}); outputs = {", names, "};"];
+  names = sprintf ("out%d,", 1:request.nout)(1:(end - 1) * (request.nout > 0));
+  statement = ["f (call{1}{:}); outputs = {", names, "};"];
+  if (request.nout > 0)
+    statement = ["[", names, "] = ", statement];
+  end
   singular = {"Octave:singular-matrix", "Octave:nearly-singular-matrix"};
   deadline = time () + request.slice;
   done = 0;
 
-  addpath (request.folders{:});
+  builtin ("addpath", request.folders{:});
   try
     f = str2func (request.name);
     nargin (request.name);  % Parses the file.
@@ -55,8 +60,7 @@ function [kind, problem, table, results] = run_calls (request, calls)
       error ("Octave would run %s in place of %s", found, request.file);
     end
   catch failure
-    kind = "syntax";
-    problem = failure.message;
+    failed = {"syntax", failure.message, ""};
     calls = {};
   end
 
@@ -80,6 +84,10 @@ function [kind, problem, table, results] = run_calls (request, calls)
     catch failure
       table(done, 1) = 1;
       results{done} = {describe(failure, request.folders{1})};
+      failed = lacking_package (failure);
+      if (! isempty (failed{1}))
+        break;
+      end
     end
     if (builtin ("time") > deadline)
       break;
@@ -95,6 +103,24 @@ end
 function set_global (pyoctave_name, pyoctave_value)
   if (isvarname (pyoctave_name))
     eval (["global ", pyoctave_name, "; ", pyoctave_name, " = pyoctave_value;"]);
+  end
+end
+
+function failed = lacking_package (failure)
+  % Octave gives the name that it could not find, and the package that has it, only as text.
+  failed = {"", "", ""};
+  if (strcmp (failure.identifier, "Octave:undefined-function"))
+    found = regexp (failure.message, '''(\w+)''\s+function\s+belongs\s+to\s+the\s+(\S+)', "tokens", "once");
+    if (! isempty (found))
+      remedy = "install it, and name it with --pkg";
+      message = sprintf ("%s needs Octave's package %s: %s", found{:}, remedy);
+      failed = {"missing_package", message, found{2}};
+    end
+  elseif (! isempty (failure.stack) && strcmp (failure.stack(1).name, "load_packages"))
+    found = regexp (failure.message, 'package (\S+) is not installed', "tokens", "once");
+    if (! isempty (found))
+      failed = {"missing_package", ["Octave's ", failure.message], found{1}};
+    end
   end
 end
 

@@ -27,6 +27,9 @@ function greeting = pyoctave_setup ()
   write_stubs (stubs, "varargout(1:nargout) = {''};", "kbhit");
   write_stubs (stubs, "varargout = {[]}; if (nargin > 1), varargout = {''}; end", "input");
   write_stubs (stubs, "error ('pyoctave:exit', 'the code called exit');", "exit quit");
+  redirect = ["folders = cellfun (@pyoctave_copy_of, varargin, 'UniformOutput', false); ", ...
+              "[varargout{1:nargout}] = builtin (mfilename (), folders{:});"];
+  write_stubs (stubs, redirect, "addpath cd chdir");
   addpath (stubs);
   greeting = ["Octave ", OCTAVE_VERSION];
 end

@@ -1,8 +1,9 @@
 """The parts that every kind of agreement shares."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -16,12 +17,14 @@ ILL_CONDITIONED = "the case is ill-conditioned"
 
 class Tolerance(NamedTuple):
     """The user's say: `rtol` and `atol` replace the default, `strict` makes every mention a
-    difference, and `exact` holds an optimiser to the last bit."""
+    difference, and `exact` holds an optimiser to the last bit. A suite's excuses and its latitude
+    for other optimisers apply only if it `waives`."""
 
     rtol: float | None = None
     atol: float | None = None
     strict: bool = False
     exact: bool = False
+    waives: bool = False
 
     @property
     def replaced(self) -> bool:
@@ -63,6 +66,7 @@ class Agreement(ABC):
     random: ClassVar[bool] = False
     traced: ClassVar[bool] = False  # The points asked for come before the function's outputs.
     reach_unit: ClassVar[str] = ""
+    separable: ClassVar[bool] = True  # Else one wrong output leaves the others unjudged.
 
     @abstractmethod
     def describe(self, largest_error: float) -> str:
@@ -77,6 +81,14 @@ class Agreement(ABC):
         noise: Noise | None,
         tolerance: Tolerance,
     ) -> Finding: ...
+
+    def for_outputs(self, sample: Sequence[Arguments]) -> Self:
+        """Return the agreement for a function that gave these outputs on ordinary cases."""
+        return self
+
+    def doubt(self, arguments: Arguments, expected: Arguments) -> str:
+        """Why this kind of agreement does not suit a reference that gave these outputs."""
+        return ""
 
     def nudged(self, arguments: Arguments, rng: np.random.Generator) -> list[Arguments]:
         """Return the copies of a case on which the reference's noise is measured."""

@@ -22,6 +22,7 @@ class Logic(Agreement):
     """
 
     traced = True
+    separable = False
     reach_unit = "evaluations"
 
     def describe(self, largest_error: float) -> str:

@@ -34,6 +34,7 @@ ANOTHER_OPTIMISER = "it finds the same minimum, but not as the reference's run o
 
 class _LongRun(Agreement):
     always_measures = True
+    separable = False
 
     def describe(self, largest_error: float) -> str:
         return "long run, within noise"
@@ -73,14 +74,19 @@ class _LongRun(Agreement):
 
 @dataclass
 class _Bounds:
-    """Holds figures to their bounds, and keeps the first that fails."""
+    """Holds figures to their bounds, and keeps the first that fails in each output."""
 
     finding: Finding
     tolerance: Tolerance
 
     def pardon(self) -> None:
         """Put a mismatch down to another optimiser, unless the user has set the bounds."""
-        if self.finding.mismatches and not (self.tolerance.exact or self.tolerance.replaced):
+        tolerance = self.tolerance
+        if (
+            self.finding.mismatches
+            and tolerance.waives
+            and not (tolerance.exact or tolerance.replaced)
+        ):
             self.finding.mismatches = []
             self.finding.notes.add(ANOTHER_OPTIMISER)
 
@@ -91,7 +97,7 @@ class _Bounds:
         if self.tolerance.replaced:
             allowed = (self.tolerance.rtol or 0) + (self.tolerance.atol or 0) / scale
         self.finding.error = max(self.finding.error, error if np.isfinite(error) else 1.0)
-        if not error <= allowed and not self.finding.mismatches:
+        if not error <= allowed and all(m.output != output for m in self.finding.mismatches):
             text = f"off by {error:.1e} where the reference's noise allows {allowed:.1e}"
             wrong = Mismatch("value", text, output, where, number(want), number(have))
             self.finding.mismatches.append(wrong)
@@ -306,7 +312,9 @@ class Converged(Agreement):
             try:
                 have = line_up(want, got[k], bounds.finding.notes).ravel()
             except Unlike as unlike:
-                return Finding([unlike.in_output(k)])
+                bounds.finding.mismatches.append(unlike.in_output(k))
+                is_near = False
+                continue
             scale, want = self._scale(want, expected).ravel(), want.ravel()
             unsteady = NOISE_BOUND * noise[k].ravel() if noise else np.zeros(want.size)
             if (unsteady > 1).any():

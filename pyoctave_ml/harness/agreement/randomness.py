@@ -7,7 +7,7 @@ import numpy as np
 
 from pyoctave_ml.harness.agreement.base import Agreement, Finding, Mismatch, Noise, Tolerance
 from pyoctave_ml.harness.agreement.pairing import Unlike, line_up
-from pyoctave_ml.worker.values import Arguments, Array
+from pyoctave_ml.worker.values import Arguments, Array, is_numeric
 
 # A right function breaks each rule below with a chance of about exp(-SURPRISE), or 1e-13.
 SURPRISE = 30
@@ -28,9 +28,6 @@ class _Random(Agreement):
         tolerance: Tolerance,
     ) -> Finding:
         finding = Finding()
-        # A recording keeps zeros in place of the reference's draws.
-        if np.any(expected[0]) and (fault := self.fault(arguments, expected[0])):
-            return Finding(moot=f"the reference is not the course's: its result {fault}")
         try:
             fault = self.fault(arguments, line_up(expected[0], got[0], finding.notes))
         except Unlike as unlike:
@@ -38,6 +35,9 @@ class _Random(Agreement):
         if fault:
             finding.mismatches.append(Mismatch("value", fault, 0))
         return finding
+
+    def doubt(self, arguments: Arguments, expected: Arguments) -> str:
+        return self.fault(arguments, expected[0]) if is_numeric(expected[0]) else "is no array"
 
     @abstractmethod
     def fault(self, arguments: Arguments, drawn: Array) -> str: ...

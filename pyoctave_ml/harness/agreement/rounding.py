@@ -1,7 +1,9 @@
 """Plain functions: equal but for rounding."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 import numpy as np
 
@@ -16,6 +18,7 @@ from pyoctave_ml.harness.agreement.base import (
 )
 from pyoctave_ml.harness.agreement.nudging import coarse, nudge
 from pyoctave_ml.harness.agreement.pairing import Unlike, pair_up
+from pyoctave_ml.harness.agreement.scales import Scales, largest
 from pyoctave_ml.harness.literals import number
 from pyoctave_ml.worker.values import Arguments, Array, Value, is_numeric, leaves
 from pyoctave_ml.worker.wire import pack
@@ -26,12 +29,16 @@ NOISE_BOUND = 1000
 _ULPS, _DIRECTIONS = 32, 3
 _NEAR_RUNS = 4 * _DIRECTIONS
 _STRIDE, _STRIDES = 3e-3, 7
+_TRACE_ULPS = 8
+
+TOO_FAINT = "an element differs by no more than the rounding of its largest neighbour"
 
 
 @dataclass(frozen=True)
 class Rounding(Agreement):
     """An element may be off by `relative` times itself, plus `overall` times the largest of its
-    array, plus `absolute`. The columns of the `signless` outputs may have either sign, and
+    array, plus `absolute`. One that `scales` shows to be small in every case gets no allowance
+    from larger ones. The columns of the `signless` outputs may have either sign, and
     the rows of the `signless_rows`.
     If the reference is `rough`, its noise is also measured over a wider stretch."""
 
@@ -42,6 +49,10 @@ class Rounding(Agreement):
     label: str = "to rounding"
     rough: bool = False
     signless_rows: tuple[int, ...] = ()
+    scales: Scales = field(default=Scales(()), compare=False)
+
+    def for_outputs(self, sample: Sequence[Arguments]) -> Self:
+        return replace(self, scales=Scales(sample))
 
     def describe(self, largest_error: float) -> str:
         return self.label
@@ -61,9 +72,8 @@ class Rounding(Agreement):
                 finding.error = max(finding.error, error)
                 continue
             have = self._signs_aligned(output, want, have)
-            mismatch = self._compare(
-                arguments, want, have, noise[output] if noise else None, tolerance, finding
-            )
+            own_noise = noise[output] if noise else None
+            mismatch = self._compare(arguments, output, want, have, own_noise, tolerance, finding)
             if mismatch:
                 finding.mismatches.append(mismatch._replace(output=output))
         return finding
@@ -87,6 +97,7 @@ class Rounding(Agreement):
     def _compare(
         self,
         arguments: Arguments,
+        output: int,
         want: Value,
         have: Value,
         noise: Array | None,
@@ -102,44 +113,59 @@ class Rounding(Agreement):
             finding.moot = NOT_FINITE
         start, mismatch = 0, None
         for where, e, g in pairs:
-            wrong, gap = self._wrong(arguments, e, g, tolerance)
-            if wrong.any() and noise is not None and not tolerance.replaced:
-                wrong &= ~_excused(e, g, gap, noise[start : start + e.size].reshape(e.shape))
-                finding.moot = finding.moot or ILL_CONDITIONED
+            own_noise = None if noise is None else noise[start : start + e.size].reshape(e.shape)
             start += e.size
-            finding.error = max(finding.error, _largest(gap) / (_largest(e) or 1))
+            gap = _gap(e, g)
+            if not gap.any():
+                continue
+            wrong = ~self._close(arguments, e, g, gap, tolerance, 1.0)
+            if wrong.any() and own_noise is not None and not tolerance.replaced:
+                wrong &= ~_excused(e, g, gap, own_noise)
+                finding.moot = finding.moot or ILL_CONDITIONED
+            elif not wrong.any() and not self._close(arguments, e, g, gap, tolerance, 0.0).all():
+                shares = self.scales.shares(output, where, e.shape)
+                wrong = ~self._close(arguments, e, g, gap, tolerance, shares) & (shares > 0)
+                if own_noise is not None:
+                    wrong = _wrong_though_small(e, g, gap, wrong, shares, own_noise, finding)
+            finding.error = max(finding.error, largest(gap) / self._size_of_terms(arguments, e))
             if wrong.any() and (mismatch is None or mismatch.kind == "finite"):
                 mismatch = _mismatch(where, e, g, wrong, gap)
         return mismatch
 
-    def _wrong(
-        self, arguments: Arguments, e: Array, g: Array, tolerance: Tolerance
-    ) -> tuple[Array, Array]:
-        exact = e.dtype.kind in "iub" and g.dtype.kind in "iub"
-        unequal = (e != g) & ~(np.isnan(e) & np.isnan(g))
-        if not unequal.any():
-            return unequal, np.zeros(e.shape)
+    def _close(
+        self,
+        arguments: Arguments,
+        e: Array,
+        g: Array,
+        gap: Array,
+        tolerance: Tolerance,
+        shares: Array | float,
+    ) -> Array:
+        """Each element has its share of the allowance that comes from the largest."""
+        if e.dtype.kind in "iub" and g.dtype.kind in "iub" and not tolerance.replaced:
+            return np.asarray(gap == 0)
         relative, overall = self.relative, self.overall
         if e.dtype.char in "fF":
             relative = overall = max(relative, SINGLE_TOLERANCE)
-        e, g = e.astype(np.result_type(e, float)), g.astype(np.result_type(g, float))
-        gap = np.where(unequal, np.abs(e - g), 0.0)
+        e, g = _as_double(e), _as_double(g)
         if tolerance.replaced:
             relative = relative if tolerance.rtol is None else tolerance.rtol
-            least = (
-                min(overall, relative) * _largest(e) if tolerance.atol is None else tolerance.atol
+            least = min(overall, relative) * largest(e) * shares
+            close = gap <= relative * np.abs(e) + (
+                least if tolerance.atol is None else tolerance.atol
             )
-            close = gap <= relative * np.abs(e) + least
-        elif exact:
-            return unequal, gap
         else:
-            close = gap <= relative * np.abs(e) + overall * _largest(e)
+            close = gap <= relative * np.abs(e) + overall * largest(e) * shares
             if e.dtype == g.dtype == float and (e > 0).all() and (g > 0).all():
                 close &= gap <= np.minimum(e, g) + relative * e  # 1e-18 is not 1e-30.
             close |= gap <= self.absolute
             if not close.all():  # What cancels exactly in one order leaves a trace in another.
                 close |= (e == 0) & (gap <= 1e-14 * magnitude(arguments))
-        return unequal & ~(close & np.isfinite(gap)), gap
+        return np.asarray((gap == 0) | (close & np.isfinite(gap)))
+
+    def _size_of_terms(self, arguments: Arguments, e: Array) -> float:
+        """What an error is measured against: a result that cancelled is smaller than its terms."""
+        return max(largest(e), min(self.absolute / EPS, 1)) or max(magnitude(arguments), 1)
 
     def nudged(self, arguments: Arguments, rng: np.random.Generator) -> list[Arguments]:
         is_all_whole = pack(nudge(arguments, 0, _ULPS)) == pack(arguments)
@@ -201,10 +227,39 @@ class Rounding(Agreement):
         return np.concatenate([np.zeros(0), *parts])
 
 
+def _as_double(array: Array) -> Array:
+    return array.astype(np.result_type(array, float))
+
+
+def _gap(e: Array, g: Array) -> Array:
+    """Zero just where the two are equal, even for integers too large for a double."""
+    unequal = (e != g) & ~(np.isnan(e) & np.isnan(g))
+    gap = np.abs(_as_double(e) - _as_double(g))
+    return np.where(unequal, np.where(gap == 0, 1.0, gap), 0.0)
+
+
+def _wrong_though_small(
+    e: Array, g: Array, gap: Array, suspect: Array, shares: Array, noise: Array, finding: Finding
+) -> Array:
+    """Tell a small quantity from what rounding left of a zero, as off the diagonal of Q' * Q.
+
+    Nudging moves such a trace by its own size. It cannot move one such as `sin (pi)`, so a gap of a
+    few ulps of the largest element is no evidence either way, unless one side has the exact zero.
+    """
+    eps = np.finfo(e.dtype).eps if e.dtype.kind in "fc" else EPS
+    is_steady = np.minimum(gap, np.where(e == 0, np.inf, np.abs(e))) > NOISE_BOUND * noise
+    may_be_trace = (eps / 1000 <= shares) & (shares <= 1000 * eps)
+    is_faint = may_be_trace & (gap <= _TRACE_ULPS * eps * largest(e))
+    suspect = suspect & is_steady & ~(may_be_trace & (e == 0))
+    if (suspect & is_faint & (g != 0)).any():
+        finding.moot = finding.moot or TOO_FAINT
+    return np.asarray(suspect & ~is_faint)
+
+
 def _excused(e: Array, g: Array, gap: Array, noise: Array) -> Array:
     """If the problem amplifies rounding k times, a sound method may amplify it k squared times."""
     eps = np.finfo(e.dtype).eps if e.dtype.kind in "fc" else EPS
-    amplification = noise / (eps * max(_largest(e), _largest(g), 1e-300))
+    amplification = noise / (eps * max(largest(e), largest(g), 1e-300))
     within = gap <= noise * np.maximum(NOISE_BOUND, 10 * amplification)
     return np.asarray(np.isfinite(e) & (within | (amplification * eps > 1e-6 + 1000 * eps)))
 
@@ -221,10 +276,6 @@ def _mismatch(where: str, e: Array, g: Array, wrong: Array, gap: Array) -> Misma
     return Mismatch(kind, "", None, where, number(e[index]), number(g[index]))
 
 
-def _largest(array: Array) -> float:
-    return float(np.abs(array[np.isfinite(array)] * 1.0).max(initial=0))
-
-
 def magnitude(arguments: Arguments) -> float:
     arrays = [leaf for value in arguments for leaf in leaves(value) if is_numeric(leaf)]
-    return max(map(_largest, arrays), default=0.0)
+    return max(map(largest, arrays), default=0.0)

@@ -30,6 +30,7 @@ class Contract:
     Cases come from `specs`, or else from `data`. A slow case counts as `weight` ordinary ones.
     `excuse` says why a difference on a case would be no fault, or returns "". `labels` names the
     arguments and outputs that are 1-based, and `unrolled` gives the matrices in each unrolled one.
+    A port may leave out the `optional` last arguments.
     """
 
     name: str
@@ -40,6 +41,7 @@ class Contract:
     data: tuple[str, Callable[[], list[Case]]] | None = None
     labels: tuple[str, ...] = ()
     unrolled: Mapping[str, str] = field(default_factory=dict)
+    optional: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -105,6 +105,7 @@ EX7 = exercise(
         ],
         weight=4,
         excuse=_mishap,
+        optional=("plot_progress",),  # It only draws.
         labels=("idx",),
     ),
     Contract(

@@ -16,13 +16,15 @@ class Case(NamedTuple):
     """The arguments of one call.
 
     `roles` has a letter for each argument (see `worker.calls`). `edge` says what is unusual about
-    the case, if anything. `recipe` is whatever its source needs to shrink it.
+    the case, if anything. `recipe` is whatever its source needs to shrink it. A `captured` case
+    is a call that the script made.
     """
 
     arguments: Arguments
     roles: str
     edge: str = ""
     recipe: Any = None
+    captured: bool = False
 
 
 FirstFailing = Callable[[Sequence[Case]], Case | None]

@@ -35,23 +35,23 @@ class Given:
     def inputs_of(self, name: str) -> Inputs | None:
         return self._inputs.get(name)
 
-    def assign(self, signatures: Sequence[Signature]) -> None:
+    def assign(self, signatures: Sequence[Signature], others: Sequence[Signature] = ()) -> None:
+        """`others` are not being checked, so inputs that suit only them are no mistake."""
         specs: dict[str, list[Spec]] = {}
         # Entries for one function come first, and take the place of bare ones.
         for name, item, spec in sorted(self._entries, key=lambda entry: not entry[0]):
-            targets = [s for s in signatures if not name or plain(s.name) == plain(name)]
-            if not targets or (spec is None and len(targets) > 1):
-                known = ", ".join(signature.name for signature in signatures) or "none"
-                what = (
-                    f"inputs are given for {name}" if name else "say which function the inputs fit"
-                )
-                raise CannotRun(f"{what}; the functions to check are: {known}")
-            if spec is None:
-                self._inputs[targets[0].name] = FromStrategy(item, targets[0].inputs)
-                continue
+            try:
+                matches = _matches(name, item, spec, signatures)
+            except CannotRun as mistake:
+                try:
+                    matches = _matches(name, item, spec, others)
+                except CannotRun:
+                    raise mistake from None
             own = {plain(entry[0]) for entry in self._entries if not name}
-            for target, ordered in _matches(item, spec, targets):
-                if plain(target.name) not in own:
+            for target, ordered in matches:
+                if ordered is None:
+                    self._inputs[target.name] = FromStrategy(item, target.inputs)
+                elif plain(target.name) not in own:
                     specs.setdefault(target.name, []).append(ordered)
         self._inputs |= {name: Drawn(family) for name, family in specs.items()}
 
@@ -72,7 +72,19 @@ def _entries(name: str, inputs: Any) -> Iterator[tuple[str, Any]]:
         raise CannotRun(f"inputs must be a spec or a strategy, not {type(inputs).__name__}")
 
 
-def _matches(text: str, spec: Spec, targets: Sequence[Signature]) -> list[tuple[Signature, Spec]]:
+def _matches(
+    name: str, item: Any, spec: Spec | None, signatures: Sequence[Signature]
+) -> Sequence[tuple[Signature, Spec | None]]:
+    """The functions that an entry is for, each with its spec, or with None for a strategy."""
+    targets = [s for s in signatures if not name or plain(s.name) == plain(name)]
+    if not targets or (spec is None and len(targets) > 1):
+        known = ", ".join(signature.name for signature in signatures) or "none"
+        what = f"inputs are given for {name}" if name else "say which function the inputs fit"
+        raise CannotRun(f"{what}; the functions to check are: {known}")
+    return [(targets[0], None)] if spec is None else _ordered(item, spec, targets)
+
+
+def _ordered(text: str, spec: Spec, targets: Sequence[Signature]) -> list[tuple[Signature, Spec]]:
     """Pair a spec with functions, putting its arguments in each one's order."""
     names, matches, used = [argument.name for argument in spec.arguments], [], set()
     for target in targets:

@@ -246,24 +246,23 @@ def _simpler(values: Array) -> Iterator[Array]:
 
 @dataclass(frozen=True)
 class Drawn:
-    """The `examples`, a case of each spec, then specs at random. Repeat a spec to favour it."""
+    """A case of each spec, then specs at random. Repeat a spec to favour it."""
 
     specs: Sequence[Spec]
-    examples: Sequence[Case] = ()
 
     def typical_bulk(self) -> int:
         return max((bulk(spec.draw(Dice(0)).arguments) for spec in self.specs), default=0)
 
     def batches(self, seed: int, count: int) -> Iterator[list[Case]]:
-        examples = list(self.examples[: max(1, count // 2) if self.specs else count])
-        if not any(spec.arguments for spec in self.specs):
-            yield examples or [Case((), "")]
+        if not self.specs:
             return
         unused = iter({id(spec): spec for spec in self.specs}.values())
         for dice, size in batch_dice(seed, count):
-            specs = [next(unused, dice.pick(self.specs)) for _ in range(size - len(examples))]
-            yield examples + [spec.draw(dice) for spec in specs]
-            examples = []
+            specs = [next(unused, dice.pick(self.specs)) for _ in range(size)]
+            yield [spec.draw(dice) for spec in specs]
+
+    def can_vary(self) -> bool:
+        return any(spec.arguments for spec in self.specs)
 
     def shrink(self, case: Case, first_failing: FirstFailing) -> None:
         found: Case | None = case

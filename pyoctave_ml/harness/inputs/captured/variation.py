@@ -20,7 +20,7 @@ from pyoctave_ml.harness.inputs.spec import Drawn, Spec
 from pyoctave_ml.worker import calls as roles
 from pyoctave_ml.worker.outcomes import Outcome, Status
 from pyoctave_ml.worker.signature import Signature
-from pyoctave_ml.worker.values import Arguments, Value, leaves
+from pyoctave_ml.worker.values import Arguments, Value, is_numeric, leaves
 from pyoctave_ml.worker.wire import pack
 
 MAX_SAMPLE, MAX_GROUPS, PROBES = 24, 12, 16
@@ -30,27 +30,42 @@ Ask = Callable[[Sequence[Case]], list[Outcome]]
 
 
 class Varied(NamedTuple):
-    """`doubt` is for `Live`."""
+    """`roles` are those that the arguments have in every case, and `doubt` is for `Live`."""
 
     inputs: Drawn
+    roles: str
     doubt: Callable[[Case, Arguments], str]
 
 
 def sample_of(calls: Sequence[Arguments]) -> list[Arguments]:
-    """A bounded sample without repeats: a call of each shape first, then calls from all along."""
-    distinct = list({pack(call): call for call in calls}.values())
-    shapes = [
-        repr([np.shape(leaf) for value in call for leaf in leaves(value)]) for call in distinct
-    ]
-    order = [shapes.index(shape) for shape in dict.fromkeys(shapes)]
-    order += np.linspace(0, len(distinct) - 1, MAX_SAMPLE).round().astype(int).tolist()
+    """The calls that variation learns from: one of each shape first, then calls from all along."""
+    first_of_shape: dict[str, int] = {}
+    for place, call in enumerate(calls):
+        shapes = [np.shape(leaf) for value in call for leaf in leaves(value)]
+        first_of_shape.setdefault(repr(shapes), place)
+    spread = np.linspace(0, len(calls) - 1, MAX_SAMPLE).round().astype(int).tolist()
     sample: list[Arguments] = []
     elements = 0
-    for place in list(dict.fromkeys(order))[:MAX_SAMPLE]:
-        if not sample or elements + bulk(distinct[place]) <= _SAMPLE_ELEMENTS:
-            sample.append(distinct[place])
-            elements += bulk(distinct[place])
+    for place in list(dict.fromkeys([*first_of_shape.values(), *spread]))[:MAX_SAMPLE]:
+        if not sample or elements + bulk(calls[place]) <= _SAMPLE_ELEMENTS:
+            sample.append(calls[place])
+            elements += bulk(calls[place])
     return sample
+
+
+def as_made(call: Arguments, usual_roles: str) -> Case:
+    """A script's call as a case. An argument keeps its usual role if its shape allows."""
+
+    def role(value: Value, usual: str) -> str:
+        shape = np.shape(value) if is_numeric(value) else None
+        if usual in (roles.SCALAR, roles.COUNT):
+            return usual if shape == (1, 1) else roles.BY_SHAPE
+        if usual in (roles.VECTOR, roles.LABEL_VECTOR, roles.WHOLE_VECTOR):
+            return usual if shape and len(shape) == 2 and 1 in shape else roles.BY_SHAPE
+        return usual
+
+    own = map(role, call, usual_roles.ljust(len(call), roles.BY_SHAPE))
+    return Case(call, "".join(own), captured=True)
 
 
 def vary(calls: Sequence[Arguments], signature: Signature, ask: Ask, probe: Ask) -> Varied:
@@ -59,7 +74,7 @@ def vary(calls: Sequence[Arguments], signature: Signature, ask: Ask, probe: Ask)
     valid = [c for c, o in zip(calls, outcomes, strict=True) if o.status is Status.RETURNED]
     habits = Habits([o.outputs for o in outcomes if o.status is Status.RETURNED])
     clues = Clues(signature)
-    if clues.says("nargin") or clues.says("exist"):  # It has defaults, which a port may get wrong.
+    if clues.has_defaults:  # A port may get them wrong.
         shorter = [valid[0][:count] for count in range(1, min(map(len, calls)))] if valid else []
         tried = probe([Case(call, roles.BY_SHAPE * len(call)) for call in shorter])
         valid += [c for c, outcome in zip(shorter, tried, strict=True) if habits.is_usual(outcome)]
@@ -70,8 +85,7 @@ def vary(calls: Sequence[Arguments], signature: Signature, ask: Ask, probe: Ask)
     specs = [replace(spec, roles=widest[: len(spec.roles)]) for spec in specs]
     fewest = min(map(len, calls))
     specs = [replace(s, edge=FEWER_ARGUMENTS) if len(s.roles) < fewest else s for s in specs]
-    examples = [Case(call, widest[: len(call)]) for call in calls]
-    return Varied(Drawn(specs, examples), habits.doubt)
+    return Varied(Drawn(specs), widest, habits.doubt)
 
 
 def _widest_roles(specs: Sequence[Spec], calls: Sequence[Arguments]) -> str:
