@@ -19,7 +19,10 @@ def read_signature(path: Path) -> Signature | None:
         header = syntax.first_function(syntax.read_source(path))
     except OSError as error:
         raise CannotRun(f"cannot read {path}: {error.strerror}") from error
-    return header and Signature(path.stem, header.inputs, header.outputs, path, header.line)
+    if header is None:
+        return None
+    returns = bool(header.outputs)
+    return Signature(path.stem, header.inputs, header.outputs, path, header.line, returns=returns)
 
 
 def outside_block_comments(text: str) -> Iterator[tuple[int, str]]:

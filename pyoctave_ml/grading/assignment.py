@@ -189,7 +189,7 @@ def _mappings(texts: Sequence[str], recording: Recording) -> dict[str, list[str]
         if (place := place_of(name, list(signatures))) is None:
             raise CannotRun(f"the mapping names {name}, which the assignment does not have")
         signature = list(signatures.values())[place]
-        for part in parts:
+        for part in (part for part in parts if part.arguments is not None):
             Part.of(None, part, signature)  # type: ignore[arg-type]
         mappings.setdefault(signature.name, []).append(text)
     return mappings

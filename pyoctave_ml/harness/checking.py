@@ -85,7 +85,11 @@ class _Check:
         )
 
         if not settings.only:
-            self.report.asked = [n for n in self.report.asked if not reference.returns_nothing(n)]
+            self.report.asked = [
+                name
+                for name in self.report.asked
+                if not reference.returns_nothing(name) and (name in self.paired or name[0] != "_")
+            ]
 
     def run(self) -> Report:
         try:

@@ -117,8 +117,8 @@ class Planner:
     def returns_nothing(self, name: str) -> bool:
         if self.reference.source is None:
             return False
-        named = (f for f in self.reference.functions if f.signature.name == name)
-        return all(f.language == "Octave" and not f.signature.outputs for f in named)
+        named = (f.signature for f in self.reference.functions if f.signature.name == name)
+        return not any(signature.returns for signature in named)
 
     def prepare(self, names: Sequence[str]) -> None:
         """Match the given inputs to these functions, and run the script."""

@@ -1,6 +1,9 @@
 """`record`: run a reference once, and keep all that later checks will need."""
 
+import contextlib
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -23,6 +26,7 @@ from pyoctave_ml.harness.sides import SOURCE_SUFFIXES, Ambiguous, Side
 from pyoctave_ml.harness.texts import idle_places
 from pyoctave_ml.harness.tolerances import clues_of
 from pyoctave_ml.worker.signature import Signature
+from pyoctave_ml.worker.source import LoadError, outline
 
 
 def record(reference: Any = None, output: PathLike | None = None, **options: Any) -> Recording:
@@ -114,4 +118,17 @@ def _sources(planner: Planner, settings: Settings) -> list[Path]:
     nearby = (file for folder in folders for file in (*folder.glob("*"), *folder.glob("[!.]*/*")))
     data = [file for file in nearby if file.name in names and file.is_file()]
     script = files_reached(filter(None, [located(settings.script)]), folders)
-    return sorted({*files, *code, *script, *data})
+    python = _with_imports(
+        [file for file in files if file.suffix != ".m"], planner.reference.helpers
+    )
+    return sorted({*files, *code, *script, *data, *python})
+
+
+def _with_imports(files: list[Path], helpers: Sequence[Path]) -> list[Path]:
+    """These Python files, and those beside them that they import."""
+    for file in files:
+        with contextlib.suppress(LoadError):
+            for name, folder in product(outline(file).imports, (file.parent, *helpers)):
+                found = [*folder.glob(f"{name}.py"), *folder.glob(f"{name}/**/*.py")]
+                files += [other for other in found if other not in files]
+    return files

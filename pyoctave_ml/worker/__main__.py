@@ -20,7 +20,6 @@ from .serving import Server
 from .source import LoadError, departures, load_function
 from .wire import pack, unpack
 
-_load, _departures = functools.cache(load_function), functools.cache(departures)
 _chdir = os.chdir
 
 
@@ -39,9 +38,9 @@ def answer(packed: bytes) -> bytes:
     os.chdir = functools.partial(_change_folder, copies)
     place = Path(request["file"]), request["name"], root, tuple(search), copies
     try:
-        function, unlike_an_import = _load(*place), _departures(*place)
+        function, unlike_an_import = load_function(*place), departures(*place)
     except LoadError as error:
-        return pack([request["token"], error.kind, str(error), ""])
+        return pack([request["token"], error.kind, str(error), error.package or ""])
     convention = Convention(request["vectors"], request["integers"])
     rest, outcomes, end = iter(values), [], time.monotonic() + request["slice"].item()
     for roles in request["roles"].split(","):

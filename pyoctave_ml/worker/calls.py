@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import dis
-import traceback
 from collections.abc import Callable
 from pathlib import Path
+from types import TracebackType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,6 +21,8 @@ SCALAR, COUNT, VECTOR, MATRIX, BY_SHAPE = "snvm?"
 LABEL_VECTOR, LABEL_MATRIX, WHOLE_VECTOR, WHOLE_MATRIX = "lLwW"
 _VECTORS = VECTOR + LABEL_VECTOR + WHOLE_VECTOR
 _INTEGERS = {"none": "", "labels": "lL", "all": "lLwW"}
+_OWN_FOLDER = str(Path(__file__).parent)
+_LINEAR_ALGEBRA = ("numpy.linalg", "scipy.linalg")
 
 
 class Convention(NamedTuple):
@@ -93,25 +95,34 @@ def _fingerprint(value: Any) -> bytes:
     return pack([from_python(value).sorted_indices()]) if is_sparse(value) else b""
 
 
+def _users_steps(error: BaseException) -> list[TracebackType]:
+    """The error's traceback from where it entered the user's code."""
+    steps: list[TracebackType] = []
+    step = error.__traceback__
+    while step:
+        if steps or not step.tb_frame.f_code.co_filename.startswith(_OWN_FOLDER):
+            steps.append(step)
+        step = step.tb_next
+    return steps
+
+
+def _file_of(step: TracebackType) -> str:
+    return step.tb_frame.f_code.co_filename
+
+
 def _failure(error: BaseException) -> Failure:
     """Tell from where the error arose, since its text may say anything."""
-    steps = list(traceback.walk_tb(error.__traceback__))[1:]
-    if not steps:
+    if not (steps := _users_steps(error)):
         return Failure.WRONG_CALL if isinstance(error, TypeError) else Failure.ERROR
-    first, last = steps[0][0], steps[-1][0]
-    place = error.__traceback__
-    while place and place.tb_next:
-        place = place.tb_next
-    is_deliberate = place and dis.opname[last.f_code.co_code[place.tb_lasti]] == "RAISE_VARARGS"
-    is_own = last.f_code.co_filename == first.f_code.co_filename
-    module = str(last.f_globals.get("__name__"))
-    is_algebra = module.startswith(("numpy.linalg", "scipy.linalg"))
-    return Failure.REFUSED if is_deliberate and (is_own or is_algebra) else Failure.ERROR
+    last = steps[-1]
+    is_deliberate = dis.opname[last.tb_frame.f_code.co_code[last.tb_lasti]] == "RAISE_VARARGS"
+    module = str(last.tb_frame.f_globals.get("__name__"))
+    is_a_check = _file_of(last) == _file_of(steps[0]) or module.startswith(_LINEAR_ALGEBRA)
+    return Failure.REFUSED if is_deliberate and is_a_check else Failure.ERROR
 
 
 def _describe(error: BaseException) -> str:
     """The error, and the last line of the user's code that it passed."""
-    text = f"{type(error).__name__}: {error}"[:1000]
-    frames = traceback.extract_tb(error.__traceback__)[1:]
-    own = [frame for frame in frames if frame.filename == frames[0].filename]
-    return f"{text} ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else text
+    text, steps = f"{type(error).__name__}: {error}"[:1000], _users_steps(error)
+    own = [step for step in steps if _file_of(step) == _file_of(steps[0])]
+    return f"{text} ({Path(_file_of(own[-1])).name}, line {own[-1].tb_lineno})" if own else text

@@ -16,3 +16,4 @@ class Signature:
     file: Path | None = None
     line: int = 0
     imported: bool = False
+    returns: bool = True

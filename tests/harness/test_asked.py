@@ -41,6 +41,17 @@ def test_a_recording_asks_for_the_same(folder):
     assert check(port, recording, skip="power2")
 
 
+def test_a_python_reference_asks_for_its_public_functions_that_return(folder, write, tmp_path):
+    write("factor.py", "K = 2")
+    text = (
+        "from factor import K\ndef twice(x): return K * x\ndef _own(x): return x\ndef show(x): pass"
+    )
+    record(write("solution.py", text), tmp_path / "a.rec", inputs="x: real", cases=20)
+    assert check({"twice": twice}, tmp_path / "a.rec").asked == ["twice"]
+    write("factor.py", "K = 3")
+    assert check({"twice": twice}, tmp_path / "a.rec").verdict == "undecided"
+
+
 def test_a_single_callable_asks_only_for_its_own(folder):
     report = check(twice, folder, inputs="x: real", cases=20)
     assert (report.verdict, report.asked) == ("agree", ["twice"])

@@ -8,7 +8,7 @@ import math
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -119,6 +119,8 @@ class Functions:
         if isinstance(node, ast.FunctionDef):
             self._definitions[node.name] = node
             self._add(node.name, _inputs(node.args), node.lineno)
+            if not (node.decorator_list or any(map(_gives_a_value, ast.walk(node)))):
+                self.signatures[node.name] = replace(self.signatures[node.name], returns=False)
         elif isinstance(node, ast.Import):
             self._modules |= {(each.asname or each.name).split(".")[0] for each in node.names}
         elif isinstance(node, ast.ImportFrom) and node.module != "__future__":
@@ -173,6 +175,10 @@ class Functions:
             for value in (node.value for node in inner if isinstance(node, ast.Return))
             if value
         )
+
+
+def _gives_a_value(node: ast.AST) -> bool:
+    return isinstance(node, (ast.Return, ast.Yield, ast.YieldFrom)) and node.value is not None
 
 
 def _inputs(arguments: ast.arguments) -> tuple[str, ...]:
