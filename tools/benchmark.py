@@ -30,18 +30,19 @@ def main() -> None:
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     from benchmarks import _report
 
-    charts = PAGE.with_suffix("") if arguments.write else Path(tempfile.mkdtemp(prefix="charts-"))
+    charts = Path(tempfile.mkdtemp(prefix="charts-"))
     machine = _report.describe_machine()
     print(machine)
+    measured = {}
     for name in arguments.sections or known:
         section = importlib.import_module(f"benchmarks.{name}")
         title = (section.__doc__ or name).splitlines()[0].rstrip(".")
-        rows = _report.show(title, section.measure())
+        rows = measured[name] = _report.show(title, section.measure())
         chart = _report.draw(title, rows, charts / f"{name}.png")
         if chart:
             print(f"Chart: {chart}")
-        if arguments.write:
-            _report.write(PAGE, name, title, rows, chart, machine)
+    if arguments.write:
+        _report.write(PAGE, measured, machine)
 
 
 if __name__ == "__main__":

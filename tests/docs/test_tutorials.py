@@ -1,26 +1,104 @@
-"""Run the commands of the tutorials."""
+"""The README's and the tutorials' commands print what the pages show.
 
+In a page, `...` stands for any text. The cases that are drawn vary with the versions of NumPy and
+Hypothesis, so figures may differ, and the difference that is shown is repeated on its own.
+tests/grading runs the commands of the tutorial on grading.
+"""
+
+import os
 import re
-import shlex
 import shutil
 import subprocess
-import sys
+import sysconfig
 
-from tests.support import ROOT, run_cli
+import numpy as np
+import pytest
+
+from pyoctave_ml.harness import OctaveFunction, load_python
+from tests.docs.pages import blocks, read
+from tests.support import ROOT
+
+MIGRATING, REGRESSION = "docs/tutorials/migrating.md", "docs/tutorials/regression-tests.md"
+SCORES = ROOT / "examples" / "scores"
+FIGURE = r"-?\d+(?:\.\d+)*(?:e[-+]\d+)?"
+COUNTS = r"\d+ of \d+ functions?|\d+ (?:passed|failed)"
+EXIT_CODES = {"agree (": 0, "differ (": 1, "undecided (": 2, "...1 failed": 1}
 
 
-def test_the_guide(tmp_path):
-    """Each command is followed by its exit code, where that is not 0."""
-    folder = shutil.copytree(ROOT / "examples" / "scores", tmp_path / "scores")
-    (folder / "tests" / "scores.rec").unlink()
-    guide = (ROOT / "docs" / "guide.md").read_text(encoding="utf-8")
-    commands = re.findall(r"^((?:pyoctave-ml|pytest)\b.*?)(?: +# exit (\d))?$", guide, re.MULTILINE)
-    assert len(commands) >= 5
-    for command, code in commands:
-        program, *arguments = shlex.split(command)
-        if program == "pytest":
-            done = subprocess.run([sys.executable, "-m", "pytest", *arguments], cwd=folder)
-        else:
-            done = run_cli(*arguments, cwd=folder)
-        assert done.returncode == int(code or 0), (command, done)
-    assert (folder / "tests" / "test_scores.py").read_text() in guide
+def commands(page):
+    """Each command of the page's sessions, with the output that is shown under it."""
+    session = "".join(blocks(page, "console")).replace("\\\n", "")
+    return re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", session, re.MULTILINE)
+
+
+def without_figures(text):
+    text = re.sub(r"\[[-\d][^\]]*\]", "[#]", text)
+    text = re.sub(f"({COUNTS})|{FIGURE}", lambda found: found[1] or "#", text)
+    return " ".join(text.split())
+
+
+def shows(shown, printed):
+    parts = (re.escape(without_figures(part)) for part in shown.split("..."))
+    return re.fullmatch(".*".join(parts), without_figures(printed))
+
+
+def exit_code(shown):
+    last = shown.strip().rpartition("\n")[2]
+    return next((code for start, code in EXIT_CODES.items() if last.startswith(start)), 0)
+
+
+def run(command, folder, **variables):
+    path = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+    return subprocess.run(
+        command,
+        shell=True,
+        cwd=folder,
+        env=os.environ | {"PATH": path, "COLUMNS": "200"} | variables,
+        capture_output=True,
+        encoding="utf-8",
+    )
+
+
+@pytest.fixture
+def scores(tmp_path):
+    return shutil.copytree(ROOT / "examples", tmp_path / "examples") / "scores"
+
+
+@pytest.mark.parametrize("page", ["README.md", MIGRATING, REGRESSION])
+def test_the_commands_print_what_is_shown(page, scores):
+    (scores / "tests" / "scores.rec").unlink()
+    assert commands(page)
+    for command, shown in commands(page):
+        done = run(command, scores)
+        assert shows(shown, done.stdout), f"{command}\n{done.stdout}{done.stderr}"
+        assert done.returncode == exit_code(shown), command
+
+
+def test_only_figures_and_dots_are_free():
+    shown = "...\n  X = [1; 77]\nagree (Octave 7.3.0): 3 of 3 functions checked\n"
+    printed = "a table\n  X = [2 -5]\nagree (Octave 10.3.0): 3 of 3 functions checked\n"
+    assert shows(shown, printed)
+    for old, new in [("agree", "differ"), ("3 of", "2 of"), ("X", "y"), ("checked", "checked.")]:
+        assert not shows(shown, printed.replace(old, new))
+
+
+def test_the_difference_that_is_shown_is_real():
+    port = load_python(SCORES / "first_try.py", "standard_scores")
+    pattern = r"Z\(1\) differs\s+reference +(\S+)\s+candidate +(\S+)\s+on the input\s+X = \[(.*)\]"
+    with OctaveFunction(SCORES / "matlab" / "standardScores.m") as reference:
+        for page in ("README.md", MIGRATING):
+            expected, got, literal = re.search(pattern, read(page)).groups()
+            X = np.array([row.split() for row in literal.split(";")], dtype=float)
+            assert reference(X)[0][0, 0] == pytest.approx(float(expected), rel=1e-15, abs=0)
+            assert port(X)[0][0, 0] == float(got)
+
+
+def test_the_examples_own_recording_passes_without_octave(scores):
+    done = run("pytest tests", scores, OCTAVE_EXECUTABLE="absent")
+    assert done.returncode == 0, done.stdout
+
+
+def test_the_files_that_are_shown_are_the_examples():
+    assert blocks(REGRESSION, "python") == [read("examples/scores/tests/test_scores.py")]
+    (points,) = blocks("docs/tutorials/grading.md", "toml")
+    assert read("examples/class/points.toml").endswith(points)

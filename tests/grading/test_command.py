@@ -35,7 +35,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the sandbox nee
 def test_the_guides_commands_give_the_grades_that_it_shows(tmp_path):
     folder = shutil.copytree(CLASS, tmp_path / "class")
     before = contents(folder / "submissions")
-    guide = "".join((ROOT / "docs" / page).read_text() for page in ("grading.md", "gradescope.md"))
+    guide = (ROOT / "docs" / "tutorials" / "grading.md").read_text(encoding="utf-8")
     commands = re.findall(r"```sh\n(.*?)```", guide, re.DOTALL)
     for command in commands:
         program, *arguments = shlex.split(command.replace("\\\n", ""))

@@ -3,7 +3,7 @@
 import os
 import platform
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +16,7 @@ from threadpoolctl import threadpool_info
 from benchmarks._timing import Row, ask_octave
 from pyoctave_ml.files import replacing
 
+MEASURED_ON = "Measured on "
 SCALES = {
     "s": [(1, "s"), (1e-3, "ms"), (1e-6, "µs")],
     "B": [(1e9, "GB"), (1e6, "MB"), (1e3, "kB")],
@@ -86,19 +87,24 @@ def draw(title: str, rows: list[Row], path: Path) -> Path | None:
     return path
 
 
-def write(
-    page: Path, name: str, title: str, rows: list[Row], chart: Path | None, machine: str
-) -> None:
-    """Replace what stands between a section's markers, or add the section at the end."""
-    start, end = f"<!-- benchmark {name} -->", f"<!-- end {name} -->"
-    text = page.read_text(encoding="utf-8")
-    if start not in text:
-        text += f"\n## {title}\n\n{start}\n{end}\n"
-    picture = f"![{title}]({chart.relative_to(page.parent).as_posix()})\n\n" if chart else ""
-    block = f"{picture}{_table(rows)}\n\n`python tools/benchmark.py {name}` on {machine}"
-    text = f"{text.partition(start)[0]}{start}\n{block}\n{end}{text.partition(end)[2]}"
+def write(page: Path, sections: Mapping[str, list[Row]], machine: str) -> None:
+    """Refresh those rows of the page's table that belong to these sections."""
+    lines = page.read_text(encoding="utf-8").splitlines()
+    measured = {
+        (name, row.work, row.beside): row for name, rows in sections.items() for row in rows
+    }
+    table = [place for place, line in enumerate(lines) if line.startswith("|")]
+    for place in table[2:]:
+        name, work, _, beside, *_ = (cell.strip() for cell in lines[place].split("|")[1:])
+        if row := measured.get((name, work, beside)):
+            lines[place] = _line([name, *_cells(row)])
+        elif name in sections:
+            raise SystemExit(f"{page} is unchanged: {name} has no row for {work} beside {beside}")
+        elif MEASURED_ON + machine not in lines:
+            raise SystemExit(f"{page} is unchanged: it is another machine's, so run {name} too")
+    lines = [MEASURED_ON + machine if line.startswith(MEASURED_ON) else line for line in lines]
     with replacing(page) as draft:
-        draft.write_text(text, encoding="utf-8")
+        draft.write_text("\n".join(lines) + "\n", encoding="utf-8")
 
 
 def _table(rows: list[Row]) -> str:
@@ -107,12 +113,20 @@ def _table(rows: list[Row]) -> str:
         ["---", "--:", "---", "--:", "--:", "--:", "---"],
     ]
     for row, above in zip(rows, [None, *rows], strict=False):
-        work = "" if above and above.work == row.work else row.work
-        ours, theirs = _amount(row.ours, row.unit), _amount(row.theirs, row.unit)
-        target = f"{row.target:.2g}{' missed' if _missed(row) else ''}" if row.target else ""
-        lines.append([work, ours, row.beside, theirs, _figure(row.ratio), target, row.note])
+        work, *rest = _cells(row)
+        lines.append(["" if above and above.work == work else work, *rest])
     width = None if any(row.note for row in rows) else -1
-    return "\n".join(f"| {' | '.join(line[:width])} |" for line in lines)
+    return "\n".join(_line(line[:width]) for line in lines)
+
+
+def _cells(row: Row) -> list[str]:
+    ours, theirs = _amount(row.ours, row.unit), _amount(row.theirs, row.unit)
+    target = f"{row.target:.2g}{' missed' if _missed(row) else ''}" if row.target else ""
+    return [row.work, ours, row.beside, theirs, _figure(row.ratio), target, row.note]
+
+
+def _line(cells: list[str]) -> str:
+    return f"| {' | '.join(cells)} |"
 
 
 def _missed(row: Row) -> bool:

@@ -1,4 +1,4 @@
-"""Run the code of docs/migrating-ex2.md, in both languages."""
+"""Run the code of docs/tutorials/exercise-2.md, in both languages."""
 
 import contextlib
 import io
@@ -9,45 +9,40 @@ import pytest
 import scipy.optimize
 from scipy.io import loadmat
 
+from tests.docs.pages import blocks, read
 from tests.support import ROOT, run_octave
 
-PAGE = (ROOT / "docs" / "migrating-ex2.md").read_text(encoding="utf-8")
-LINES = re.findall(r"^\| `([^`]+)` \| `([^`]+)` \|$", PAGE, re.MULTILINE)
-TRAPS = re.findall(r"^\| (.+) \| `([^`]+)` \| `([^`]+)` \| `([^`]+)` \|$", PAGE, re.MULTILINE)
-
-
-def blocks(language):
-    return re.findall(rf"^```{language}\n(.*?)^```", PAGE, re.MULTILINE | re.DOTALL)
+PAGE = "docs/tutorials/exercise-2.md"
+TRAPS = re.findall(r"^\| (.+) \| `([^`]+)` \| `([^`]+)` \| `([^`]+)` \|$", read(PAGE), re.MULTILINE)
 
 
 @pytest.fixture(scope="module")
 def octave(tmp_path_factory):
-    """What the Octave column prints, and the value of each trap."""
+    """What the Octave code prints, and the value of each trap."""
     file = tmp_path_factory.mktemp("page") / "traps.mat"
     values = "; ".join(trap[1] for trap in TRAPS)
     saving = (
         f"traps = {{{values}}}; save('-v6', '{str(file).replace(chr(39), chr(39) * 2)}', 'traps')"
     )
-    printed = run_octave("\n".join([*blocks("octave"), *(line[0] for line in LINES), saving]), ROOT)
+    printed = run_octave("\n".join([*blocks(PAGE, "octave"), saving]), ROOT)
     return printed, loadmat(file)["traps"][:, 0]
 
 
 @pytest.fixture(scope="module")
 def python():
-    """What the Python column prints, and its variables."""
+    """What the Python code prints, and its variables."""
     variables = {"scipy": scipy}
     with contextlib.redirect_stdout(io.StringIO()) as printed:
-        exec("\n".join([*blocks("python"), *(line[1] for line in LINES)]), variables)
+        exec("\n".join(blocks(PAGE, "python")), variables)
     return printed.getvalue(), variables
 
 
 def test_no_row_is_left_out():
-    tables = PAGE.count("\n|---")
-    assert len(LINES) + len(TRAPS) == PAGE.count("\n| ") - tables > 30
+    assert len(TRAPS) == read(PAGE).count("\n| ") - 1 > 10
 
 
-def test_both_columns_print_what_the_page_shows(octave, python):
-    assert [octave[0]] == [python[0]] == blocks("text")
+def test_both_languages_print_what_the_page_shows(octave, python):
+    assert [octave[0]] == [python[0]] == blocks(PAGE, "text")
 
 
 def same(ours, theirs):
