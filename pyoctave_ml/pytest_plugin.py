@@ -43,8 +43,7 @@ class Parity:
         self, candidate: Any = None, against: Any = None, recording: Any = None, **options: Any
     ) -> "Report":
         __tracebackhide__ = True
-        from pyoctave_ml.harness import check
-        from pyoctave_ml.harness.settings import Settings
+        from pyoctave_ml.harness import Settings, check
 
         try:
             settings = Settings(**options)
@@ -78,22 +77,18 @@ class Parity:
 
     def _recorded(self, against: Any, file: Path, options: dict[str, Any]) -> "Recording":
         """Under xdist each worker may write the file: atomically, and with the same bytes."""
-        from pyoctave_ml.harness import Recording, record
-        from pyoctave_ml.harness.origin import identity, located
-        from pyoctave_ml.harness.settings import Settings
+        from pyoctave_ml.harness import Recording, Settings, record
 
         if against is None and not options.get("suite") and file.exists():
             return Recording.read(file)  # The test does not say what to record it from.
         if not self._config.getoption("parity_record"):
             if not file.exists():
                 raise CannotRun(f"{file} does not exist: run pytest --parity-record to make it")
-            recording, settings = Recording.read(file), Settings(**options)
-            if not recording.origin.is_of(identity(against), located(settings.script)):
-                raise CannotRun(
-                    f"{file} was made from another reference or script: run pytest --parity-record"
-                )
-            if recording.request != settings.request():
-                raise CannotRun(f"{file} was made with other options: run pytest --parity-record")
+            recording = Recording.read(file)
+            try:
+                recording.require_made_from(against, Settings(**options))
+            except CannotRun as error:
+                raise CannotRun(f"{error}: run pytest --parity-record") from None
             return recording
         wanted = {name: options[name] for name in _RECORDED if name in options}
         made, recipe = self._config.stash.setdefault(_MADE, {}), repr((against, wanted))

@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from pyoctave_ml.bridge.find import find_octave
+from pyoctave_ml.runtime.octave.find import find_octave
 
 ROOT = Path(__file__).resolve().parents[1]
 

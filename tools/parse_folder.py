@@ -12,7 +12,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from pyoctave_ml.bridge.find import find_octave
+from pyoctave_ml.runtime.octave.find import find_octave
 from pyoctave_ml.syntax import ParseError, Refusal, parse, read_source
 
 _ASK_OCTAVE = """

@@ -23,7 +23,7 @@ JOBS = {
     "test": ("[test]", ["-m", "pytest", "--numprocesses=logical"]),
     "benchmark": ("[bench]", [str(ROOT / "tools" / "benchmark.py")]),
 }
-FIND_OCTAVE = "from pyoctave_ml.bridge.find import *; find_octave()"
+FIND_OCTAVE = "from pyoctave_ml.runtime.octave.find import *; find_octave()"
 
 
 class SetupFailed(Exception):

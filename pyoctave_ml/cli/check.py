@@ -56,13 +56,12 @@ def check(
         require_drawable(plot)
 
     from pyoctave_ml import harness
-    from pyoctave_ml.harness.drift import draw_drift
-    from pyoctave_ml.harness.report import Interrupted
+    from pyoctave_ml.harness.report.drift import draw_drift
 
     try:
         with options.showing_progress() as progress:
             report = harness.check(candidate, against, progress=progress, **settings)
-    except Interrupted as interruption:
+    except harness.Interrupted as interruption:
         _print(interruption.report, as_json)
         raise typer.Exit(130) from None
     except CannotRun as error:
@@ -80,7 +79,7 @@ def check(
 def _print(report: "Report", as_json: bool) -> None:
     from rich.console import Console
 
-    from pyoctave_ml.harness.rendering import render
+    from pyoctave_ml.harness.report.text import render
 
     if as_json:
         print(json.dumps(report.to_dict(), indent=2))

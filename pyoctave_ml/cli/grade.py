@@ -30,7 +30,7 @@ Provide = Annotated[
     list[Path] | None, typer.Option(help="A file or folder of helpers that submissions may call.")
 ]
 SolutionIsRight = Annotated[
-    bool, typer.Option("--solution-is-right", help="Do not check it against the built-in suites.")
+    bool, typer.Option("--solution-is-right", help="Do not check it against the --suite.")
 ]
 Memory = Annotated[int, _running(metavar="MB", min=512, help="The memory of each process.")]
 MEMORY, MAX_NAMED = 2048, 10
@@ -88,6 +88,7 @@ def grade(
     script: options.Script = None,
     inputs: options.Inputs = None,
     only: options.Only = None,
+    skip: options.Skip = None,
     mapping: options.Map = None,
     vectors: options.Vectors = None,
     strict: options.Strict = False,
@@ -123,12 +124,12 @@ def grade(
     for warning in results.warnings + results.notes:
         print(f"Note: {warning}")
     total, waiting = len(results.book.names), results.summary.waiting
-    kept = f"; {total - results.graded} had not changed" * (results.graded < total)
+    kept = f"; {total - results.graded} had not changed" if results.graded < total else ""
     print(f"Graded {results.graded} of {total} submissions{kept}.")
     if waiting:
         # A name may hold a terminal's control codes.
         names = [name if name.isprintable() else ascii(name) for name in waiting[:MAX_NAMED]]
-        more = f" and {len(waiting) - MAX_NAMED} more" * (len(waiting) > MAX_NAMED)
+        more = f" and {len(waiting) - MAX_NAMED} more" if len(waiting) > MAX_NAMED else ""
         print(f"Undecided, with no score yet: {', '.join(names)}{more}. The report says why.")
     print(f"Wrote {out / 'grades.csv'}, {out / 'report.html'} and a page for each student.")
 
@@ -157,6 +158,7 @@ def gradescope(
     script: options.Script = None,
     inputs: options.Inputs = None,
     only: options.Only = None,
+    skip: options.Skip = None,
     mapping: options.Map = None,
     vectors: options.Vectors = None,
     strict: options.Strict = False,

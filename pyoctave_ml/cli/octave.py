@@ -15,10 +15,10 @@ def octave(
     ] = False,
 ) -> None:
     """Say which Octave is used, or install one."""
-    from pyoctave_ml.bridge.find import find_octave
+    from pyoctave_ml.runtime.octave.find import find_octave
 
     if install:
-        from pyoctave_ml.bridge.install import install_octave
+        from pyoctave_ml.runtime.octave.install import install_octave
 
         found = install_octave(functools.partial(typer.echo, err=True))
     else:

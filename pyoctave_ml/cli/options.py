@@ -62,7 +62,7 @@ Timeout = Annotated[float, _calling(metavar="SECONDS", help="The time allowed fo
 
 def settings_among(parameters: dict[str, Any]) -> dict[str, Any]:
     """Pick out a command's parameters that are settings of the harness."""
-    from pyoctave_ml.harness.settings import Settings
+    from pyoctave_ml.harness import Settings
 
     return {k: v for k, v in parameters.items() if k in Settings.__dataclass_fields__}
 

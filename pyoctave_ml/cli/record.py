@@ -33,15 +33,15 @@ def record(
 
     with options.showing_progress() as progress:
         recording = harness.record(reference, output, progress=progress, **settings)
-    for subject in recording.checks:
-        print(f"{subject.signature.name}: {subject.oracle.count} cases ({subject.inputs})")
-        if subject.left_out:
-            print(f"  {subject.left_out:,} of the script's calls were left out")
-    for name, why in (recording.undecided | recording.left_out).items():
+    for check in recording.checks:
+        print(f"{check.signature.name}: {check.oracle.count} cases ({check.inputs})")
+        if check.left_out:
+            print(f"  {check.left_out:,} of the script's calls were left out")
+    for name, why in {**recording.undecided, **recording.left_out}.items():
         print(f"{name}: not recorded: {why}")
     for note in recording.notes:
         print(f"Note: {note}")
     if script:
         print(f"Note: {output} holds the data that {script.name} passes, so share it with care")
-    octave = f"Octave {recording.octave_version}, " * bool(recording.octave_version)
+    octave = f"Octave {recording.octave_version}, " if recording.octave_version else ""
     print(f"Wrote {output}, {output.stat().st_size / 1000:.0f} kB ({octave}seed {seed})")

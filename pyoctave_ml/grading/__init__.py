@@ -1,4 +1,4 @@
 """Grading a class: each submission is checked, in a sandbox, against one recording.
 
-solution -> assignment -> (submissions -> answers -> marking, in isolation) -> sheets -> reports
+solution -> assignment -> (submissions -> staging -> marking, in a sandbox) -> sheets -> reports
 """

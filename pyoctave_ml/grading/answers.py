@@ -1,107 +1,78 @@
-"""Finding the code in a submission that could be the answer, without running any."""
+"""Choosing the code in a submission that could be the answer, and all that it calls."""
 
-import ast
+import contextlib
+import functools
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import product
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
-from pyoctave_ml.bridge.mfiles import read_signature
-from pyoctave_ml.grading.submissions import Files
-from pyoctave_ml.grading.texts import (
-    DEFINED,
-    octave_calls,
-    octave_code,
-    octave_functions,
-    python_calls,
-)
-from pyoctave_ml.harness.binding import Mapped
-from pyoctave_ml.harness.names import plain
-from pyoctave_ml.worker.signature import Signature
-from pyoctave_ml.worker.source import LoadError
-from pyoctave_ml.worker.source.listing import Functions
-from pyoctave_ml.worker.source.reading import dotted, read, statements
+from pyoctave_ml import syntax
+from pyoctave_ml.harness import Mapped, find_definitions, plain, preferred
+from pyoctave_ml.runtime.protocol.problems import LoadError
+from pyoctave_ml.runtime.protocol.signature import Signature
+from pyoctave_ml.runtime.python.loader import Outline, outline
 
 MAX_RIVALS = 8
+_MAX_SPLIT = 200
 _NOT_ON_PATH = re.compile(r"private|[@+].*")
 
 
 @dataclass(frozen=True)
-class Definition:
-    """`text` is the function's own source, and `calls` are the names that it may call."""
-
-    signature: Signature
-    file: Path
-    text: str
-    calls: frozenset[str]
-
-    @property
-    def language(self) -> str:
-        return "Octave" if self.file.suffix == ".m" else "Python"
-
-
-@dataclass(frozen=True)
 class Answer:
-    """The definitions that make up one function, and all that they call, at any remove."""
+    """The definitions that make up one function, and the names and files that they may reach."""
 
-    parts: tuple[Definition, ...]
+    parts: tuple[Signature, ...]
     folders: tuple[Path, ...]
     calls: frozenset[str]
+    files: tuple[Path, ...]
 
 
-def with_own_files(files: Files, wanted: Iterable[str]) -> Files:
-    """Octave finds a function by its file's name, so those in `anna.m` each need a file."""
-    stems = {plain(PurePosixPath(name).stem) for name in files if name.endswith(".m")}
-    lacking, added = set(map(plain, wanted)) - stems, Files()
-    for name, data in files.items() if lacking else ():
-        functions = octave_functions(data) if name.endswith(".m") else {}
-        if lacking.intersection(map(plain, functions)):
-            # Beside the original, unless a second file defines the same function.
-            for folder in (PurePosixPath(name).parent, PurePosixPath(name[:-2] + "-m")):
-                own = {str(folder / f"{function}.m"): text for function, text in functions.items()}
-                if not own.keys() & added.keys():
-                    added |= own
-                    break
-    return added | files
+def give_functions_own_files(root: Path, wanted: Collection[str]) -> None:
+    """Octave finds a function by its file's name, so those in `homework.m` each need a file."""
+    files = [file for file in sorted(root.rglob("*.m")) if file.is_file()]
+    lacking = set(map(plain, wanted)) - {plain(file.stem) for file in files}
+    added: set[Path] = set()
+    for file in files if lacking else ():
+        functions = syntax.split_functions(syntax.read_source(file))[:_MAX_SPLIT]
+        named = {f.header.name: f for f in functions if f.header.name.isidentifier()}
+        if lacking.isdisjoint(map(plain, named)):
+            continue
+        folder = file.parent
+        if any(folder / f"{name}.m" in added for name in named):  # A second file defines it too.
+            folder = file.with_name(f"{file.stem}-m")
+        folder.mkdir(exist_ok=True)
+        for name, function in named.items():
+            added.add(own := folder / f"{name}.m")
+            if not own.exists():
+                syntax.write_source(own, function.as_file())
 
 
 class Library:
     """The functions of a staged submission. `provided` is the folder of the teacher's helpers."""
 
-    def __init__(self, root: Path, provided: Path, wanted: Iterable[str]) -> None:
+    def __init__(self, root: Path, provided: Path) -> None:
         self.root, self.provided = root, provided
-        self.problems: list[str] = []
-        self.unparsed: set[Path] = set()
-        self.others = {file.stem for file in root.rglob("*.m")}  # Those that nobody asked for.
-        self._m_files: dict[str, list[Path]] = {}
-        self._octave: dict[Path, Definition | None] = {}
-        self._python: list[Definition] = []
-        names = set(map(plain, wanted))
-        for file in (*sorted(root.rglob("*.m")), *sorted(provided.rglob("*.m"))):
-            if file.is_file():
-                self._m_files.setdefault(file.stem, []).append(file)
-        for file in sorted(root.rglob("*")):
-            if file.suffix in (".py", ".ipynb") and file.is_file():
-                self._survey(file, names)
-        self.others = {name for name in self.others if plain(name) not in names}
-        self._named = {name: self._definitions(name) for name in names}
+        own = find_definitions(root, deep=True)
+        self.functions, self._problems = own.functions, own.problems
+        self._by_name: dict[str, list[Signature]] = {}
+        for each in (*own.functions, *find_definitions(provided, deep=True).functions):
+            self._by_name.setdefault(plain(each.name), []).append(each)
+        self.outline = functools.cache(_outline)
 
-    def named(self, name: str) -> list[Definition]:
-        return self._named[plain(name)]
+    def named(self, name: str) -> list[Signature]:
+        return [
+            each
+            for each in sorted(self._by_name.get(plain(name), []), key=file_of)
+            if file_of(each).is_relative_to(self.root)
+            if each.language == "Python" or not _NOT_ON_PATH.fullmatch(file_of(each).parent.name)
+        ]
 
     def answers(self, reading: Sequence[Mapped], inputs: int, suite: str) -> list[Answer]:
         """Every way to fill a reading, after the preferences that leave no doubt."""
-        rivals = []
-        for mapped in reading:
-            count = inputs if mapped.arguments is None else len(mapped.arguments)
-            found = self.named(mapped.name)
-            found = [each for each in found if _takes(each.signature, count)] or found
-            found = [each for each in found if not each.signature.imported] or found
-            found = [each for each in found if self._is_filed_under(each, suite)] or found
-            rivals.append(found[: MAX_RIVALS + 1])
+        rivals = [self._rivals(mapped, inputs, suite)[: MAX_RIVALS + 1] for mapped in reading]
         ways = [way for way in product(*rivals) if len({part.language for part in way}) == 1]
         ways = [way for way in ways if len({part.file for part in way}) == 1] or ways
         return [self._answer(way) for way in ways[: MAX_RIVALS + 1]]
@@ -109,106 +80,71 @@ class Library:
     def place(self, file: Path) -> str:
         return file.relative_to(self.root).as_posix()
 
-    def octave_line(self, file: str, number: int) -> str:
-        """The code on a line of one of these .m files. The arguments may be anyone's."""
-        if Path(file) not in self._m_files.get(Path(file).stem, []):
-            return ""
-        lines = Path(file).read_bytes().splitlines()[number - 1 : number]
-        return octave_code(b"".join(lines).decode("latin-1")).strip()
+    def why_missing(self, name: str) -> list[str]:
+        """What may hide a function that was not found."""
+        scripts = [f for f in sorted(self.root.rglob("*.m")) if plain(f.stem) == plain(name)]
+        hints = [f"{self.place(file)} does not start with a function" for file in scripts]
+        return hints + list(map(str, self._problems))
 
-    @cached_property
-    def imports(self) -> set[str]:
-        """The packages that the submission's text asks for, other than its own files."""
-        files = [file for file in self.root.rglob("*") if file.suffix in (".py", ".ipynb", ".m")]
-        words = {
-            word
-            for file in files
-            if file.is_file()
-            for line in re.findall(r"(?:import|from|pkg)\W(.{0,200})", file.read_text("latin-1"))
-            for word in re.findall(r"\w+", line.split("\\n")[0])
-        }
-        return words - {file.stem for file in files}
+    def may_import(self, package: str) -> bool:
+        """Whether the text of any of its files asks for it, as far as that can be read here."""
+        files = [file for file in self.root.rglob("*") if file.suffix in (".py", ".ipynb")]
+        if any(file.stem == package for file in files):
+            return False
+        outlines = map(self.outline, files)
+        return any(each is None or package in each.imports for each in outlines)
 
-    def _survey(self, file: Path, wanted: set[str]) -> None:
-        text = file.read_text("latin-1").replace("\0", "")  # UTF-16 is to be told what is wrong.
-        squeezed, defined = plain(text), DEFINED.findall(text)
-        self.others.update(defined)
-        if plain(file.stem) not in wanted and not any(name in squeezed for name in wanted):
-            return
-        try:
-            self._python += _python_definitions(file, wanted)
-        except (LoadError, RecursionError) as error:
-            # The Python that runs it has the last word: it may be newer than this one.
-            self.problems.append(str(error))
-            self.unparsed.add(file)
-            names = {plain(name): name for name in [file.stem, *defined]}.values()
-            unknown = [Signature(name, ("varargin",), (), file) for name in names]
-            self._python += [Definition(each, file, "", frozenset()) for each in unknown]
+    def _rivals(self, mapped: Mapped, inputs: int, suite: str) -> list[Signature]:
+        count = inputs if mapped.arguments is None else len(mapped.arguments)
 
-    def _definitions(self, name: str) -> list[Definition]:
-        found = [each for each in self._python if plain(each.signature.name) == name]
-        for file in (f for stem, fs in self._m_files.items() if plain(stem) == name for f in fs):
-            if file.is_relative_to(self.root) and not _NOT_ON_PATH.fullmatch(file.parent.name):
-                if definition := self._read_octave(file):
-                    found.append(definition)
-                else:
-                    self.problems.append(f"{self.place(file)} does not start with a function")
-        return sorted(found, key=lambda each: each.file)
+        def is_filed_under_suite(each: Signature) -> bool:
+            """In a copy of the whole course, each exercise has a sigmoid.m of its own."""
+            return re.findall(r"ex\d+", self.place(file_of(each)).lower())[-1:] == [suite]
 
-    def _read_octave(self, file: Path) -> Definition | None:
-        if file not in self._octave:
-            signature, text = read_signature(file), file.read_text("latin-1")
-            calls = octave_calls(text)
-            self._octave[file] = Definition(signature, file, text, calls) if signature else None
-        return self._octave[file]
-
-    def _is_filed_under(self, definition: Definition, suite: str) -> bool:
-        """In a copy of the whole course, each exercise has a sigmoid.m of its own."""
-        places = re.findall(r"ex\d+", self.place(definition.file).lower())
-        return places[-1:] == [suite]
-
-    def _answer(self, parts: tuple[Definition, ...]) -> Answer:
-        reached, calls = list(parts), set[str]()
-        for definition in reached:
-            for name in sorted(definition.calls - calls):
-                calls.add(name)
-                reached += self._callees(name, definition)
-        if parts[0].language == "Python":
-            return Answer(parts, (self.root, self.provided), frozenset(calls))
-        folders = [each.file.parent for each in reached]
-        on_path = (folder for folder in folders if not _NOT_ON_PATH.fullmatch(folder.name))
-        return Answer(parts, tuple(dict.fromkeys(on_path)), frozenset(calls))
-
-    def _callees(self, name: str, caller: Definition) -> list[Definition]:
-        """For Octave, the nearest file of that name."""
-        if caller.language == "Python":
-            return [each for each in self._python if each.signature.name == name]
-
-        def distance(file: Path) -> tuple[int, int]:
-            return -len(os.path.commonpath([file.parent, caller.file.parent])), len(file.parts)
-
-        files = sorted(self._m_files.get(name, []), key=distance)[:1]
-        return list(filter(None, map(self._read_octave, files)))
-
-
-def _python_definitions(file: Path, wanted: set[str]) -> list[Definition]:
-    cells = read(file)
-    nodes = [node for cell in cells for top in cell.body for node in statements(top)]
-    bodies = {node.name: node for node in nodes if isinstance(node, ast.FunctionDef)}
-    texts = {name: ast.unparse(node) for name, node in bodies.items() if plain(name) in wanted}
-    lambdas = {
-        dotted(node.targets[0]): node.value for node in nodes if isinstance(node, ast.Assign)
-    }
-    return [
-        Definition(
-            signature,
-            file,
-            texts.get(name, ""),
-            python_calls(bodies.get(name) or lambdas.get(name)),
+        return preferred(
+            self.named(mapped.name),
+            lambda each: "varargin" in each.inputs or len(each.inputs) == count,
+            lambda each: not each.imported,
+            is_filed_under_suite,
         )
-        for name, signature in Functions(file, cells).signatures.items()
-    ]
+
+    def _answer(self, parts: tuple[Signature, ...]) -> Answer:
+        reached, calls = list(parts), set[str]()
+        for caller in reached:
+            for name in sorted(self._calls(caller) - calls):
+                calls.add(name)
+                reached += self._callees(name, caller)
+        files = tuple(dict.fromkeys(map(file_of, reached)))
+        folders = [file.parent for file in files if not _NOT_ON_PATH.fullmatch(file.parent.name)]
+        if parts[0].language == "Python":
+            folders = [self.root, self.provided]
+        return Answer(parts, tuple(dict.fromkeys(folders)), frozenset(calls), files)
+
+    def _calls(self, caller: Signature) -> frozenset[str]:
+        if caller.language == "Octave":
+            return syntax.names_called(syntax.read_source(file_of(caller)))
+        found = self.outline(file_of(caller))
+        own = [each for each in found.functions if each.signature == caller] if found else []
+        return own[0].calls if own else frozenset()
+
+    def _callees(self, name: str, caller: Signature) -> list[Signature]:
+        """For Octave, only the nearest file of that name."""
+
+        def distance(each: Signature) -> tuple[int, int]:
+            common = os.path.commonpath([file_of(each).parent, file_of(caller).parent])
+            return -len(common), len(file_of(each).parts)
+
+        alike = self._by_name.get(plain(name), [])
+        found = [each for each in alike if (each.name, each.language) == (name, caller.language)]
+        return found if caller.language == "Python" else sorted(found, key=distance)[:1]
 
 
-def _takes(signature: Signature, count: int) -> bool:
-    return "varargin" in signature.inputs or len(signature.inputs) == count
+def file_of(signature: Signature) -> Path:
+    assert signature.file
+    return signature.file
+
+
+def _outline(file: Path) -> Outline | None:
+    with contextlib.suppress(LoadError):
+        return outline(file)
+    return None

@@ -8,36 +8,32 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
-from pyoctave_ml import harness
 from pyoctave_ml.errors import CannotRun
-from pyoctave_ml.grading.disputes import Dispute, settle_disputes, trials
-from pyoctave_ml.grading.isolation.rations import weight
+from pyoctave_ml.grading.disputes import Dispute, discard_disputed
+from pyoctave_ml.grading.isolation.limits import size_of
 from pyoctave_ml.grading.submissions import Files, Refused, read_submission
-from pyoctave_ml.harness.agreement import Rounding
-from pyoctave_ml.harness.binding import Mapped, Part, parse_mappings
-from pyoctave_ml.harness.checking import is_recording
-from pyoctave_ml.harness.differences import output_names
-from pyoctave_ml.harness.inputs.cases import bulk
-from pyoctave_ml.harness.names import place_of
-from pyoctave_ml.harness.oracle import Recorded, Subject
-from pyoctave_ml.harness.planning import chosen_suite, selected
-from pyoctave_ml.harness.recording import Recording
-from pyoctave_ml.harness.settings import Settings
-from pyoctave_ml.harness.texts import anonymous
-from pyoctave_ml.worker.values import leaves
+from pyoctave_ml.harness import (
+    Check,
+    Mapped,
+    Recording,
+    Settings,
+    bulk,
+    parse_mapping,
+    place_of,
+    recording_of,
+)
 
 # Of each function's calls in the script. Every submission is run on them.
 MAX_SCRIPT_ELEMENTS = 1_000_000
 
-_SHARED = ("timeout", "strict", "rtol", "atol", "pkg")
-_FOR_SUBMISSIONS = ("mapping", "zero_based", "row_major", "strict", "rtol", "atol")
+_FOR_SUBMISSIONS = ("timeout", "strict", "rtol", "atol", "pkg", "zero_based", "row_major")
 
 
 @dataclass(frozen=True)
 class Assignment:
     """All that is needed to mark a submission anywhere. It holds no source of the solution.
 
-    Each of `mappings` and `declarations` is one more way in which a submission may be read.
+    Each of `mappings` is one more way in which a submission may be read.
     `provided` holds the files that every submission may call, in base64 like `cases`.
     """
 
@@ -45,7 +41,6 @@ class Assignment:
     suite: str
     options: dict[str, Any]
     mappings: dict[str, list[str]]
-    declarations: list[dict[str, list[str]]]
     provided: dict[str, str]
 
     @cached_property
@@ -57,42 +52,34 @@ class Assignment:
         return [name for name in self.recording.names() if name not in self.recording.left_out]
 
     @cached_property
-    def weights(self) -> dict[str, int]:
+    def sizes(self) -> dict[str, int]:
         """How much the solution returned, for each function."""
         return {
-            name: sum(
-                weight([v for t in trials(s) for v in t.expected]) for s in self.subjects(name)
+            name: size_of(
+                [v for c in self.checks_of(name) for e in c.all_cases() for v in e.outputs]
             )
             for name in self.functions
         }
 
-    def subjects(self, function: str) -> list[Subject]:
-        return [subject for subject in self.recording.checks if subject.signature.name == function]
-
     @cached_property
     def outputs(self) -> dict[str, list[str]]:
         outputs: dict[str, list[str]] = {name: [] for name in self.functions}
-        for subject in self.recording.checks:
-            known = outputs[subject.signature.name]
-            count = max(len(trial.expected) for trial in trials(subject))
-            known += [name for name in output_names(subject, count) if name not in known]
+        for check in self.recording.checks:
+            known = outputs[check.signature.name]
+            count = max(len(expected.outputs) for expected in check.all_cases())
+            known += [name for name in check.output_names(count) if name not in known]
         return outputs
 
-    def first_output(self, function: str) -> Self | None:
-        """The assignment of only this function's first output, if that can be judged alone."""
-        (subject, *others), outputs = self.subjects(function), self.outputs[function]
-        if others or len(outputs) < 2 or type(subject.agreement) is not Rounding:
-            return None
-        signature = replace(subject.signature, outputs=(outputs[0],))
-        cut = Recorded([trial._replace(expected=trial.expected[:1]) for trial in trials(subject)])
-        alone = replace(self.recording, checks=[replace(subject, signature=signature, oracle=cut)])
-        return replace(self, cases=_encoded(alone.to_bytes()))
+    def checks_of(self, function: str) -> list[Check]:
+        return [check for check in self.recording.checks if check.signature.name == function]
 
-    def readings(self, function: str) -> list[tuple[str, list[Mapped]]]:
+    def readings(self, function: str) -> dict[str, Sequence[Mapped]]:
         """The function under its own name, and then under each mapping."""
         texts = self.mappings.get(function, [])
-        mapped = [(text, parts) for text in texts for parts in parse_mappings([text]).values()]
-        return [("", [Mapped(function)]), *mapped]
+        return {"": [Mapped(function)]} | {text: parse_mapping(text)[1] for text in texts}
+
+    def names_for(self, function: str) -> list[str]:
+        return [mapped.name for reading in self.readings(function).values() for mapped in reading]
 
     def provided_files(self) -> Files:
         return {name: base64.b64decode(data) for name, data in self.provided.items()}
@@ -117,25 +104,15 @@ def prepare(
     if against is None and not settings.suite:
         raise CannotRun("name the solution with --against, or a built-in one with --suite")
     provided = _provided(provide)
-    recording = _record(against, settings, options)
-    if suite := chosen_suite(settings):
-        recording.checks.sort(key=lambda check: place_of(check.signature.name, suite.names) or 0)
-        lacking = [name for name in suite.names if place_of(name, recording.names()) is None]
-        if not settings.only:
-            recording.left_out |= dict.fromkeys(lacking, "the solution does not have it")
-    recording.checks = [_for_students(subject, recording.notes) for subject in recording.checks]
-    is_doubted = suite and against is not None and not solution_is_right
-    disputes = settle_disputes(recording, settings) if is_doubted else []
-    ways = [
-        {name: list(getattr(settings, name)) for name in names}
-        for names in ((), ("zero_based",), ("row_major",), ("zero_based", "row_major"))
-    ]
+    recording = recording_of(against, settings).for_strangers()
+    recording.checks = [_lightened(check, recording.notes) for check in recording.checks]
+    is_doubted = settings.suite and against is not None and not solution_is_right
+    disputes = discard_disputed(recording, settings) if is_doubted else []
     assignment = Assignment(
         _encoded(recording.to_bytes()),
         settings.suite or "",
-        {name: getattr(settings, name) for name in _SHARED},
+        {name: getattr(settings, name) for name in _FOR_SUBMISSIONS},
         _mappings(settings.mapping, recording),
-        [way for way in ways if all(way.values())],
         {name: _encoded(data) for name, data in provided.items()},
     )
     return assignment, disputes
@@ -145,53 +122,30 @@ def _encoded(data: bytes) -> str:
     return base64.b64encode(data).decode()
 
 
-def _record(against: str | None, settings: Settings, options: dict[str, Any]) -> Recording:
-    if against is None or not is_recording(against):
-        own = {name: value for name, value in options.items() if name not in _FOR_SUBMISSIONS}
-        return harness.record(against, **own)
-    if settings.script or settings.inputs:
-        raise CannotRun("a recording holds its own inputs: leave out --script and --inputs")
-    whole = Recording.read(against)
-    if whole.stale:
-        raise CannotRun(whole.stale)
-    names = selected(whole.names(), settings)
-    checks = [subject for subject in whole.checks if subject.signature.name in names]
-    undecided = {name: why for name, why in whole.undecided.items() if name in names}
-    request = whole.request | {"suite": settings.suite or whole.suite_name}
-    return replace(whole, checks=checks, undecided=undecided, request=request)
-
-
-def _for_students(subject: Subject, notes: list[str]) -> Subject:
-    """Leave out the script's text that no answer depends on, and its largest calls."""
-    name, idle, kept, elements = subject.signature.name, subject.idle_text, [], 0
-    for trial in trials(subject):
-        size = bulk((*trial.case.arguments, *trial.expected)) if trial.case.captured else 0
+def _lightened(check: Check, notes: list[str]) -> Check:
+    """Leave out the script's calls that would be too much to send to every submission."""
+    kept, elements = [], 0
+    for expected in check.all_cases():
+        size = bulk((*expected.case.arguments, *expected.outputs)) if expected.case.captured else 0
         if elements + size <= MAX_SCRIPT_ELEMENTS:
             elements += size
-            arguments = anonymous(trial.case.arguments, idle or ())
-            kept.append(trial._replace(case=trial.case._replace(arguments=arguments)))
-    values = (leaf for t in kept for value in t.case.arguments for leaf in leaves(value))
-    if idle is None and any(isinstance(value, str) for value in values):
-        raise CannotRun(
-            f"students would see the text that the script passes to {name}: record it again"
-        )
-    if left_out := subject.left_out + subject.oracle.count - len(kept):
+            kept.append(expected)
+    if left_out := check.left_out + check.oracle.count - len(kept):
+        name = check.signature.name
         notes.append(f"{name}: {left_out:,} of the script's calls are left out, for their size.")
-    return replace(subject, oracle=Recorded(kept), left_out=0)
+    return replace(check, left_out=0).with_cases(kept)
 
 
 def _mappings(texts: Sequence[str], recording: Recording) -> dict[str, list[str]]:
-    """Faults in a mapping are found now, and not once for each student."""
-    signatures = {subject.signature.name: subject.signature for subject in recording.checks}
+    signatures = [check.signature for check in recording.checks]
     mappings: dict[str, list[str]] = {}
     for text in texts:
-        ((name, parts),) = parse_mappings([text]).items()
-        if (place := place_of(name, list(signatures))) is None:
+        name, parts = parse_mapping(text)
+        if (place := place_of(name, [signature.name for signature in signatures])) is None:
             raise CannotRun(f"the mapping names {name}, which the assignment does not have")
-        signature = list(signatures.values())[place]
-        for part in (part for part in parts if part.arguments is not None):
-            Part.of(None, part, signature)  # type: ignore[arg-type]
-        mappings.setdefault(signature.name, []).append(text)
+        for part in parts:  # A fault in it is found now, and not once for each student.
+            part.order(signatures[place])
+        mappings.setdefault(signatures[place].name, []).append(text)
     return mappings
 
 

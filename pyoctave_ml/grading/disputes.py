@@ -1,15 +1,25 @@
 """Checking the teacher's solution against the named suite, before anyone is graded by it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from pyoctave_ml import harness
-from pyoctave_ml.harness.inputs.cases import bulk
-from pyoctave_ml.harness.oracle import Recorded, Subject, Trial
-from pyoctave_ml.harness.recording import Recording
-from pyoctave_ml.harness.report import Difference, Result
-from pyoctave_ml.harness.settings import Settings
+from pyoctave_ml.harness import (
+    Check,
+    Difference,
+    Discard,
+    Recording,
+    Result,
+    Settings,
+    bulk,
+    run_check,
+)
 
-DISPUTED = "the solution and the built-in suite disagree"
+_SOLUTION_FAILED = (
+    Discard.RAISED,
+    Discard.TIMED_OUT,
+    Discard.CRASHED,
+    Discard.GIVEN_UP,
+    Discard.NO_OUTPUT,
+)
 MAX_SHOWN = 20
 
 
@@ -30,40 +40,31 @@ class Dispute:
         return f"{call}: {case.element}: {values}" if case.expected else f"{call}: {case.summary}"
 
 
-def trials(subject: Subject) -> list[Trial]:
-    return [trial for batch in subject.oracle.batches() for trial in batch]
-
-
-def settle_disputes(recording: Recording, settings: Settings) -> list[Dispute]:
-    """Make each case in dispute moot, in place, so that it costs nobody points."""
+def discard_disputed(recording: Recording, settings: Settings) -> list[Dispute]:
+    """Discard each case in dispute, in place, so that it costs nobody points."""
     disputes = []
-    for place, subject in enumerate(recording.checks):
-        cases = trials(subject)
-        failed = _against_suite(subject, cases, settings).failed if subject.suite else []
+    for place, check in enumerate(recording.checks):
+        cases = check.all_cases()
+        failed = _against_suite(check, settings).failed if check.suite else []
         if not failed:
             continue
         smallest = sorted(failed, key=lambda k: bulk(cases[k].case.arguments))[:MAX_SHOWN]
-        shown = [_against_suite(subject, [cases[k]], settings).difference for k in smallest]
-        name, examples = subject.signature.name, list(filter(None, shown))
-        disputes.append(Dispute(name, subject.suite, len(failed), len(cases), examples))
+        shown = [
+            _against_suite(check.with_cases([cases[k]]), settings).difference for k in smallest
+        ]
+        name, examples = check.signature.name, list(filter(None, shown))
+        disputes.append(Dispute(name, check.suite, len(failed), len(cases), examples))
         for k in failed:
-            cases[k] = cases[k]._replace(moot=DISPUTED)
-        recording.checks[place] = replace(subject, oracle=Recorded(cases))
+            cases[k] = cases[k]._replace(discard=Discard.DISPUTED)
+        recording.checks[place] = check.with_cases(cases)
     return disputes
 
 
-def _against_suite(subject: Subject, cases: list[Trial], settings: Settings) -> Result:
-    alone = Recording("the solution", 0, checks=[replace(subject, oracle=Recorded(cases))])
-    report = harness.check(
-        against=alone,
-        only=subject.signature.name,
-        rtol=settings.rtol,
-        atol=settings.atol,
-        exhaustive=True,
-        lenient=True,
-        explain=False,
+def _against_suite(check: Check, given: Settings) -> Result:
+    settings = Settings(
+        rtol=given.rtol, atol=given.atol, exhaustive=True, lenient=True, explain=False
     )
-    return report.results[0]
+    return run_check(None, Recording("the solution", 0, checks=[check]), settings).results[0]
 
 
 def warnings_about(recording: Recording, disputes: list[Dispute]) -> list[str]:
@@ -74,10 +75,11 @@ def warnings_about(recording: Recording, disputes: list[Dispute]) -> list[str]:
         f"pass --solution-is-right. One of them is {d}"
         for d in disputes
     ]
-    for subject in recording.checks:
-        if failed := [t.moot for t in trials(subject) if t.moot.startswith("the reference")]:
-            count = f"{len(failed)} of {subject.oracle.count} cases"
-            said.append(f"{subject.signature.name}: {count} do not count, since {failed[0]}")
+    for check in recording.checks:
+        if failed := [each for each in check.all_cases() if each.discard in _SOLUTION_FAILED]:
+            count = f"{len(failed)} of {check.oracle.count} cases"
+            why = failed[0].why_discarded
+            said.append(f"{check.signature.name}: {count} do not count, since {why}")
     said += [f"{name} is not graded: {why}." for name, why in recording.left_out.items()]
     said += [
         f"{name} is undecided for everyone: {why}. Mend the solution, or leave it out with --only."

@@ -6,12 +6,11 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from pathlib import Path
 from typing import Any
 
-from pyoctave_ml.bridge.launch import close_idle
 from pyoctave_ml.errors import CannotRun
 from pyoctave_ml.grading.assignment import prepare
 from pyoctave_ml.grading.folder import ResultsFolder, Run, require_apart
 from pyoctave_ml.grading.gradebook import Gradebook
-from pyoctave_ml.grading.isolation.walls import MEMORY_MB, Isolation, Wall
+from pyoctave_ml.grading.isolation.sandbox import MEMORY_MB, Isolation, Wall
 from pyoctave_ml.grading.marking import failure, refusal
 from pyoctave_ml.grading.marks import Sheet
 from pyoctave_ml.grading.pools import Pool, cluster_pool, code_digest, local_pool
@@ -20,7 +19,8 @@ from pyoctave_ml.grading.reports.writing import write_reports
 from pyoctave_ml.grading.roster import Roster
 from pyoctave_ml.grading.rubric import Rubric
 from pyoctave_ml.grading.submissions import Refused, list_submissions, read_submission
-from pyoctave_ml.harness.settings import Progress
+from pyoctave_ml.harness import Progress
+from pyoctave_ml.runtime.launch import close_idle
 
 
 def grade(

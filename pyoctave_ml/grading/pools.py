@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 from pyoctave_ml.errors import CannotRun
 from pyoctave_ml.files import PACKAGE
 from pyoctave_ml.grading.isolation.environment import environment_digest
-from pyoctave_ml.grading.isolation.walls import Isolation
-from pyoctave_ml.grading.marker import close_markers, mark_apart
+from pyoctave_ml.grading.isolation.sandbox import Isolation
 from pyoctave_ml.grading.rubric import Rubric
 from pyoctave_ml.grading.submissions import Submission
+from pyoctave_ml.grading.workers import close_workers, mark_apart
 
 CONNECT_SECONDS, WORKER_SECONDS = 15, 120
 
@@ -33,7 +33,7 @@ class Pool(NamedTuple):
 
 def code_digest() -> str:
     """Marks depend on the grader's own code too."""
-    folders = (PACKAGE / name for name in ("bridge", "grading", "harness", "worker"))
+    folders = (PACKAGE / name for name in ("grading", "harness", "runtime", "syntax"))
     files = sorted(f for folder in folders for f in folder.rglob("*") if f.suffix in (".py", ".m"))
     return hashlib.sha256(b"".join(f.read_bytes().replace(b"\r", b"") for f in files)).hexdigest()
 
@@ -56,10 +56,10 @@ def local_pool(
         yield Pool(submit, lambda: width, [environment_digest(isolation.python)])
     finally:
         threads.shutdown(wait=False, cancel_futures=True)
-        close_markers(even_busy=True)
+        close_workers(even_busy=True)
         # A thread that had only just taken a submission starts its marker after that.
         while wait([future for future in futures if future.running()], 0.1).not_done:
-            close_markers(even_busy=True)
+            close_workers(even_busy=True)
 
 
 @contextlib.contextmanager
@@ -102,7 +102,7 @@ def cluster_pool(
         finally:
             executor.shutdown(wait=False)
             with contextlib.suppress(Exception):
-                client.run(close_markers, on_error="ignore")
+                client.run(close_workers, on_error="ignore")
 
 
 def _require_our_code(machine: str, code: str | Exception) -> None:

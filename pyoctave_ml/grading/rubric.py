@@ -10,7 +10,7 @@ from typing import Self
 
 from pyoctave_ml.errors import CannotRun
 from pyoctave_ml.grading.marks import Mark, Sheet, Status
-from pyoctave_ml.harness.names import place_of
+from pyoctave_ml.harness import place_of
 
 
 @dataclass(frozen=True)

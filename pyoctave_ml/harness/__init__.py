@@ -1,21 +1,56 @@
-"""Runs two implementations on generated inputs, and says whether they agree."""
+"""Runs a port and its reference on generated inputs, and says whether they agree.
+
+    discover -> pair -> inputs -> run both -> compare -> shrink -> explain -> report
+
+Most programs need only `check` and `record`. docs/architecture.md traces a check.
+"""
 
 from pyoctave_ml.errors import CannotRun
-from pyoctave_ml.harness.checking import check
+from pyoctave_ml.harness.api import check, record, recording_of, run_check
+from pyoctave_ml.harness.checks import Check, ExpectedCase
 from pyoctave_ml.harness.direct import OctaveError, OctaveFunction, assert_agrees, load_python
-from pyoctave_ml.harness.recorder import record
-from pyoctave_ml.harness.recording import Recording
-from pyoctave_ml.harness.report import Report, Result
+from pyoctave_ml.harness.discovery.definitions import Definitions, find_definitions, preferred
+from pyoctave_ml.harness.discovery.mappings import Mapped, parse_mapping
+from pyoctave_ml.harness.discovery.sides import Chosen
+from pyoctave_ml.harness.inputs.cases import bulk
+from pyoctave_ml.harness.names import place_of, plain
+from pyoctave_ml.harness.reasons import Discard, Fault
+from pyoctave_ml.harness.recording.recording import Recording
+from pyoctave_ml.harness.report import Interrupted, Report
+from pyoctave_ml.harness.report.results import Difference, Result, verdict_of
+from pyoctave_ml.harness.settings import Progress, Settings
 
-__all__ = [
+__all__ = [  # noqa: RUF022
+    # For users.
+    "check",
+    "record",
+    "assert_agrees",
+    "load_python",
     "CannotRun",
+    "Difference",
+    "Fault",
+    "Interrupted",
     "OctaveError",
     "OctaveFunction",
     "Recording",
     "Report",
     "Result",
-    "assert_agrees",
-    "check",
-    "load_python",
-    "record",
+    # For front ends, such as the grader.
+    "run_check",
+    "recording_of",
+    "verdict_of",
+    "find_definitions",
+    "preferred",
+    "parse_mapping",
+    "place_of",
+    "plain",
+    "bulk",
+    "Check",
+    "Chosen",
+    "Definitions",
+    "Discard",
+    "ExpectedCase",
+    "Mapped",
+    "Progress",
+    "Settings",
 ]

@@ -1,21 +1,24 @@
 """Pieces for people who write their own tests: a callable .m function, and `assert_agrees`."""
 
+import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 
-from pyoctave_ml.bridge.session import Call
 from pyoctave_ml.errors import CannotRun
-from pyoctave_ml.harness.agreement import Rounding, Tolerance
+from pyoctave_ml.harness.compare import Rounding, Tolerance
+from pyoctave_ml.harness.discovery.sides import Chosen, Side, existing
 from pyoctave_ml.harness.inputs.strategy import to_octave
 from pyoctave_ml.harness.settings import PathLike, Settings
-from pyoctave_ml.harness.sides import Side
-from pyoctave_ml.worker.calls import Convention
-from pyoctave_ml.worker.outcomes import Status
-from pyoctave_ml.worker.source import load_function
-from pyoctave_ml.worker.values import Value, first_opaque, from_python, is_numeric
+from pyoctave_ml.runtime.octave.signatures import read_signature
+from pyoctave_ml.runtime.protocol.outcomes import CallStatus
+from pyoctave_ml.runtime.protocol.problems import LoadError
+from pyoctave_ml.runtime.protocol.roles import Convention, by_shape
+from pyoctave_ml.runtime.protocol.values import Value, first_opaque, from_python, is_numeric
+from pyoctave_ml.runtime.python.loader import load_function
+from pyoctave_ml.runtime.session import Call
 
 
 class OctaveError(Exception):
@@ -27,6 +30,20 @@ class OctaveFunction:
 
     Python's integers go as doubles, and 1-D arrays as columns. A 1x1 double comes back as a float,
     any other array with Octave's shape and class, several outputs as a tuple, and none as None.
+
+    Parameters
+    ----------
+    file
+        The .m file. Helpers beside it are found.
+    path, pkg, timeout
+        As for `check`.
+
+    Examples
+    --------
+    >>> from pyoctave_ml.files import OCTAVE_REF
+    >>> with OctaveFunction(OCTAVE_REF / "sigmoid.m") as sigmoid:
+    ...     sigmoid(0)
+    0.5
     """
 
     def __init__(
@@ -37,20 +54,25 @@ class OctaveFunction:
         pkg: Sequence[str] = (),
         timeout: float = 10,
     ) -> None:
-        self._side = Side(file, Settings(path=path, pkg=pkg, timeout=timeout), is_candidate=False)
-        if Path(file).suffix != ".m" or not self._side.functions:
+        real = existing(file)
+        if not (signature := real.suffix == ".m" and read_signature(real)):
             raise CannotRun(f"{file} is not a .m file that holds a function")
+        chosen = Chosen(os.fspath(file), [signature], [real.parent])
+        self._side = Side(chosen, Settings(path=path, pkg=pkg, timeout=timeout), is_port=False)
         (self._function,) = self._side.functions
         self.__name__ = self._function.signature.name
 
-    def __call__(self, *arguments: Any, nout: int | None = None) -> Any:
+    def __call__(self, *arguments: object, nout: int | None = None) -> Any:
         declared = self._function.signature.outputs
         usual = len([name for name in declared if name != "varargout"]) or len(declared)
         values = tuple(map(to_octave, arguments))
         self._refuse_opaque(values)
-        call = Call(values, "?" * len(values))
-        (outcome,) = self._function.run([call], usual if nout is None else nout, Convention())
-        if outcome.status is not Status.RETURNED:
+        call = Call(values, by_shape(len(values)))
+        try:
+            (outcome,) = self._function.run([call], usual if nout is None else nout, Convention())
+        except LoadError as error:
+            raise CannotRun(str(error)) from error
+        if outcome.status is not CallStatus.RETURNED:
             raise OctaveError(f"{self.__name__}: {outcome.message}")
         self._refuse_opaque(outcome.outputs)
         outputs = tuple(map(_for_python, outcome.outputs))
@@ -80,14 +102,29 @@ def _for_python(value: Value) -> Any:
 
 
 def assert_agrees(
-    got: Any,
-    expected: Any,
+    got: object,
+    expected: object,
     *,
     rtol: float | None = None,
     atol: float | None = None,
     strict: bool = False,
 ) -> None:
-    """Compare a result with Octave's as `check` compares plain functions. Tuples are outputs."""
+    """Compare a result with Octave's as `check` compares plain functions.
+
+    Parameters
+    ----------
+    got, expected
+        The port's result and the reference's. A tuple is several outputs.
+    rtol, atol, strict
+        As for `check`.
+
+    Examples
+    --------
+    >>> assert_agrees([0.1 + 0.2, 1], [0.3, 1])
+    >>> assert_agrees(np.array([0.3, 2]), np.array([0.3, 1]))
+    Traceback (most recent call last):
+    AssertionError: output 1(2): got 2, expected 1
+    """
     __tracebackhide__ = True
     have, want = (
         tuple(map(_from_either, value if isinstance(value, tuple) else (value,)))
@@ -98,12 +135,12 @@ def assert_agrees(
     if first_opaque(want):
         raise CannotRun(f"a value of type {type(expected).__name__} cannot be compared")
     with np.errstate(all="ignore"):
-        finding = Rounding().judge((), want, have, None, Tolerance(rtol, atol))
-    for wrong in finding.mismatches:
+        comparison = Rounding().judge((), want, have, None, Tolerance(rtol, atol))
+    for wrong in comparison.mismatches:
         element = f"output {(wrong.output or 0) + 1}{wrong.where}"
         raise AssertionError(f"{element}: got {wrong.got}, expected {wrong.expected}")
-    if strict and finding.notes:
-        raise AssertionError(f"got {min(finding.notes)}")
+    if strict and comparison.mentions:
+        raise AssertionError(min(comparison.mentions))
 
 
 def _from_either(value: Any) -> Value:
@@ -112,6 +149,18 @@ def _from_either(value: Any) -> Value:
 
 
 def load_python(file: PathLike, name: str, *folders: PathLike) -> Callable[..., Any]:
-    """Take a function from a .py file or a notebook without running the rest, as `check` does."""
+    """Take a function from a .py file or a notebook without running the rest, as `check` does.
+
+    Parameters
+    ----------
+    file, name
+        The file, and the function in it.
+    folders
+        The project's top folder, then others in which its imports are found.
+
+    Examples
+    --------
+    >>> cost = load_python("ex2.ipynb", "costFunction")  # doctest: +SKIP
+    """
     root, *search = [Path(folder).resolve() for folder in folders or [Path(file).parent]]
     return load_function(Path(file).resolve(), name, root, search)

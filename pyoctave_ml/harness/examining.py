@@ -1,4 +1,4 @@
-"""One check of one function: run, compare, shrink, and reach a verdict."""
+"""One check of one function: run the cases, count the evidence, and explain a difference."""
 
 import math
 from collections import Counter
@@ -7,168 +7,165 @@ from dataclasses import replace
 
 import numpy as np
 
-from pyoctave_ml.bridge.session import Unloadable
-from pyoctave_ml.harness.agreement import History, Tolerance
-from pyoctave_ml.harness.agreement.long_runs import costs_of
-from pyoctave_ml.harness.binding import Binding
-from pyoctave_ml.harness.causes import explain
-from pyoctave_ml.harness.conventions import VECTOR_WORDS, settle, silent_trap, takes_vectors
-from pyoctave_ml.harness.differences import describe, output_names
-from pyoctave_ml.harness.judging import NOT_RUN, Judge, Judged, as_clause
-from pyoctave_ml.harness.oracle import Subject, Trial, Undecided
-from pyoctave_ml.harness.report import Drift, Result
+from pyoctave_ml.harness.calling.binding import Binding
+from pyoctave_ml.harness.calling.conventions import (
+    VECTOR_WORDS,
+    best_way,
+    takes_vectors,
+    ways_to_call,
+)
+from pyoctave_ml.harness.checks import CaseResult, Check, ExpectedCase, failures
+from pyoctave_ml.harness.compare import History, Tolerance
+from pyoctave_ml.harness.compare.long_runs import costs_of
+from pyoctave_ml.harness.explain.causes import likely_cause
+from pyoctave_ml.harness.explain.differences import describe
+from pyoctave_ml.harness.explain.experiments import silent_trap
+from pyoctave_ml.harness.explain.shrinking import smallest
+from pyoctave_ml.harness.judging import Judge
+from pyoctave_ml.harness.reasons import Discard, Fault, Undecided
+from pyoctave_ml.harness.report.results import Drift, Result
 from pyoctave_ml.harness.settings import Settings
-from pyoctave_ml.harness.shrinking import smallest
+from pyoctave_ml.runtime.protocol.problems import LoadError
 
 ENOUGH_EVIDENCE = 10
 _KEPT_FAILURES, _KEPT_DRIFTS = 400, 12
 
 
-def examine(
-    subject: Subject, candidate: Binding, settings: Settings, tolerance: Tolerance
-) -> Result:
-    examination = _Examination(Judge(subject, tolerance, settings.lenient), candidate, settings)
+def examine(check: Check, port: Binding, settings: Settings, tolerance: Tolerance) -> Result:
+    examination = _Examination(Judge(check, tolerance, settings.exhaustive), port, settings)
     result = examination.result
     try:
         with np.errstate(all="ignore"):
             examination.run()
             examination.conclude()
-    except Undecided as error:
-        result.verdict, result.reason = "undecided", str(error)
-    except Unloadable as error:
-        result.reason, result.problem = f"the candidate cannot be loaded: {error}", error.kind
-        result.package = error.package
-    result.check = subject.agreement.describe(result.largest_error)
+    except Undecided as why:
+        result.reason = str(why)
+    except LoadError as error:
+        result.cannot_load(error)
+    result.check = check.agreement.describe(result.largest_error)
     return result
 
 
 class _Examination:
-    def __init__(self, judge: Judge, candidate: Binding, settings: Settings) -> None:
-        self.judge, self.subject, self.candidate = judge, judge.subject, candidate
-        self.settings = settings
-        self.result = Result(
-            self.subject.signature.name, inputs=self.subject.inputs, suite=self.subject.suite
-        )
-        self.failing: list[Judged] = []
-        self.notes: set[str] = set()
-        self.moot: Counter[str] = Counter()
-        self.first_moot: dict[str, str] = {}
+    def __init__(self, judge: Judge, port: Binding, settings: Settings) -> None:
+        self.judge, self.check, self.port, self.settings = judge, judge.check, port, settings
+        self.result = Result(self.check.signature.name, self.check.inputs, self.check.suite)
+        self.failing: list[CaseResult] = []
+        self.mentions: set[str] = set()
+        self.no_evidence: Counter[str] = Counter()
+        self.details: dict[str, str] = {}
         self.reaches: set[int] = set()
-        self.is_scaled = False
 
     def run(self) -> None:
-        settled = self.candidate.language != "Python"
-        self.settings.progress(self.result.function, 0, self.subject.oracle.count)
-        for trials in self.subject.oracle.batches():
-            places = [k for k, trial in enumerate(trials) if not trial.moot]
-            usable = [trials[k] for k in places]
-            if usable and not self.is_scaled:
-                self.learn_scales(usable)
-            if settled or not usable:
-                judged = self.judge.run(self.candidate, usable)
+        result, oracle, has_begun = self.result, self.check.oracle, False
+        self.settings.progress(result.function, 0, oracle.count)
+        for batch in oracle.batches():
+            places = [place for place, expected in enumerate(batch) if not expected.discard]
+            usable = [batch[place] for place in places]
+            if has_begun or not usable:
+                results = self.judge.run(self.port, usable)
             else:
-                judged, settled = self.settle(usable), True
-            for trial in trials:
-                if trial.moot:
-                    self.count_moot(trial.moot)
-            for place, each in zip(places, judged, strict=True):
-                self.tally(self.result.cases + place, each)
-            self.result.cases += len(trials)
-            self.settings.progress(
-                self.result.function, self.result.cases, self.subject.oracle.count
-            )
-            kinds = {each.finding.mismatches[0].kind for each in self.failing}
+                results, has_begun = self.begin(usable), True
+            for expected in batch:
+                if expected.discard:
+                    self.no_evidence[expected.discard] += 1
+                    self.details.setdefault(expected.discard, expected.why_discarded)
+            for place, each in zip(places, results, strict=True):
+                self.tally(result.cases + place, each)
+            result.cases += len(batch)
+            self.settings.progress(result.function, result.cases, oracle.count)
+            faults = {each.faults[0] for each in self.failing}
             # Only a full run can say that NaN and Inf are the only difference.
-            if kinds & {"timed out", "crashed"} or (
-                kinds - {"finite"} and not self.settings.exhaustive
-            ):
+            is_settled = faults - {Fault.FINITE} and not self.settings.exhaustive
+            if is_settled or any(fault.ends_the_run for fault in faults):
                 break
 
-    def learn_scales(self, trials: Sequence[Trial]) -> None:
-        ordinary = [trial for trial in trials if not trial.case.edge] or trials
-        agreement = self.subject.agreement.for_outputs([trial.expected for trial in ordinary])
-        self.subject = replace(self.subject, agreement=agreement)
-        self.judge, self.is_scaled = replace(self.judge, subject=self.subject), True
+    def begin(self, cases: Sequence[ExpectedCase]) -> list[CaseResult]:
+        """The first cases show how large each element usually is, and how the port is called."""
+        ordinary = [expected for expected in cases if not expected.case.edge] or cases
+        agreement = self.check.agreement.for_outputs([expected.outputs for expected in ordinary])
+        self.judge = replace(self.judge, check=replace(self.check, agreement=agreement))
+        ways = ways_to_call(self.port, cases, self.settings)
+        self.port, results = best_way(ways, cases, self.judge.run)
+        if self.port.language == "Python" and takes_vectors(cases):
+            self.result.vectors = VECTOR_WORDS[self.port.convention.vectors]
+            if self.settings.explain and not failures(results):
+                self.result.notes += silent_trap(self.judge, self.port, results)
+        return results
 
-    def settle(self, trials: Sequence[Trial]) -> list[Judged]:
-        self.candidate, judged = settle(self.judge, self.candidate, trials, self.settings.vectors)
-        if takes_vectors(trials):
-            self.result.vectors = VECTOR_WORDS[self.candidate.convention.vectors]
-            if self.settings.explain and not any(j.finding.mismatches for j in judged):
-                self.result.notes += filter(None, [silent_trap(self.judge, self.candidate, judged)])
-        return judged
-
-    def count_moot(self, reason: str) -> None:
-        heading = reason.partition(":")[0]
-        self.moot[heading] += 1
-        self.first_moot.setdefault(heading, reason)
-
-    def tally(self, place: int, judged: Judged) -> None:
-        result, (trial, outcome, finding) = self.result, judged
-        self.notes |= finding.notes
+    def tally(self, place: int, each: CaseResult) -> None:
+        result, comparison = self.result, each.comparison
+        self.mentions |= comparison.mentions
         if not result.outputs:
-            result.outputs = output_names(self.subject, len(trial.expected))
-        if finding.moot and not finding.mismatches:
-            self.count_moot(finding.moot)
+            result.outputs = self.check.output_names(len(each.expected.outputs))
+        if not comparison.mismatches and (why := comparison.discard or comparison.waiver):
+            self.no_evidence[why] += 1
             return
         result.evidence += 1
-        result.largest_error = max(result.largest_error, min(finding.error, 1e300))
-        self.reaches.add(finding.reach)
-        if finding.mismatches:
-            result.failed.append(place)
-            result.ordinary_failed += not trial.case.edge
-            result.failed_edges = sorted({*result.failed_edges, trial.case.edge} - {""})
-            wrong = {mismatch.output for mismatch in finding.mismatches}
-            if not self.subject.agreement.separable:
-                wrong.add(None)
-            ordinary = [] if trial.case.edge else [result.ordinary_wrong_outputs]
-            for names in (result.wrong_outputs, *ordinary):
-                names[:] = [
-                    n for k, n in enumerate(result.outputs) if n in names or wrong & {k, None}
-                ]
-            if len(self.failing) < _KEPT_FAILURES or finding.mismatches[0].kind != "finite":
-                self.failing = [*self.failing[1 - _KEPT_FAILURES :], judged]
-        is_history = isinstance(self.subject.agreement, History) and len(outcome.outputs) > 1
-        if is_history and trial.noise and len(result.drift) < _KEPT_DRIFTS:
-            want, have = costs_of(trial.expected[1]), costs_of(outcome.outputs[1])
-            gap = np.abs(have[: want.size] / want[: have.size] - 1)
-            result.drift.append(
-                Drift(np.nan_to_num(gap).tolist(), np.nan_to_num(trial.noise[0]).tolist())
-            )
+        result.largest_error = max(result.largest_error, min(comparison.error, 1e300))
+        self.reaches.add(comparison.reach)
+        if comparison.mismatches:
+            self.tally_failure(place, each)
+        if isinstance(self.check.agreement, History) and len(result.drift) < _KEPT_DRIFTS:
+            result.drift += _drift(each)
+
+    def tally_failure(self, place: int, each: CaseResult) -> None:
+        result, comparison, edge = self.result, each.comparison, each.expected.case.edge
+        places = {mismatch.output for mismatch in comparison.mismatches}
+        if None in places or not self.check.agreement.separable:
+            places = {k for k in range(len(result.outputs)) if k not in comparison.right_outputs}
+
+        def with_these(names: list[str]) -> list[str]:
+            return [name for k, name in enumerate(result.outputs) if name in names or k in places]
+
+        result.failed.append(place)
+        result.wrong_outputs = with_these(result.wrong_outputs)
+        if edge:
+            result.failed_edges = sorted({*result.failed_edges, str(edge)})
+        else:
+            result.ordinary_failed += 1
+            result.ordinary_wrong_outputs = with_these(result.ordinary_wrong_outputs)
+        if len(self.failing) < _KEPT_FAILURES or each.faults[0] is not Fault.FINITE:
+            self.failing = [*self.failing[1 - _KEPT_FAILURES :], each]
 
     def conclude(self) -> None:
         result = self.result
-        result.cases -= self.moot.pop(NOT_RUN, 0)
-        result.no_evidence, result.left_out = dict(self.moot), self.subject.left_out
+        result.cases -= self.no_evidence.pop(Discard.NOT_RUN, 0)
+        result.no_evidence = {str(why): count for why, count in self.no_evidence.items()}
+        result.left_out = self.check.left_out
         if self.failing:  # What was overlooked on the other cases says nothing of these.
-            self.notes = {note for each in self.failing for note in each.finding.notes}
-        result.notes += map(as_clause, sorted(self.notes))
-        if (unit := self.subject.agreement.reach_unit) and self.reaches:
+            self.mentions = {text for each in self.failing for text in each.comparison.mentions}
+        result.notes += sorted(self.mentions)
+        result.notes += [f"{name} is taken as 0-based" for name in sorted(self.port.zero_based)]
+        result.notes += [f"{name} is taken as row-major" for name in self.port.row_major]
+        if (unit := self.check.agreement.reach_unit) and self.reaches:
             bounds = dict.fromkeys(map(str, (min(self.reaches), max(self.reaches))))
             result.reach = f"{' to '.join(bounds)} {unit}"
+        left_out = f"{result.left_out:,} of the script's calls were left out, past the limit"
         if self.failing:
-            self.report_difference()
-        elif result.evidence >= max(1, min(ENOUGH_EVIDENCE, math.ceil(result.cases / 2))):
-            result.verdict = "agree"
-            self.account_for_left_out()
-        else:
+            self.explain_difference()
+        elif result.evidence < max(1, min(ENOUGH_EVIDENCE, math.ceil(result.cases / 2))):
             result.reason = f"only {result.evidence} of {result.cases} cases were evidence"
-            result.reason += "".join(f": {self.first_moot[h]}" for h, _ in self.moot.most_common(1))
+            for why, _ in self.no_evidence.most_common(1):
+                result.reason += f": {self.details.get(why, why)}"
+        elif result.left_out and self.settings.strict:
+            result.reason = left_out
+        else:
+            result.is_conclusive = True
+            if result.left_out:
+                result.notes.append(left_out)
 
-    def account_for_left_out(self) -> None:
-        if count := self.subject.left_out:
-            remark = (
-                f"{count:,} of the script's calls were left out; docs/inputs.md gives the limits"
-            )
-            if self.settings.strict:
-                self.result.verdict, self.result.reason = "undecided", remark
-            else:
-                self.result.notes.append(remark)
-
-    def report_difference(self) -> None:
-        judge, candidate = self.judge, self.candidate
-        failure = smallest(judge, candidate, self.failing)
-        cause = explain(judge, candidate, self.failing) if self.settings.explain else None
-        self.result.verdict = "differ"
-        self.result.difference = describe(self.subject, candidate, failure, cause)
+    def explain_difference(self) -> None:
+        failure = smallest(self.judge, self.port, self.failing)
+        cause = likely_cause(self.judge, self.port, self.failing) if self.settings.explain else None
+        self.result.difference = describe(self.check, self.port, failure, cause)
         self.result.reason = self.result.difference.summary
+        self.result.notes += self.check.advice
+
+
+def _drift(each: CaseResult) -> list[Drift]:
+    if len(each.outcome.outputs) < 2 or not each.expected.noise:
+        return []
+    want, have = costs_of(each.expected.outputs[1]), costs_of(each.outcome.outputs[1])
+    gap = np.abs(have[: want.size] / want[: have.size] - 1)
+    return [Drift(np.nan_to_num(gap).tolist(), np.nan_to_num(each.expected.noise[0]).tolist())]

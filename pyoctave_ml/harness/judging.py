@@ -1,161 +1,177 @@
-"""Running a candidate on trials, and judging each outcome."""
+"""Running a port on expected cases, and judging each outcome."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pyoctave_ml.harness.agreement import Finding, Mismatch, Rounding, Tolerance
-from pyoctave_ml.harness.agreement.base import ILL_CONDITIONED, NOT_FINITE
-from pyoctave_ml.harness.binding import Binding
-from pyoctave_ml.harness.inputs.cases import FEWER_ARGUMENTS, NOT_SQUARE
+from pyoctave_ml.harness.calling.binding import Binding
+from pyoctave_ml.harness.checks import CaseResult, Check, ExpectedCase
+from pyoctave_ml.harness.compare import Comparison, Mismatch, Rounding, Tolerance
 from pyoctave_ml.harness.names import padded, place_of
-from pyoctave_ml.harness.oracle import Live, Subject, Trial
-from pyoctave_ml.worker.outcomes import Failure, Outcome, Status
-from pyoctave_ml.worker.values import Arguments, cell, is_numeric
-from pyoctave_ml.worker.wire import pack
+from pyoctave_ml.harness.reasons import Discard, Edge, Fault, Waiver
+from pyoctave_ml.runtime.protocol.outcomes import CallStatus, Failure, Outcome
+from pyoctave_ml.runtime.protocol.values import Arguments, cell, is_numeric
+from pyoctave_ml.runtime.protocol.wire import pack
 
-NOT_RUN = "the candidate was given up"
 # A port may refuse what its script never asked of it.
-_REFUSALS = {NOT_SQUARE: Failure.REFUSED, FEWER_ARGUMENTS: Failure.WRONG_CALL}
-
-
-class Judged(NamedTuple):
-    """`outcome` has the outputs that were compared."""
-
-    trial: Trial
-    outcome: Outcome
-    finding: Finding
+_REFUSALS: dict[tuple[str, int], Waiver] = {
+    (Edge.NOT_SQUARE, Failure.REFUSED): Waiver.NOT_SQUARE,
+    (Edge.FEWER_ARGUMENTS, Failure.WRONG_CALL): Waiver.FEWER_ARGUMENTS,
+}
+_ENOUGH_TO_VARY = 10
 
 
 @dataclass(frozen=True)
 class Judge:
-    subject: Subject
+    """A judge that `credits_outputs` finds which are right even where others are missing."""
+
+    check: Check
     tolerance: Tolerance
-    lenient: bool = False
+    credits_outputs: bool = False
 
-    def run(
-        self, candidate: Binding, trials: Sequence[Trial], confirm: bool = True
-    ) -> list[Judged]:
-        """Judge trials that are not moot. Unless confirmed, a mismatch may yet be excused."""
-        cases = [trial.case for trial in trials]
-        outcomes = candidate.run(cases)
-        remarks = candidate.departures()
-        judged = [self._judge(*pair, remarks) for pair in zip(trials, outcomes, strict=True)]
-        if self.subject.agreement.random and len(cases) >= 10:
-            again = candidate.run(cases)
-            if all(
-                pack(a.outputs) == pack(b.outputs) for a, b in zip(outcomes, again, strict=True)
-            ):
-                for each in judged:
-                    each.finding.mismatches.append(Mismatch("value", "is the same each time", 0))
-        return self.confirmed(judged) if confirm else judged
+    def run(self, port: Binding, cases: Sequence[ExpectedCase]) -> list[CaseResult]:
+        """Judge cases that are not discarded."""
+        return self.confirmed(self.first_look(port, cases))
 
-    def confirmed(self, judged: Sequence[Judged]) -> list[Judged]:
+    def first_look(self, port: Binding, cases: Sequence[ExpectedCase]) -> list[CaseResult]:
+        """Until a mismatch is confirmed, the reference's own noise may yet explain it."""
+        calls = [expected.case for expected in cases]
+        outcomes = port.run(calls, salvage=self.credits_outputs)
+        departures = port.departures()
+        results = [self._judge(*pair, departures) for pair in zip(cases, outcomes, strict=True)]
+        if self.check.agreement.random and len(calls) >= _ENOUGH_TO_VARY:
+            again = [pack(outcome.outputs) for outcome in port.run(calls)]
+            if again == [pack(outcome.outputs) for outcome in outcomes]:
+                constant = Mismatch(Fault.VALUE, "is the same each time", 0)
+                for result in results:
+                    result.comparison.mismatches.append(constant)
+        return results
+
+    def confirmed(self, results: Sequence[CaseResult]) -> list[CaseResult]:
         """Judge the mismatches again, knowing the reference's noise on those cases."""
-        result = list(judged)
+        # No noise explains a difference of form, and its outcome has been trimmed to hide it.
         places = [
-            k
-            for k, each in enumerate(judged)
-            # No noise excuses a difference of form, and its outcome has been trimmed to hide it.
-            if each.trial.noise is None and any(m.kind != "strict" for m in each.finding.mismatches)
+            place
+            for place, result in enumerate(results)
+            if result.expected.noise is None and set(result.faults) - {Fault.STRICT}
         ]
-        trials = self.subject.oracle.measured([judged[k].trial for k in places])
-        for k, trial in zip(places, trials, strict=True):
-            if trial.noise is not None:
-                result[k] = self._judge(trial, judged[k].outcome, judged[k].finding.notes)
+        measured = self.check.oracle.measured([results[place].expected for place in places])
+        confirmed = list(results)
+        for place, expected in zip(places, measured, strict=True):
+            if expected.noise is not None:
+                _, outcome, comparison = results[place]
+                confirmed[place] = self._judge(expected, outcome, comparison.mentions)
+        return confirmed
+
+    def _judge(self, expected: ExpectedCase, outcome: Outcome, mentions: set[str]) -> CaseResult:
+        if outcome.status is CallStatus.NOT_RUN:
+            return CaseResult(expected, outcome, Comparison(discard=Discard.NOT_RUN))
+        if outcome.status is CallStatus.RETURNED:
+            outcome, mentions = self._as_outputs(expected.outputs, outcome, mentions)
+            comparison = self._compare(expected, outcome, mentions)
+        else:
+            comparison = Comparison([Mismatch(Fault[outcome.status.name], outcome.message)])
+        result = CaseResult(expected, outcome, comparison)
+        if not comparison.mismatches:
+            return result
+        if waiver := self._waiver(result):
+            mention = f"it differs, which is no fault, where {waiver}"
+            return result._replace(comparison=Comparison(mentions={mention}, waiver=waiver))
+        if self.credits_outputs and 0 < len(outcome.outputs) < len(expected.outputs):
+            comparison.right_outputs = self._right_outputs(expected, outcome)
         return result
 
-    def _judge(self, trial: Trial, outcome: Outcome, remarks: set[str]) -> Judged:
-        if outcome.status is Status.NOT_RUN:
-            return Judged(trial, outcome, Finding(moot=NOT_RUN))
-        if outcome.status is Status.RETURNED:
-            outcome, finding = self._compare(trial, outcome, remarks)
-        else:
-            finding = Finding([Mismatch(outcome.status.words, outcome.message)])
-        if finding.mismatches and (excuse := self._excuse(trial, outcome, finding)):
-            finding = Finding(moot=excuse, notes={f"it differs, which is no fault, where {excuse}"})
-        return Judged(trial, outcome, finding)
-
-    def _compare(
-        self, trial: Trial, outcome: Outcome, remarks: set[str]
-    ) -> tuple[Outcome, Finding]:
-        arguments, expected, got = trial.case.arguments, trial.expected, outcome.outputs
-        agreement, notes = self.subject.agreement, set()
-        if len(got) > len(expected):
+    def _as_outputs(
+        self, wanted: Arguments, outcome: Outcome, mentions: set[str]
+    ) -> tuple[Outcome, set[str]]:
+        """Read what Python returned as the reference's outputs."""
+        got = outcome.outputs
+        if len(got) == len(wanted):
+            return outcome, mentions
+        if len(got) > len(wanted):
             # A tuple is several outputs, unless the one output wanted is itself a sequence.
-            is_sequence = len(expected) == 1 and np.size(expected[0]) == len(got)
-            if is_sequence and np.size(got[0]) != len(got):
+            if len(wanted) == 1 and np.size(wanted[0]) == len(got) != np.size(got[0]):
                 got = (cell(got),)
             else:
-                got, notes = got[: len(expected)], {"more outputs than the reference"}
-            outcome = outcome._replace(outputs=got)
-        elif len(got) == 1 < len(expected) and isinstance(got[0], dict):
-            names, fields = self.subject.signature.outputs, list(got[0])
+                got = got[: len(wanted)]
+                mentions = mentions | {"it gives more outputs than the reference"}
+        elif len(got) == 1 and isinstance(got[0], dict):
+            names, fields = self.check.signature.outputs, list(got[0])
             places = [place_of(name, fields) for name in names]
-            if len(names) == len(expected) and None not in places:
+            if len(names) == len(wanted) and None not in places:
                 got = tuple(got[0][fields[place]] for place in places if place is not None)
-                outcome, notes = outcome._replace(outputs=got), {"its outputs as named fields"}
-        elif len(got) == 1 < len(expected) and getattr(got[0], "dtype", None) == "O":
-            outcome = outcome._replace(outputs=(got := tuple(got[0].ravel()[: len(expected)])))
-        if len(got) < len(expected):
-            given, wanted = len(got) - agreement.traced, len(expected) - agreement.traced
-            text = f"returns {given} of {wanted} outputs" if given > 0 else "returns nothing"
-            return outcome, Finding([Mismatch("outputs", text)])
-        finding = agreement.judge(arguments, expected, got, trial.noise, self.tolerance)
-        finding.notes |= notes | remarks
-        if self.tolerance.strict and finding.notes and not finding.mismatches:
-            finding.mismatches.append(
-                Mismatch("strict", as_clause(min(finding.notes)).removeprefix("it "))
-            )
+                mentions = mentions | {"it gives its outputs as named fields"}
+        elif len(got) == 1 and getattr(got[0], "dtype", None) == "O":
+            got = tuple(got[0].ravel()[: len(wanted)])
+        return outcome._replace(outputs=got), mentions
+
+    def _compare(self, expected: ExpectedCase, outcome: Outcome, mentions: set[str]) -> Comparison:
+        arguments, wanted, got = expected.case.arguments, expected.outputs, outcome.outputs
+        agreement = self.check.agreement
+        if len(got) < len(wanted):
+            given, due = len(got) - agreement.traced, len(wanted) - agreement.traced
+            text = f"it returns {given} of {due} outputs" if given > 0 else "it returns nothing"
+            return Comparison([Mismatch(Fault.OUTPUTS, text)])
+        comparison = agreement.judge(arguments, wanted, got, expected.noise, self.tolerance)
+        comparison.mentions |= mentions
+        if self.tolerance.strict and comparison.mentions and not comparison.mismatches:
+            comparison.mismatches.append(Mismatch(Fault.STRICT, min(comparison.mentions)))
         if 0 < outcome.flag <= len(arguments):
-            name = padded(self.subject.signature.inputs, len(arguments), "input")[outcome.flag - 1]
-            finding.mismatches.append(Mismatch("modified", f"modifies its argument {name}"))
-        return outcome, finding
+            name = padded(self.check.signature.inputs, len(arguments), "input")[outcome.flag - 1]
+            text = f"it modifies its argument {name}"
+            comparison.mismatches.append(Mismatch(Fault.MODIFIED, text))
+        return comparison
 
-    def _excuse(self, trial: Trial, outcome: Outcome, finding: Finding) -> str:
-        kinds = {mismatch.kind for mismatch in finding.mismatches}
-        if self.tolerance.exact or self.tolerance.strict or "modified" in kinds:
-            return ""
-        if self.lenient and (finding.moot == NOT_FINITE or kinds == {"finite"}):
-            return NOT_FINITE
-        if kinds == {"raised"} and _has_no_number(trial.expected):
-            return NOT_FINITE
-        if (
-            kinds == {"shape"}
-            and not self.subject.suite  # A contract draws its edges on purpose.
-            and isinstance(self.subject.agreement, Rounding)
-            and _is_debris(trial)
-        ):
-            return ILL_CONDITIONED
-        if kinds == {"raised"} and _REFUSALS.get(trial.case.edge) == outcome.flag:
-            return f"it refuses {trial.case.edge}"
-        if kinds & {"timed out", "crashed"} or trial.case.captured or not self.tolerance.waives:
-            return ""
-        oracle = self.subject.oracle
-        if isinstance(oracle, Live) and oracle.excuse:  # Asking now spares measuring the noise.
-            return oracle.excuse(trial.case.arguments)
-        return trial.excuse
+    def _right_outputs(self, expected: ExpectedCase, outcome: Outcome) -> set[int]:
+        """Of the first outputs, which are all that the port gave."""
+        if not isinstance(self.check.agreement, Rounding):
+            return set()
+        count = len(outcome.outputs)
+        flag = outcome.flag if outcome.status is CallStatus.RETURNED else 0
+        given = Outcome(CallStatus.RETURNED, outcome.outputs, flag=flag)
+        judge = replace(self, credits_outputs=False)
+        result = judge._judge(expected._replace(outputs=expected.outputs[:count]), given, set())
+        wrong = {mismatch.output for mismatch in result.comparison.mismatches}
+        return set() if None in wrong else {k for k in range(count) if k not in wrong}
+
+    def _waiver(self, result: CaseResult) -> str | None:
+        expected, faults, tolerance = result.expected, set(result.faults), self.tolerance
+        if tolerance.exact or tolerance.strict or Fault.MODIFIED in faults:
+            return None
+        is_not_finite = result.comparison.discard is Discard.NOT_FINITE or faults == {Fault.FINITE}
+        if tolerance.lenient and is_not_finite:
+            return Waiver.NOT_FINITE
+        if faults == {Fault.RAISED}:
+            if any(map(_has_no_number, expected.outputs)):
+                return Waiver.NOT_FINITE
+            if refusal := _REFUSALS.get((expected.case.edge, result.outcome.flag)):
+                return refusal
+        is_plain = isinstance(self.check.agreement, Rounding)
+        # A contract draws its edges on purpose.
+        if faults == {Fault.SHAPE} and is_plain and not self._waives() and _is_noise(expected):
+            return Waiver.ILL_CONDITIONED
+        if self._waives() and not (expected.case.captured or any(f.ends_the_run for f in faults)):
+            return self.check.oracle.waiver_for(expected)
+        return None
+
+    def _waives(self) -> bool:
+        return self.tolerance.waives and bool(self.check.suite)
 
 
-def _has_no_number(outputs: Arguments) -> bool:
-    return any(is_numeric(v) and v.size and not np.isfinite(v).any() for v in outputs)
+def _has_no_number(output: object) -> bool:
+    return (
+        isinstance(output, np.ndarray)
+        and is_numeric(output)
+        and (output.size > 0 and not np.isfinite(output).any())
+    )
 
 
-def _is_debris(trial: Trial) -> bool:
+def _is_noise(expected: ExpectedCase) -> bool:
     """Whether the reference only went through the motions, as Gram-Schmidt does when it has more
     vectors than dimensions: part of its result is rounding noise."""
     return any(
         noise.max() > 1e-6 * np.abs(want).max() > 0
-        for want, noise in zip(trial.expected, trial.noise or (), strict=False)
+        for want, noise in zip(expected.outputs, expected.noise or (), strict=False)
         if is_numeric(want) and want.size
     )
-
-
-def as_clause(note: str) -> str:
-    return note if note.startswith("it ") else f"it gives {note}"
-
-
-def failures(judged: Sequence[Judged]) -> list[Judged]:
-    return [each for each in judged if each.finding.mismatches]

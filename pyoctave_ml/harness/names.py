@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 
 def plain(name: str) -> str:
-    """The same for `oneVsAll` and `one_vs_all`, and for `lambda` and `lambda_`."""
+    """The same for `movingMean` and `moving_mean`, and for `lambda` and `lambda_`."""
     return name.replace("_", "").lower()
 
 

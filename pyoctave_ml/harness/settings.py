@@ -1,53 +1,74 @@
 """The options of a check."""
 
-import json
-import os
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from __future__ import annotations
 
-from pyoctave_ml.bridge.launch import Launcher
+import json
+import math
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
+
 from pyoctave_ml.errors import CannotRun
+from pyoctave_ml.runtime.launch import Launcher
+from pyoctave_ml.runtime.protocol.roles import Vectors
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
 
 PathLike = str | os.PathLike[str]
+Names = str | Sequence[str]
 Progress = Callable[[str, int, int], None]
+GivenInputs: TypeAlias = (
+    "str | SearchStrategy[object] | Mapping[str, GivenInputs] | Sequence[GivenInputs]"
+)
 
 _LISTS = ("only", "skip", "mapping", "zero_based", "row_major", "path", "pkg")
+_WITH_COMMAS = ("only", "skip", "zero_based", "pkg")
+_DAY = 86400
 
 
 @dataclass(frozen=True)
 class Settings:
-    """The keywords of `check` and `record`; docs/checking.md describes each.
+    """The keywords of `check`, each list as a tuple, and after them those for front ends.
 
-    The last four are the grader's: `exhaustive` runs every case even after a difference,
-    `lenient` takes a case where the reference has NaN or Inf as no evidence, `launcher` starts the
-    candidate's processes, and `explain` tries the usual causes.
+    `exhaustive` judges every case and output even after a difference. `lenient` waives a difference
+    where the reference has NaN or Inf. If `declarations_are_optional`, the port is also tried
+    without `zero_based` and `row_major`. `launcher` starts the port's processes, and `explain`
+    tries the usual causes.
     """
 
-    cases: int | None = None
-    seed: int = 0
-    suite: str | None = None
     script: PathLike | None = None
-    inputs: Any = None
+    inputs: GivenInputs | None = None
+    suite: str | None = None
     only: Sequence[str] = ()
     skip: Sequence[str] = ()
+    cases: int | None = None
+    seed: int = 0
     mapping: Sequence[str] = ()
-    vectors: str | None = None
+    vectors: Vectors | None = None
+    zero_based: Sequence[str] = ()
+    row_major: Sequence[str] = ()
     strict: bool = False
     rtol: float | None = None
     atol: float | None = None
-    zero_based: Sequence[str] = ()
-    row_major: Sequence[str] = ()
     path: Sequence[PathLike] = ()
     pkg: Sequence[str] = ()
     timeout: float = 10.0
     progress: Progress = lambda name, done, total: None
     exhaustive: bool = False
     lenient: bool = False
+    declarations_are_optional: bool = False
     launcher: Launcher = field(default_factory=Launcher)
     explain: bool = True
 
-    def request(self) -> dict[str, Any]:
+    @classmethod
+    def among(cls, parameters: Mapping[str, Any]) -> Self:
+        """Pick out those of a function's parameters that are settings, and are given."""
+        names = {each.name for each in fields(cls)}
+        return cls(**{k: v for k, v in parameters.items() if k in names and v is not None})
+
+    def request(self) -> dict[str, object]:
         """What was asked of a recording, as far as it can be written down."""
         inputs = [self.inputs] if isinstance(self.inputs, str) else self.inputs or []
         text = json.dumps(inputs, default=lambda strategy: "a strategy")
@@ -55,29 +76,30 @@ class Settings:
 
     def __post_init__(self) -> None:
         for name in _LISTS:
-            value = getattr(self, name) or ()
-            if isinstance(value, dict):
-                value = [f"{key}={item}" for key, item in value.items()]
-            items = [value] if isinstance(value, str | os.PathLike) else value
-            if name in ("only", "skip", "zero_based", "pkg"):
-                items = [
-                    part.strip() for item in items for part in str(item).split(",") if part.strip()
-                ]
-            object.__setattr__(self, name, tuple(items))
+            object.__setattr__(self, name, _as_tuple(getattr(self, name), name in _WITH_COMMAS))
         if self.vectors:
             object.__setattr__(self, "vectors", self.vectors.lower().replace("-", "").rstrip("s"))
         if self.suite:
             object.__setattr__(self, "suite", self.suite.lower())
-        for valid, demand in (
-            (
-                self.cases is None or self.cases >= 1,
-                "--cases must be 1 or more: checking nothing is never a pass",
-            ),
-            (self.seed >= 0, "--seed must be 0 or more"),
-            (0 < self.timeout <= 86400, "--timeout must be above 0 seconds, and a day at most"),
-            (self.vectors in (None, "1d", "column"), "--vectors must be 1d or column"),
-            (0 <= (self.rtol or 0) < float("inf"), "--rtol must be a finite number, 0 or more"),
-            (0 <= (self.atol or 0) < float("inf"), "--atol must be a finite number, 0 or more"),
-        ):
-            if not valid:
-                raise CannotRun(demand)
+        if self.cases is not None and self.cases < 1:
+            raise CannotRun("--cases must be 1 or more: checking nothing is never a pass")
+        if self.seed < 0:
+            raise CannotRun("--seed must be 0 or more")
+        if not 0 < self.timeout <= _DAY:
+            raise CannotRun("--timeout must be above 0 seconds, and a day at most")
+        if self.vectors not in (None, "1d", "column"):
+            raise CannotRun("--vectors must be 1d or column")
+        for option, tolerance in (("--rtol", self.rtol), ("--atol", self.atol)):
+            if not 0 <= (tolerance or 0) < math.inf:
+                raise CannotRun(f"{option} must be a finite number, 0 or more")
+
+
+def _as_tuple(
+    given: PathLike | Sequence[PathLike] | Mapping[str, str] | None, splits: bool
+) -> tuple[PathLike, ...]:
+    if isinstance(given, Mapping):
+        given = [f"{key}={value}" for key, value in given.items()]
+    items = list(filter(None, [given] if isinstance(given, str | os.PathLike) else given or ()))
+    if splits:
+        return tuple(filter(None, (part.strip() for i in items for part in str(i).split(","))))
+    return tuple(items)

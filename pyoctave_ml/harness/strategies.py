@@ -6,10 +6,11 @@ import numpy as np
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from pyoctave_ml.harness.inputs.dice import Dice
 from pyoctave_ml.harness.inputs.language import parse_spec
-from pyoctave_ml.worker.calls import COUNT, SCALAR, Convention, to_python
-from pyoctave_ml.worker.values import Array
+from pyoctave_ml.harness.inputs.rng import Rng
+from pyoctave_ml.runtime.protocol.roles import SCALARS, Convention
+from pyoctave_ml.runtime.protocol.values import Array
+from pyoctave_ml.runtime.python.calls import to_python
 
 Length = int | st.SearchStrategy[int]
 
@@ -60,12 +61,12 @@ def arguments(spec: str) -> st.SearchStrategy[tuple[Any, ...]]:
 
     @st.composite
     def drawn(draw: st.DrawFn) -> tuple[Any, ...]:
-        dice = Dice(draw(st.integers(0, 2**32)))
+        rng = Rng(draw(st.integers(0, 2**32)))
         # Hypothesis makes each choice, sizes among them, and so can shrink it.
-        dice.random = lambda: draw(st.integers(0, 99)) / 100
-        case = parsed.draw(dice)
+        rng.random = lambda: draw(st.integers(0, 99)) / 100
+        case = parsed.draw(rng)
         return tuple(
-            to_python(value, role, Convention()) if role in (SCALAR, COUNT) else value
+            to_python(value, role, Convention()) if role in SCALARS else value
             for value, role in zip(case.arguments, case.roles, strict=True)
         )
 

@@ -25,6 +25,7 @@ from pyoctave_ml.syntax.questions import (
     names_used,
     numbers_written,
     strings_compared,
+    strings_passed_to,
     takes_log_of_one_minus,
     wrapped_or_capped,
 )
@@ -70,6 +71,7 @@ __all__ = [
     "rewrite",
     "split_functions",
     "strings_compared",
+    "strings_passed_to",
     "strings_written",
     "takes_log_of_one_minus",
     "tokenize",

@@ -1,7 +1,7 @@
 """Questions about a tree, or about any node of one."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from pyoctave_ml.syntax.tree import (
     Assign,
@@ -64,6 +64,17 @@ def strings_compared(code: Node) -> list[str]:
             compared += node.arguments
     strings = (node for each in compared for node in walk(each) if isinstance(node, String))
     return list(dict.fromkeys(string.value for string in strings))
+
+
+def strings_passed_to(code: Node, functions: Collection[str]) -> list[str]:
+    """Return the strings within calls of these functions, and the words of such commands."""
+    calls = [
+        node
+        for node in walk(code)
+        if _callee(node) in functions
+        or (isinstance(node, Command) and node.function.name in functions)
+    ]
+    return [node.value for call in calls for node in walk(call) if isinstance(node, String)]
 
 
 def cancels_against_one(code: Node) -> bool:

@@ -80,5 +80,5 @@ def _regions(axes: Axes, model: Model, colors: Any) -> None:
             rasterized=len(X) > 5000,
         )
     xlabel, ylabel = (literal(shown(name)) for name in model.examples.features)
-    title = "Decision boundary" + " (crosses are held out)" * bool(model.held_out.any())
+    title = "Decision boundary" + (" (crosses are held out)" if model.held_out.any() else "")
     axes.set(title=title, xlabel=xlabel, ylabel=ylabel)

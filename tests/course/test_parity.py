@@ -9,8 +9,8 @@ import pytest
 from numpy.testing import assert_allclose, assert_equal
 from scipy.io import loadmat, savemat
 
-from pyoctave_ml.bridge.mfiles import read_signature
 from pyoctave_ml.files import OCTAVE_REF
+from pyoctave_ml.runtime.octave.signatures import read_signature
 from tests.course import cases
 from tests.support import run_octave
 

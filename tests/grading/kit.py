@@ -9,7 +9,7 @@ import time
 import zipfile
 
 from pyoctave_ml.grading.assignment import prepare
-from pyoctave_ml.grading.isolation.walls import Isolation
+from pyoctave_ml.grading.isolation.sandbox import Isolation
 from pyoctave_ml.grading.marking import mark_submission
 from pyoctave_ml.grading.rubric import Rubric
 from pyoctave_ml.grading.submissions import Submission

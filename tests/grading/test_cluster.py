@@ -8,9 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from pyoctave_ml.bridge.find import find_bubblewrap
 from pyoctave_ml.errors import CannotRun
 from pyoctave_ml.grading.grader import grade
+from pyoctave_ml.runtime.octave.find import find_bubblewrap
 from tests.grading.kit import (
     PATIENCE,
     RIGHT_M,
@@ -26,8 +26,8 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the sandbox nee
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 DIE_AT_A_SUBMISSION = """import os
-from pyoctave_ml.grading import marker
-marker.mark_apart = lambda *arguments: os.kill(os.getpid(), 9)"""
+from pyoctave_ml.grading import workers
+workers.mark_apart = lambda *arguments: os.kill(os.getpid(), 9)"""
 
 
 @contextlib.contextmanager

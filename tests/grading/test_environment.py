@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy
 import pytest
 
-from pyoctave_ml.bridge.find import find_octave
 from pyoctave_ml.grading.grader import grade
 from pyoctave_ml.grading.isolation import environment
 from pyoctave_ml.grading.isolation.runtimes import runtime
+from pyoctave_ml.runtime.octave.find import find_octave
 from tests.grading.kit import SIGMOID, grades, sigmoid_that, write
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the sandbox needs Linux")

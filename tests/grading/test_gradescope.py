@@ -11,16 +11,16 @@ from pathlib import Path
 import psutil
 import pytest
 
-from pyoctave_ml.bridge.find import find_bubblewrap
 from pyoctave_ml.cli.grade import GRADESCOPE_MEMORY
 from pyoctave_ml.errors import CannotRun
 from pyoctave_ml.grading.gradescope.building import build_autograder, require_room
-from pyoctave_ml.grading.isolation import walls
+from pyoctave_ml.grading.isolation import sandbox
 from pyoctave_ml.grading.isolation.runtimes import runtime
 from pyoctave_ml.grading.marking import mark_submission
 from pyoctave_ml.grading.marks import Status
 from pyoctave_ml.grading.rubric import Rubric
 from pyoctave_ml.grading.submissions import Submission
+from pyoctave_ml.runtime.octave.find import find_bubblewrap
 from tests.grading.kit import (
     COST,
     PATIENCE,
@@ -57,7 +57,7 @@ def container(folder):
     python, bwrap = runtime("Python"), find_bubblewrap()
     command = [bwrap, "--unshare-pid", "--unshare-net", "--proc", "/proc", "--dev", "/dev"]
     command += ["--perms", "1777", "--tmpfs", "/tmp", "--bind", folder, "/autograder"]
-    command += walls._view(Path(sys.executable), python.prefixes, python.sites, ())
+    command += sandbox._view(Path(sys.executable), python.prefixes, python.sites, ())
     for program in filter(None, map(shutil.which, ("bwrap", "octave-cli", "octave"))):
         if program.startswith(("/usr/", "/bin/")):
             command += ["--ro-bind", os.devnull, os.path.realpath(program)]
@@ -141,7 +141,7 @@ def test_results_are_there_when_time_or_memory_runs_out(tmp_path):
 def test_a_caller_gets_no_zero_before_its_second_try():
     submission, sheets = Submission({"a.py": (WRONG_SIGMOID + PREDICT).encode()}), []
     task = assignment("sigmoid,predict")
-    mark_submission(task, Rubric(), walls.Isolation(), submission, sheets.append)
+    mark_submission(task, Rubric(), sandbox.Isolation(), submission, sheets.append)
     statuses = {each.function: each.status for each in sheets[-1].marks}
     assert statuses == {"sigmoid": Status.WRONG, "predict": Status.FAILURE}
 

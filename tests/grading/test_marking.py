@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from pyoctave_ml.bridge.find import find_octave
 from pyoctave_ml.errors import CannotRun
 from pyoctave_ml.grading import marking
 from pyoctave_ml.grading.assignment import prepare
 from pyoctave_ml.grading.marks import Status
 from pyoctave_ml.grading.rubric import Rubric
+from pyoctave_ml.runtime.octave.find import find_octave
 from tests.grading.kit import (
     COST,
     PREDICT,
@@ -52,7 +52,7 @@ def statuses(marks):
         ({"a.py": "def sigmoid(z):\n    raise NotImplementedError()"}, Status.TEMPLATE, ""),
         (octave_sigmoid_that("x = (1;"), Status.SYNTAX, "line 2"),
         ({"a.py": SIGMOID.replace(":", "")}, Status.SYNTAX, "a.py, line 2"),
-        ({"a.py": SIGMOID.encode("utf-16")}, Status.SYNTAX, "UTF-8"),
+        ({"a.py": SIGMOID.encode("utf-16")}, Status.MISSING, "UTF-8"),
         (sigmoid_that("print 'z'"), Status.PYTHON_2, "Python 2"),
         ({"a.ipynb": notebook(SIGMOID + "    print 'z'")}, Status.PYTHON_2, "cell 1"),
         (sigmoid_that("import absent"), Status.PACKAGE, "absent"),
@@ -237,7 +237,7 @@ def test_a_solution_that_is_wrong_everywhere_gives_no_zero(tmp_path):
 
 def test_a_failure_of_ours_is_no_zero(monkeypatch):
     task = assignment()
-    monkeypatch.setattr(marking.harness, "check", lambda *arguments, **options: 1 / 0)
+    monkeypatch.setattr(marking, "run_check", lambda *arguments, **options: 1 / 0)
     result = mark({"a.py": SIGMOID}, task)["sigmoid"]
     assert Rubric().earned(result) is None and "ZeroDivisionError" in result.private
 

@@ -40,7 +40,15 @@ def test_the_pages_show_students_text_as_text(tmp_path, browser):
     halved = SIGMOID.replace("1 /", "0.5 /")
     write(tmp_path, {f"class/{NAME}": rude, "class/b.py": halved + PREDICT, "class/c.py": halved})
     write(tmp_path, {"solution.py": SIGMOID + PREDICT.replace(">=", ">")})
-    grade(tmp_path / "class", str(tmp_path / "solution.py"), tmp_path / "out", cases=40, jobs=1)
+    grade(
+        tmp_path / "class",
+        str(tmp_path / "solution.py"),
+        tmp_path / "out",
+        cases=40,
+        jobs=1,
+        suite="ex2",
+        only="sigmoid,predict",
+    )
 
     def texts(selector):
         return [each.text for each in browser.find_elements("css selector", selector)]

@@ -12,8 +12,8 @@ import pytest
 
 from pyoctave_ml.errors import CannotRun
 from pyoctave_ml.files import OCTAVE_REF, PACKAGE
-from pyoctave_ml.grading import marking
-from pyoctave_ml.grading.isolation import rations, walls
+from pyoctave_ml.grading import marking, staging
+from pyoctave_ml.grading.isolation import limits, sandbox
 from pyoctave_ml.grading.isolation.runtimes import Runtime
 from pyoctave_ml.grading.marks import Status
 from tests.grading.kit import (
@@ -87,7 +87,7 @@ def test_the_teachers_files_are_covered_inside_an_installation(tmp_path):
     write(tmp_path, dict.fromkeys([*names, "lib/library.txt"], "x"))
     tmp_path.chmod(0o755)
     runtime = Runtime("", ("/usr/bin/env",), {}, (tmp_path,))
-    isolation, stage = walls.Isolation(hidden=(tmp_path / "lib/class",)), tmp_path / "stage"
+    isolation, stage = sandbox.Isolation(hidden=(tmp_path / "lib/class",)), tmp_path / "stage"
     stage.mkdir()
     command, env = isolation.launch(runtime, ["find", str(tmp_path), "-type", "f"], stage, stage)
     seen = subprocess.run(command, env=env, capture_output=True, text=True).stdout
@@ -150,15 +150,15 @@ def test_a_disaster_costs_only_its_function(files, status, monkeypatch):
         files = files | {"predict.m": "function p = predict(t, X)\np = X * t >= 0;\nend"}
     else:
         files = files | {"predict.py": "def predict(t, X): return X @ t >= 0"}
-    task, check = patient("sigmoid,predict"), marking.harness.check
+    task, check = patient("sigmoid,predict"), marking.run_check
 
-    def hurried(*arguments, **options):
+    def hurried(port, recording, settings):
         """Only what never ends gets a short time, so a busy machine changes nothing."""
-        if status is Status.TIMEOUT and options["only"] == "sigmoid":
-            options["timeout"] = 0.5
-        return check(*arguments, **options)
+        if status is Status.TIMEOUT and settings.only == ("sigmoid",):
+            settings = replace(settings, timeout=0.5)
+        return check(port, recording, settings)
 
-    monkeypatch.setattr(marking.harness, "check", hurried)
+    monkeypatch.setattr(marking, "run_check", hurried)
     marks = mark(files, task)
     assert [each.status for each in marks.values()] == [status, Status.RIGHT]
     assert marks["sigmoid"].cases == 1 or status is Status.ERROR
@@ -177,7 +177,7 @@ def test_habits_of_scripts_cost_nothing():
 
 
 def test_being_slow_on_every_case_is_bounded(monkeypatch):
-    monkeypatch.setattr(rations, "TIMEOUTS_IN_ALL", 1 / PATIENCE)
+    monkeypatch.setattr(limits, "TIMEOUTS_IN_ALL", 1 / PATIENCE)
     result = mark(sigmoid_that("import time; time.sleep(0.25)"), patient())["sigmoid"]
     assert result.status is Status.TIMEOUT and "in all" in result.message
     assert result.outputs == {} and result.cases < 30
@@ -189,17 +189,17 @@ worker = sys._getframe(2).f_globals
 pack = worker.setdefault("honest", worker["pack"])
 worker["pack"] = lambda reply: {}
 """
-ONE_OUTPUT = "[reply[0], '', '', np.array([[0.0, 1, 0]]), {}]"
+ONE_OUTPUT = "[reply[0], '', '', '', np.array([[0.0, 1, 0]]), {}]"
 
 
 @pytest.mark.parametrize(
     "reply",
     [
-        "pack([reply[0], '', '', np.array([[4.0, 1, 0]]), 'not run'])",
-        "pack([reply[0], 'missing_package', 'the package madeup is not installed'])",
-        "pack([reply[0], 'missing_package', 'the package numpy is not installed'])",
-        "pack([reply[0], 'ambiguous', 'two files'])",
-        "pack([reply[0], '', '', np.zeros((10**9, 0))])",
+        "pack([reply[0], '', '', '', np.array([[4.0, 1, 0]]), 'not run'])",
+        "pack([reply[0], 'missing_package', 'not installed', 'madeup'])",
+        "pack([reply[0], 'missing_package', 'not installed', 'numpy'])",
+        "pack([reply[0], 'ambiguous', 'two files', ''])",
+        "pack([reply[0], '', '', '', np.zeros((10**9, 0))])",
         f"pack({ONE_OUTPUT.format('np.zeros((10**9, 0, 2), bytes)')})",
         f"pack({ONE_OUTPUT.format('np.array(1.0)')})",
         "__import__('pickle').dumps(reply)",
@@ -212,7 +212,7 @@ def test_a_forged_reply_earns_a_zero(reply):
 
 
 def test_code_that_makes_the_parser_crawl_is_refused(monkeypatch):
-    monkeypatch.setattr(marking, "READING_SECONDS", 0.2)
+    monkeypatch.setattr(staging, "READING_SECONDS", 0.2)
     files = {"a.ipynb": notebook("%a\n" * 100_000, SIGMOID)}
     assert mark(files)["sigmoid"].status is Status.REFUSED
 
@@ -224,9 +224,9 @@ def test_apparmors_remedy_is_given_where_it_is_the_cause(tmp_path, monkeypatch, 
     (tmp_path / "bwrap").chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setenv("PYOCTAVE_ML_CACHE", str(tmp_path))
-    monkeypatch.setattr(walls, "_APPARMOR_SWITCH", tmp_path / "switch")
+    monkeypatch.setattr(sandbox, "_APPARMOR_SWITCH", tmp_path / "switch")
     with pytest.raises(CannotRun, match="uid map") as refusal:
-        walls._working_bubblewrap.__wrapped__()
+        sandbox._working_bubblewrap.__wrapped__()
     assert ("sudo apparmor_parser" in str(refusal.value)) == (switch == "1")
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from pyoctave_ml.bridge import capture
 from pyoctave_ml.harness import CannotRun, OctaveFunction, check, record
+from pyoctave_ml.runtime import capture
 
 
 @pytest.fixture
@@ -97,8 +97,21 @@ def test_calls_of_every_shape_reach_the_port_whole(m_file, write):
     assert check({"total": np.sum}, script.parent, script=script, cases=20)
 
 
+def test_large_calls_crowd_out_no_small_one_and_a_call_may_have_no_argument(
+    m_file, write, monkeypatch
+):
+    monkeypatch.setattr(capture, "MAX_BYTES", 200_000)
+    m_file("s = total (x)", "s = sum (x) + (x(1) == 77.25);"), m_file("y = one ()", "y = 1;")
+    script = write(
+        "matlab/main.m", "for k = 1:9, total (rand (20000, 1)); end; total (77.25); one;"
+    )
+    report = check({"total": np.sum, "one": lambda: 1}, script.parent, script=script, cases=10)
+    assert [result.verdict for result in report.results] == ["agree", "differ"]
+    assert report.results[1].left_out
+
+
 def test_calls_past_the_limit_are_counted(m_file, write, monkeypatch):
-    monkeypatch.setattr(capture, "MAX_BYTES", 40_000)
+    monkeypatch.setattr(capture, "MAX_BYTES", 10_000)
     m_file("y = twice (x)", "y = 2 * x;")
     script = write("matlab/main.m", "for k = 1:500, twice (k + 0.5); end")
     recording = record(script.parent, script=script, cases=20)
@@ -108,7 +121,9 @@ def test_calls_past_the_limit_are_counted(m_file, write, monkeypatch):
     assert check({"twice": twice}, recording, strict=True).verdict == "undecided"
 
 
-@pytest.mark.parametrize("body", ["y = fir1 (4, 0.3) * x;", "pkg load absent; y = x;"])
+@pytest.mark.parametrize(
+    "body", ["y = fir1 (4, 0.3) * x;", "y = arrayfun (@fir1, x);", "pkg load absent; y = x;"]
+)
 def test_an_absent_package_is_undecided_at_once_and_by_name(m_file, body):
     needy, package = m_file("y = f (x)", body), "signal" if "fir1" in body else "absent"
     (result,) = check(twice, needy, inputs="x: real").results

@@ -6,14 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pyoctave_ml.harness import CannotRun, check, strategies
-from pyoctave_ml.harness.inputs.dice import Dice
 from pyoctave_ml.harness.inputs.language import parse_spec
 from pyoctave_ml.harness.inputs.patterns import NEED_SQUARE, PATTERNS, has_pattern
+from pyoctave_ml.harness.inputs.rng import Rng
 
 
 def draw(text, count=300):
-    spec, dice = parse_spec(text), Dice(0)
-    return [spec.draw(dice).arguments for _ in range(count)]
+    spec, rng = parse_spec(text), Rng(0)
+    return [spec.draw(rng).arguments for _ in range(count)]
 
 
 def test_sizes_are_linked_and_domains_hold():

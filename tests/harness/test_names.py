@@ -12,7 +12,7 @@ def one_feature(X, y, theta):
     return ((theta[0] + theta[1] * X[:, 1] - y) ** 2).sum() / (2 * len(y))
 
 
-def test_the_courses_excuses_need_a_suite_or_our_own_reference(m_file):
+def test_the_courses_waivers_need_a_suite_or_our_own_reference(m_file):
     file = m_file("J = computeCost (X, y, theta)", COST)
     port, recording = {"computeCost": one_feature}, record(file, cases=60)
     for reference in (file, recording):
@@ -23,7 +23,12 @@ def test_the_courses_excuses_need_a_suite_or_our_own_reference(m_file):
     assert check(port, cases=60)
 
 
-def test_no_excuse_covers_a_call_that_the_script_made(m_file, write):
+def test_input_that_is_drawn_only_to_be_waived_needs_a_suite(m_file):
+    file = m_file("p = predictOneVsAll (X, all_theta)", "[~, p] = max (X * all_theta', [], 2);")
+    assert check(lambda X, all_theta: (X @ all_theta.T).argmax(axis=1) + 1, file)
+
+
+def test_no_waiver_covers_a_call_that_the_script_made(m_file, write):
     m_file("J = computeCost (X, y, theta)", COST)
     script = write(
         "matlab/main.m", "computeCost ([ones(6, 1), rand(6, 2)], rand (6, 1), [1; 2; 3])"

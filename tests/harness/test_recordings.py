@@ -1,5 +1,7 @@
 """Recordings: the same verdicts without Octave, and a format that keeps opening."""
 
+import subprocess
+import sys
 import zlib
 from pathlib import Path
 
@@ -7,7 +9,8 @@ import numpy as np
 import pytest
 
 import pyoctave_ml
-from pyoctave_ml.harness import CannotRun, check, record, recording
+from pyoctave_ml.harness import CannotRun, check, record
+from pyoctave_ml.harness.recording import packing
 
 VERSION_1 = Path(__file__).with_name("version1.rec")
 
@@ -78,7 +81,7 @@ def recompressed(data, change):
     ],
 )
 def test_a_bad_file_is_refused(tmp_path, monkeypatch, spoil, complaint):
-    monkeypatch.setattr(recording, "MAX_BYTES", 2 << 20)
+    monkeypatch.setattr(packing, "MAX_BYTES", 2 << 20)
     file = tmp_path / "bad.rec"
     file.write_bytes(spoil(VERSION_1.read_bytes()))
     with pytest.raises(CannotRun, match=complaint):
@@ -115,6 +118,43 @@ def test_data_that_a_function_loads_is_a_source_and_another_script_is_not(m_file
     assert check({"f": lambda x: 2 * x}, file)
     write("matlab/k.txt", "3")
     assert check({"f": lambda x: 2 * x}, file).verdict == "undecided"
+
+
+@pytest.mark.parametrize("line", ["load x.txt", "x = csvread (fullfile ('.', 'x.txt'));"])
+def test_data_that_the_script_reads_is_a_source_and_what_it_writes_is_not(m_file, write, line):
+    m_file("y = f (x)", "y = x;"), write("matlab/x.txt", "1.5"), write("matlab/y.txt", "")
+    script = write("matlab/main.m", f"{line}\ny = f (x); save y.txt y")
+    record(script.parent, file := script.with_name("f.rec"), script=script, cases=10)
+    write("matlab/y.txt", "1.5")
+    assert check({"f": lambda x: x}, file)
+    write("matlab/x.txt", "2.5")
+    assert check({"f": lambda x: x}, file).verdict == "undecided"
+
+
+def test_a_deleted_helper_is_a_change_while_the_rest_is_there(m_file, tmp_path):
+    helper, main = m_file("y = g (x)", "y = x;"), m_file("y = f (x)", "y = g (x);")
+    record(main, tmp_path / "f.rec", inputs="x: real", cases=10)
+    helper.unlink()
+    assert check(lambda x: x, tmp_path / "f.rec").verdict == "undecided"
+
+
+def test_unsteady_calls_late_in_a_script_keep_their_noise(m_file, write):
+    m_file("y = f (x)", "y = x ^ 2 - 2;")
+    script = write("matlab/main.m", "for k = 1:40, f (5 + rand ()); end; f (sqrt (2) + 1e-9);")
+    recording = record(script.parent, script=script, cases=10)
+    noises = [each.noise for each in recording.checks[0].all_cases() if each.case.captured]
+    assert noises[-2] == () != noises[-1]
+    assert check({"f": lambda x: (x - 2**0.5) * (x + 2**0.5)}, recording)
+
+
+def test_a_check_against_a_recording_imports_no_parser():
+    code = f"""
+import sys
+from pyoctave_ml.harness import check
+assert check(against={str(VERSION_1)!r})
+assert not {{"pyoctave_ml.syntax", "lark"}} & set(sys.modules)
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 def test_a_large_call_is_recorded_and_its_array_is_stored_once(m_file, write, tmp_path):

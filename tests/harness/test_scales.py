@@ -27,6 +27,11 @@ def test_so_is_a_column_a_last_element_and_a_single(m_file):
         assert check(port, recording, rtol=1e-6).verdict == "differ"
 
 
+def test_more_than_a_trace_in_place_of_a_zero_is_no_pass(m_file):
+    file = m_file("r = f (x)", "r = [1e13 * x, 0];")
+    assert check(lambda x: [1e13 * x, x], file, inputs="x: in [1, 2]").verdict == "undecided"
+
+
 def test_what_rounding_left_of_a_zero_is_still_no_fault(m_file):
     def gram(A):
         Q = np.linalg.svd(A)[0]

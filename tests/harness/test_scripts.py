@@ -7,10 +7,10 @@ from hypothesis.extra import numpy as hnp
 
 from pyoctave_ml.harness import check
 from pyoctave_ml.harness.inputs.captured.variation import as_made, vary
-from pyoctave_ml.harness.inputs.dice import Dice
-from pyoctave_ml.worker.outcomes import Outcome, Status
-from pyoctave_ml.worker.signature import Signature
-from pyoctave_ml.worker.values import cell, leaves
+from pyoctave_ml.harness.inputs.rng import Rng
+from pyoctave_ml.runtime.protocol.outcomes import CallStatus, Outcome
+from pyoctave_ml.runtime.protocol.signature import Signature
+from pyoctave_ml.runtime.protocol.values import cell, leaves
 
 
 def spy(seen, function):
@@ -163,14 +163,14 @@ VALUES |= st.lists(LEAVES, max_size=3).map(lambda items: cell(items, (1, len(ite
 @given(st.lists(VALUES, max_size=3).map(tuple))
 def test_any_call_can_be_varied_and_shrunk_within_its_classes(call):
     def accept_all(cases):
-        return [Outcome(Status.RETURNED, case.arguments[:1]) for case in cases]
+        return [Outcome(CallStatus.RETURNED, case.arguments[:1]) for case in cases]
 
     def classes(arguments):
         return [getattr(leaf, "dtype", str) for value in arguments for leaf in leaves(value)]
 
     with np.errstate(all="ignore"):
         varied = vary([call], Signature("f", ("x", "y", "k"), ("z",)), accept_all, accept_all)
-        inputs, dice = varied.inputs, Dice(0)
-        cases = [as_made(call, varied.roles), *(spec.draw(dice) for spec in inputs.specs * 5)]
+        inputs, rng = varied.inputs, Rng(0)
+        cases = [as_made(call, varied.roles), *(spec.draw(rng) for spec in inputs.specs * 5)]
         inputs.shrink(cases[-1], lambda smaller: cases.extend(smaller))
     assert all(classes(case.arguments) == classes(call) for case in cases)

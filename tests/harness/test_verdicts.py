@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from pyoctave_ml.harness import CannotRun, assert_agrees, check
+from pyoctave_ml.harness import CannotRun, Settings, assert_agrees, check, run_check
 
 
 @pytest.fixture
@@ -94,7 +94,7 @@ def test_staying_finite_is_said_to_be_the_only_difference():
 
     (result,) = check(lrCostFunction).results
     assert result.difference.cause.name == "only where the reference is NaN or Inf"
-    assert check(lrCostFunction, lenient=True)
+    assert run_check(lrCostFunction, None, Settings(lenient=True))
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from pyoctave_ml.bridge import find
-from pyoctave_ml.bridge.find import Installation, Octave, find_bubblewrap, find_octave
 from pyoctave_ml.errors import CannotRun
+from pyoctave_ml.runtime.octave import find
+from pyoctave_ml.runtime.octave.find import Installation, Octave, find_bubblewrap, find_octave
 from tests.support import run_cli, run_octave
 
 

@@ -12,9 +12,9 @@ import pytest
 from filelock import FileLock
 from rattler.index import index_fs
 
-from pyoctave_ml.bridge import install
-from pyoctave_ml.bridge.find import Installation, Octave
 from pyoctave_ml.errors import CannotRun
+from pyoctave_ml.runtime.octave import install
+from pyoctave_ml.runtime.octave.find import Installation, Octave
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the package holds a shell script")
 

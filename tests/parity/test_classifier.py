@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import pyoctave_ml
 from pyoctave_ml.files import OCTAVE_REF
 from pyoctave_ml.harness import OctaveFunction, assert_agrees, check, strategies
-from pyoctave_ml.harness.contracts import CLASSIFIER
+from pyoctave_ml.harness.suites.classifier import CLASSIFIER
 
 REFERENCE = Path(os.environ.get("PYOCTAVE_ML_REFERENCE") or OCTAVE_REF).resolve()
 

@@ -6,8 +6,8 @@ import re
 import pytest
 
 import pyoctave_ml
-from pyoctave_ml.bridge.mfiles import read_signature
 from pyoctave_ml.files import OCTAVE_REF
+from pyoctave_ml.runtime.octave.signatures import read_signature
 from tests.support import run_octave
 
 FOLDERS = sorted({path.parent for path in OCTAVE_REF.rglob("*.m")})

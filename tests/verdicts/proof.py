@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from pyoctave_ml.files import OCTAVE_REF
-from pyoctave_ml.harness import Recording, Report, check
+from pyoctave_ml.harness import Recording, Report, Settings, check, run_check
 from pyoctave_ml.harness.names import plain
 from pyoctave_ml.syntax import split_functions
 from tests.verdicts import groups
@@ -121,11 +121,11 @@ class Group:
     def _check(self, solution: Solution, recording: Recording) -> Report:
         options = {"only": solution.function, "path": OCTAVE_REF, **solution.options}
         if not solution.live and Path(solution.file).suffix == ".py":
-            return check(solution.functions(), recording, explain=False, **options)
+            return run_check(solution.functions(), recording, Settings(explain=False, **options))
         with tempfile.TemporaryDirectory() as folder:
             candidate = solution.written(Path(folder))
             if not solution.live:
-                return check(candidate, recording, explain=False, **options)
+                return run_check(candidate, recording, Settings(explain=False, **options))
             return check(candidate, self.reference, seed=recording.seed, **self.options, **options)
 
 

@@ -9,36 +9,41 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from pyoctave_ml.harness import Recording
-from pyoctave_ml.harness.oracle import NotChecked, Oracle, Trial
-from pyoctave_ml.harness.planning import Planner, selected
-from pyoctave_ml.harness.settings import Settings
-from pyoctave_ml.harness.sides import Side
+from pyoctave_ml.harness import ExpectedCase, Recording, Settings
+from pyoctave_ml.harness.checks import Oracle
+from pyoctave_ml.harness.discovery.pairing import selected
+from pyoctave_ml.harness.discovery.sides import Side
+from pyoctave_ml.harness.reasons import NotChecked
+from pyoctave_ml.harness.reference.planning import Planner
+from pyoctave_ml.harness.suites import CATALOGUE
 
 
 @dataclass(frozen=True)
 class _Remembered:
-    """Measures noise only when asked, and for `most` cases at a time. The others are excused."""
+    """Measures noise only when asked, and for `most` cases at a time. The others are waived."""
 
     live: Oracle
-    trials: list[list[Trial]]
+    cases: list[list[ExpectedCase]]
     most: int | None = None
-    known: dict[int, Trial] = field(default_factory=dict)
+    known: dict[int, ExpectedCase] = field(default_factory=dict)
 
     @property
     def count(self) -> int:
         return self.live.count
 
-    def batches(self) -> Iterator[list[Trial]]:
-        return iter(self.trials)
+    def batches(self) -> Iterator[list[ExpectedCase]]:
+        return iter(self.cases)
 
-    def measured(self, trials: Sequence[Trial]) -> list[Trial]:
-        new = [trial for trial in trials[: self.most] if id(trial) not in self.known]
+    def measured(self, cases: Sequence[ExpectedCase]) -> list[ExpectedCase]:
+        new = [each for each in cases[: self.most] if id(each) not in self.known]
         self.known.update(zip(map(id, new), self.live.measured(new), strict=True))
         return [
-            self.known.get(id(trial), trial._replace(noise=(), excuse="its noise is unmeasured"))
-            for trial in trials
+            self.known.get(id(each), each._replace(noise=(), waiver="its noise is unmeasured"))
+            for each in cases
         ]
+
+    def waiver_for(self, expected: ExpectedCase) -> str | None:
+        return expected.waiver or self.live.waiver_for(expected)
 
 
 @contextlib.contextmanager
@@ -49,16 +54,16 @@ def remembered(reference: Path | None, **options: Any) -> Iterator[tuple[Recordi
     let a bug pass, but what differs from it differs from the first.
     """
     settings = Settings(**options)
-    with Side(reference, settings, is_candidate=False) as side:
-        planner, thorough, hasty = Planner(side, settings), [], []
-        planner.prepare(names := selected(planner.names(), settings))
+    with Side(reference, settings, is_port=False) as side:
+        planner, thorough, hasty = Planner(side, settings, CATALOGUE), [], []
+        planner.prepare(names := selected(planner.names(), settings, planner.suite))
         for name in names:
             with contextlib.suppress(NotChecked):
-                for subject in planner.subjects(name):
-                    oracle = _Remembered(subject.oracle, list(subject.oracle.batches()))
-                    thorough.append(replace(subject, oracle=oracle))
-                    few = replace(oracle, trials=[oracle.trials[0][:30]], most=3)
-                    hasty.append(replace(subject, oracle=few))
+                for check in planner.checks_of(name):
+                    oracle = _Remembered(check.oracle, list(check.oracle.batches()))
+                    thorough.append(replace(check, oracle=oracle))
+                    few = replace(oracle, cases=[oracle.cases[0][:30]], most=3)
+                    hasty.append(replace(check, oracle=few))
         recording = Recording(side.label, settings.seed, side.octave_version, thorough)
         recording.origin.reference, recording.request = reference, settings.request()
         yield recording, replace(recording, checks=hasty)

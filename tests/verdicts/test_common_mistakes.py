@@ -8,7 +8,7 @@ import pytest
 from pyoctave_ml import load
 from pyoctave_ml.course.ex2 import mapFeature
 from pyoctave_ml.harness import OctaveFunction
-from pyoctave_ml.harness.contracts import SUITES
+from pyoctave_ml.harness.suites import CATALOGUE
 from tests.verdicts.proof import groups_named
 
 X, Y, THETA = np.array([[1.0, 1], [1, 2]]), np.array([1.0, 3]), np.array([0.0, 1])
@@ -26,9 +26,9 @@ def output(result, place):
 
 
 def assert_right(suite, function, arguments, place, right):
-    suite = SUITES[suite]
+    suite = CATALOGUE.named(suite)
     with OctaveFunction(suite.signature(function).file, path=suite.folders) as octave:
-        for implementation in octave, suite.port(function):
+        for implementation in octave, suite.port(function).function:
             values = output(implementation(*arguments), place)[: np.size(right)]
             assert values == pytest.approx(right, rel=1e-11)
 

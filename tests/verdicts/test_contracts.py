@@ -6,23 +6,23 @@ from hypothesis import strategies as st
 
 from pyoctave_ml.course import ex5
 from pyoctave_ml.harness import CannotRun, check, record
-from pyoctave_ml.harness.agreement.long_runs import ANOTHER_OPTIMISER
-from pyoctave_ml.harness.contracts import SUITES
+from pyoctave_ml.harness.compare.long_runs import ANOTHER_OPTIMISER
 from pyoctave_ml.harness.inputs.spec import Drawn
+from pyoctave_ml.harness.suites import CATALOGUE
 from tests.verdicts.proof import Solution
 
 
-@pytest.mark.parametrize("suite", SUITES)
+@pytest.mark.parametrize("suite", [suite.name for suite in CATALOGUE.suites])
 def test_drawing_never_gives_up_on_a_filter(suite):
-    for contract in SUITES[suite].contracts:
+    for contract in CATALOGUE.named(suite).contracts:
         for case in next(Drawn(contract.specs).batches(0, 50), []):
             assert not case.recipe or case.recipe.spec.accepts(case.recipe.values), contract.name
 
 
-@pytest.mark.parametrize("suite", SUITES)
+@pytest.mark.parametrize("suite", [suite.name for suite in CATALOGUE.suites])
 def test_labels_and_unrolled_name_what_the_signature_has(suite):
-    for contract in SUITES[suite].contracts:
-        signature = SUITES[suite].signature(contract.name)
+    for contract in CATALOGUE.named(suite).contracts:
+        signature = CATALOGUE.named(suite).signature(contract.name)
         assert {*contract.labels, *contract.unrolled} <= {*signature.inputs, *signature.outputs}
 
 

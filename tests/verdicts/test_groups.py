@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from pyoctave_ml.harness.contracts import SUITES
 from pyoctave_ml.harness.names import plain
+from pyoctave_ml.harness.suites import CATALOGUE
 from tests.verdicts.proof import Group, Solution, group_names, groups_named
 
 
@@ -15,11 +15,11 @@ def test_every_bug_differs_and_every_right_solution_agrees(name):
     assert not wrong, "\n".join(wrong)
 
 
-@pytest.mark.parametrize("suite", SUITES)
+@pytest.mark.parametrize("suite", [suite.name for suite in CATALOGUE.suites])
 def test_each_function_has_a_bug_and_two_right_solutions(suite):
     (group,) = groups_named(suite)
     right = [plain(name) for s in group.solutions if not s.function for name in s.definitions()]
-    for name in SUITES[suite].names:
+    for name in CATALOGUE.named(suite).names:
         assert right.count(plain(name)) >= 2, name
         assert any(s.function == name and s.verdict == "differ" for s in group.solutions), name
 

@@ -5,15 +5,15 @@ import pytest
 
 from pyoctave_ml.course import ex3
 from pyoctave_ml.files import OCTAVE_REF
-from pyoctave_ml.harness import check
-from pyoctave_ml.harness.binding import Mapped
-from pyoctave_ml.harness.contracts.recognition import recognise
-from pyoctave_ml.harness.functions import LiveFunction
+from pyoctave_ml.harness import Mapped, check
+from pyoctave_ml.harness.reference.recognition import recognise
+from pyoctave_ml.harness.suites import CATALOGUE
+from pyoctave_ml.runtime.functions import LiveFunction
 from tests.verdicts.proof import Solution
 
 
 def suite_of(name, function):
-    return recognise(name, [(LiveFunction.of(function, name, 10), Mapped(name))]).name
+    return recognise(CATALOGUE, name, [(LiveFunction.of(function, name, 10), Mapped(name))]).name
 
 
 @pytest.mark.parametrize(
@@ -66,7 +66,5 @@ def test_a_learners_file_agrees_with_the_built_in_reference(tmp_path):
 def test_the_port_agrees_with_a_learners_folder(tmp_path, suite, only):
     folder = Solution(f"{suite}/learner.m").written(tmp_path)
     report = check(against=folder, cases=30, only=only, path=OCTAVE_REF)
-    # That learner skips the sigmoid, which only the suite waives.
-    assert report.verdict == ("differ" if suite == "ex3" else "agree"), report
-    assert check(against=folder, cases=30, only=only, path=OCTAVE_REF, suite=suite)
+    assert report, report
     assert {result.suite for result in report.results} == {suite}

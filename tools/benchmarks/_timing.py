@@ -15,8 +15,8 @@ from typing import Any
 import numpy as np
 from scipy.io import loadmat, savemat
 
-from pyoctave_ml.bridge.find import find_octave
 from pyoctave_ml.files import OCTAVE_REF
+from pyoctave_ml.runtime.octave.find import find_octave
 
 BUDGET = 0.4  # Seconds of repeats for one figure.
 SHORTEST = 0.002  # Quicker work is timed in batches at least this long.

@@ -11,9 +11,9 @@ from pathlib import Path
 import psutil
 
 from benchmarks._timing import Row, in_process, in_python
-from pyoctave_ml.bridge.find import find_octave
 from pyoctave_ml.files import OCTAVE_REF
 from pyoctave_ml.harness import check, record
+from pyoctave_ml.runtime.octave.find import find_octave
 
 FEW, MANY = 1_000, 21_000
 COMMAND = (sys.executable, "-m", "pyoctave_ml")

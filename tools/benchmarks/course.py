@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from benchmarks._timing import Row, beside_m_file, in_octave, in_python
-from pyoctave_ml.bridge.mfiles import read_signature
 from pyoctave_ml.compat.arguments import Array, size_of
 from pyoctave_ml.course import ex1, ex2, ex3, ex4, ex5, ex6, ex7, ex8
 from pyoctave_ml.files import OCTAVE_REF
+from pyoctave_ml.runtime.octave.signatures import read_signature
 
 Rng = np.random.Generator
 

@@ -17,8 +17,8 @@ import psutil
 
 from benchmarks._timing import Row
 from pyoctave_ml import harness
-from pyoctave_ml.bridge.find import find_octave
-from pyoctave_ml.bridge.launch import close_idle
+from pyoctave_ml.runtime.launch import close_idle
+from pyoctave_ml.runtime.octave.find import find_octave
 
 EXAMPLE = Path(__file__).resolve().parents[2] / "examples" / "class"
 SIZE, LARGER = 200, int(os.environ.get("GRADING_CLASS", 400))
@@ -43,7 +43,8 @@ import runpy, sys, time
 import numpy as np
 from oct2py import octave
 from pyoctave_ml.harness import Recording
-from pyoctave_ml.worker.calls import Convention, to_python
+from pyoctave_ml.runtime.python.calls import to_python
+from pyoctave_ml.runtime.protocol.roles import Convention
 
 recording, began = Recording.read(sys.argv[1]), time.perf_counter()
 for folder in sys.argv[2:]:
@@ -51,13 +52,13 @@ for folder in sys.argv[2:]:
     port = runpy.run_path(folder + "/ex2.py") if is_python else octave.addpath(folder)
     for check in recording.checks:
         name, nout = check.signature.name, len(check.signature.outputs)
-        for trial in check.oracle.trials:
-            values, roles = trial.case.arguments, trial.case.roles
+        for expected in check.all_cases():
+            values, roles = expected.case.arguments, expected.case.roles
             if is_python:
                 got = port[name](*(to_python(v, r, Convention()) for v, r in zip(values, roles)))
             else:
                 got = octave.feval(name, *values, nout=nout, stream_handler=len)
-            for want, have in zip(trial.expected, got if nout > 1 else [got]):
+            for want, have in zip(expected.outputs, got if nout > 1 else [got]):
                 np.size(have) == want.size and np.allclose(np.ravel(have), want.ravel())
     is_python or octave.rmpath(folder)
 print(time.perf_counter() - began)

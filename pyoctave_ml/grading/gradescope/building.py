@@ -15,7 +15,7 @@ from pyoctave_ml.grading.rubric import Rubric
 
 _SCRIPTS = ("setup.sh", "run_autograder")
 # What the runner imports, and what a port of the course is likely to.
-_REQUIRED = ("numpy", "scipy", "h5py", "platformdirs", "psutil", "threadpoolctl")
+_REQUIRED = ("numpy", "scipy", "h5py", "lark", "platformdirs", "psutil", "threadpoolctl")
 # Past its time limit Gradescope gives 0, whatever was written. So marking stops a little before.
 _SECONDS_A_MINUTE = 54
 
@@ -60,11 +60,14 @@ def build_autograder(
         "seconds.txt": f"{minutes * _SECONDS_A_MINUTE}\n",
         "unfinished.json": gradescope_results(unmarked, rubric),
         "requirements.txt": "".join(f"{line}\n" for line in (*_REQUIRED, *packages)),
-        "apt.txt": "octave\n" * octave,
+        "apt.txt": "octave\n" if octave else "",
     }
     contents = {name: text.encode() for name, text in texts.items()}
     for file in sorted(PACKAGE.rglob("*")):
-        if file.suffix in (".py", ".m") and "octave_ref" not in file.relative_to(PACKAGE).parts:
+        if (
+            file.suffix in (".py", ".m", ".lark")
+            and "octave_ref" not in file.relative_to(PACKAGE).parts
+        ):
             contents[file.relative_to(PACKAGE.parent).as_posix()] = file.read_bytes()
     with replacing(output) as draft, zipfile.ZipFile(draft, "w") as archive:
         for name, data in contents.items():

@@ -10,7 +10,7 @@ from pathlib import Path
 from pyoctave_ml.errors import CannotRun
 from pyoctave_ml.files import replacing
 from pyoctave_ml.grading.assignment import Assignment
-from pyoctave_ml.grading.isolation.walls import Isolation
+from pyoctave_ml.grading.isolation.sandbox import Isolation
 from pyoctave_ml.grading.marking import failure, mark_submission, refusal
 from pyoctave_ml.grading.marks import Sheet
 from pyoctave_ml.grading.reports.autograder import gradescope_results

@@ -10,17 +10,23 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from pyoctave_ml.bridge.find import find_octave
-from pyoctave_ml.bridge.launch import OCTAVE_SIDE
 from pyoctave_ml.errors import CannotRun
 from pyoctave_ml.files import PACKAGE
+from pyoctave_ml.runtime.launch import OCTAVE_SIDE
+from pyoctave_ml.runtime.octave.find import find_octave
+from pyoctave_ml.runtime.protocol.signature import Language
 
 # What a runtime needs of ours. It is copied beside each submission, and holds no solution.
-_KITS = {"Python": [PACKAGE / "worker"], "Octave": [OCTAVE_SIDE, Path(__file__).parent / "m"]}
+_KITS = {
+    "Python": [
+        (PACKAGE / "runtime" / name, f"pyoctave_worker/{name}") for name in ("protocol", "python")
+    ],
+    "Octave": [(OCTAVE_SIDE, "m"), (Path(__file__).parent / "m", "m")],
+}
 _BOOT = (
     "import runpy, sys; sys.modules['pyoctave_ml'] = None; "
     "sys.path[:] = [sys.argv.pop(), *filter(None, sys.path)]; "
-    "runpy.run_module('worker', run_name='__main__')"
+    "runpy.run_module('pyoctave_worker.python', run_name='__main__')"
 )
 _DESCRIBE = (
     "import importlib.util, json, sys; "
@@ -34,7 +40,7 @@ _DESCRIBE = (
 class Runtime:
     """`prefixes` are installations, with `bin` and `lib` inside; `sites` hold Python's packages."""
 
-    language: str
+    language: Language
     program: tuple[str, ...]
     environment: Mapping[str, str]
     prefixes: tuple[Path, ...] = ()
@@ -43,8 +49,8 @@ class Runtime:
     def command(self, kit: Path) -> list[str]:
         """The command that answers frames. Its files are copied into `kit`."""
         if not kit.exists():
-            for folder in _KITS[self.language]:
-                shutil.copytree(folder, kit / folder.name, dirs_exist_ok=True)
+            for folder, place in _KITS[self.language]:
+                shutil.copytree(folder, kit / place, dirs_exist_ok=True)
             open_to_all(kit)
         if self.language == "Python":
             return [*self.program, "-c", _BOOT, str(kit)]
@@ -63,7 +69,7 @@ def open_to_all(folder: Path) -> None:
 
 
 @functools.cache
-def runtime(language: str, python: str | None = None) -> Runtime:
+def runtime(language: Language, python: str | None = None) -> Runtime:
     """`python` is an interpreter or the folder of an environment; by default, this one."""
     if language == "Octave":
         octave = find_octave()

@@ -41,7 +41,7 @@ def _test(mark: Mark, rubric: Rubric) -> dict[str, object]:
         "name": mark.function,
         **({} if earned is None else {"score": earned, "status": status}),
         "max_score": rubric.maximum(mark.function),
-        "output": "\n".join(lines + [WAITING] * (earned is None)),
+        "output": "\n".join([*lines, WAITING] if earned is None else lines),
         "output_format": "text",
         "visibility": "visible",
     }

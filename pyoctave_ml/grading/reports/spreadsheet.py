@@ -21,4 +21,4 @@ def write_grades(path: Path, results: Results) -> None:
 
 def _as_text(cell: str) -> str:
     is_formula = cell.lstrip().startswith(tuple("=+-@")) or cell.startswith(tuple("\t\r\n"))
-    return "'" * is_formula + cell
+    return f"'{cell}" if is_formula else cell

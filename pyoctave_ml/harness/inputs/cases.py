@@ -5,23 +5,20 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from pyoctave_ml.worker.values import Arguments, Objective, Value, leaves
-
-# Edges at which varied cases leave the ground that a script covered.
-NOT_SQUARE, NEW_SIGNS = "a matrix that is not square", "signs that the script never passed"
-FEWER_ARGUMENTS = "fewer arguments than the script passed"
+from pyoctave_ml.runtime.protocol.roles import Roles
+from pyoctave_ml.runtime.protocol.values import Arguments, Objective, Value, leaves
 
 
 class Case(NamedTuple):
     """The arguments of one call.
 
-    `roles` has a letter for each argument (see `worker.calls`). `edge` says what is unusual about
+    `edge` says what is unusual about
     the case, if anything. `recipe` is whatever its source needs to shrink it. A `captured` case
     is a call that the script made.
     """
 
     arguments: Arguments
-    roles: str
+    roles: Roles
     edge: str = ""
     recipe: Any = None
     captured: bool = False

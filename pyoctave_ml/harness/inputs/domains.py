@@ -6,15 +6,15 @@ from typing import Protocol
 
 import numpy as np
 
-from pyoctave_ml.harness.inputs.dice import Dice, Flavour
+from pyoctave_ml.harness.inputs.rng import Rng, ValueEdge
 from pyoctave_ml.harness.inputs.sizes import Formula, Sizes
-from pyoctave_ml.worker.values import Array
+from pyoctave_ml.runtime.protocol.values import Array
 
 Shape = tuple[int, ...]
 
 
 class Domain(Protocol):
-    def draw(self, dice: Dice, shape: Shape, sizes: Sizes) -> Array: ...
+    def draw(self, rng: Rng, shape: Shape, sizes: Sizes) -> Array: ...
 
     def admits(self, array: Array, sizes: Sizes) -> bool: ...
 
@@ -36,15 +36,15 @@ class Numbers:
     landmarks: tuple[float, ...] = ()
     oddities: tuple[float, ...] = ()
 
-    def draw(self, dice: Dice, shape: Shape, sizes: Sizes) -> Array:
-        values = self._ordinary(dice, shape)
-        if dice.flavour:
-            edge = self._edge(dice, values)
+    def draw(self, rng: Rng, shape: Shape, sizes: Sizes) -> Array:
+        values = self._ordinary(rng, shape)
+        if rng.value_edge:
+            edge = self._edge(rng, values)
             values = np.where(self._inside(edge), edge, values) if self._bounded else edge
-            dice.seen += values.ravel()[:4].tolist()
-        if self.oddities and values.size and dice.random() < 0.7:
-            chances = dice.arrays.random(shape)
-            values[(chances < 0.2) & (chances < chances.max())] = dice.pick(self.oddities)
+            rng.seen += values.ravel()[:4].tolist()
+        if self.oddities and values.size and rng.random() < 0.7:
+            chances = rng.arrays.random(shape)
+            values[(chances < 0.2) & (chances < chances.max())] = rng.pick(self.oddities)
         return values
 
     def admits(self, array: Array, sizes: Sizes) -> bool:
@@ -60,11 +60,11 @@ class Numbers:
         inside = above & (values < self.high if self.open_high else values <= self.high)
         return inside & (values % 1 == 0) if self.whole else inside
 
-    def _ordinary(self, dice: Dice, shape: Shape) -> Array:
+    def _ordinary(self, rng: Rng, shape: Shape) -> Array:
         if math.isfinite(self.high - self.low) and self.high - self.low <= 8 * self.spread:
-            values = dice.arrays.uniform(self.low, self.high, shape)
+            values = rng.arrays.uniform(self.low, self.high, shape)
         else:
-            values = dice.arrays.normal(self.centre, self.spread, shape)
+            values = rng.arrays.normal(self.centre, self.spread, shape)
             if self.low > -math.inf:
                 values = self.low + np.abs(values - self.low)
             if self.high < math.inf:
@@ -75,38 +75,38 @@ class Numbers:
             values = np.rint(values).clip(low, high if self.open_high else np.floor(self.high)) + 0
         return values
 
-    def _edge(self, dice: Dice, values: Array) -> Array:
+    def _edge(self, rng: Rng, values: Array) -> Array:
         grain = 2.0 ** math.floor(math.log2(self.spread))
-        if dice.flavour is Flavour.WHOLE:
+        if rng.value_edge is ValueEdge.WHOLE:
             grain = 1.0 if self.spread > 0.4 else grain
-        elif dice.flavour is Flavour.HALVES:
-            grain = min(dice.pick((0.5, 0.5, 0.25, 0.125)), grain / 2)
-        elif dice.flavour is not Flavour.TIES:
+        elif rng.value_edge is ValueEdge.HALVES:
+            grain = min(rng.pick((0.5, 0.5, 0.25, 0.125)), grain / 2)
+        elif rng.value_edge is not ValueEdge.TIES:
             grain /= 8
         grain = max(grain, 1.0) if self.whole else grain
         edge: Array = np.rint(values / grain) * grain + 0.0  # Adding zero turns -0 into 0.
-        if dice.flavour is Flavour.NEGATIVE:
+        if rng.value_edge is ValueEdge.NEGATIVE:
             return 0.0 - np.abs(edge)
-        if dice.flavour is Flavour.TIES and edge.size > 2 and dice.random() < 0.4:
-            return dice.arrays.choice(edge.ravel()[: dice.between(2, 3)], edge.shape)
-        if dice.flavour is Flavour.ZEROS and edge.size > 1 and dice.random() < 0.4:
-            lines = edge.swapaxes(0, dice.between(0, 1))
-            lines[dice.between(0, len(lines) - 1)] = 0
-        special = self._special(dice)
+        if rng.value_edge is ValueEdge.TIES and edge.size > 2 and rng.random() < 0.4:
+            return rng.arrays.choice(edge.ravel()[: rng.between(2, 3)], edge.shape)
+        if rng.value_edge is ValueEdge.ZEROS and edge.size > 1 and rng.random() < 0.4:
+            lines = edge.swapaxes(0, rng.between(0, 1))
+            lines[rng.between(0, len(lines) - 1)] = 0
+        special = self._special(rng)
         if special:
             for _ in range(2):
-                edge[dice.arrays.random(edge.shape) < (0.2 if edge.size > 1 else 0.5)] = dice.pick(
+                edge[rng.arrays.random(edge.shape) < (0.2 if edge.size > 1 else 0.5)] = rng.pick(
                     special
                 )
         return edge
 
-    def _special(self, dice: Dice) -> list[float]:
-        if dice.flavour is Flavour.ZEROS:
+    def _special(self, rng: Rng) -> list[float]:
+        if rng.value_edge is ValueEdge.ZEROS:
             return [0.0]
-        if dice.flavour is Flavour.BOUNDS:
+        if rng.value_edge is ValueEdge.BOUNDS:
             return [*filter(math.isfinite, (self.low, self.high)), *self.landmarks]
-        if dice.flavour is Flavour.TIES:
-            return [value for value in dice.seen if abs(value - self.centre) <= 4 * self.spread]
+        if rng.value_edge is ValueEdge.TIES:
+            return [value for value in rng.seen if abs(value - self.centre) <= 4 * self.spread]
         return []
 
 
@@ -117,17 +117,17 @@ class Range:
     low: Formula
     high: Formula
 
-    def draw(self, dice: Dice, shape: Shape, sizes: Sizes) -> Array:
+    def draw(self, rng: Rng, shape: Shape, sizes: Sizes) -> Array:
         low = self.low(sizes)
         high = max(low, self.high(sizes))
         if low == high or shape == (1, 1):
-            return np.full(shape, float(dice.between(low, high)))
-        if dice.flavour is Flavour.BOUNDS:  # Leave a label out.
-            low, high = dice.pick(((low + 1, high), (low, high - 1)))
-        values = np.floor(dice.arrays.uniform(low, high + 1, shape))
-        if not dice.flavour and values.size > high - low:  # Ordinarily, every label is present.
+            return np.full(shape, float(rng.between(low, high)))
+        if rng.value_edge is ValueEdge.BOUNDS:  # Leave a label out.
+            low, high = rng.pick(((low + 1, high), (low, high - 1)))
+        values = np.floor(rng.arrays.uniform(low, high + 1, shape))
+        if not rng.value_edge and values.size > high - low:  # Ordinarily, every label is present.
             values.ravel()[: high - low + 1] = np.arange(low, high + 1)
-            dice.arrays.shuffle(values.ravel())
+            rng.arrays.shuffle(values.ravel())
         return values
 
     def admits(self, array: Array, sizes: Sizes) -> bool:
@@ -141,10 +141,10 @@ class OneOf:
 
     options: tuple[float, ...]
 
-    def draw(self, dice: Dice, shape: Shape, sizes: Sizes) -> Array:
-        if dice.flavour is Flavour.BOUNDS:
-            return np.full(shape, dice.pick(self.options))
-        picks = (dice.arrays.random(shape) * len(self.options)).astype(int)
+    def draw(self, rng: Rng, shape: Shape, sizes: Sizes) -> Array:
+        if rng.value_edge is ValueEdge.BOUNDS:
+            return np.full(shape, rng.pick(self.options))
+        picks = (rng.arrays.random(shape) * len(self.options)).astype(int)
         return np.asarray(np.array(self.options)[picks])
 
     def admits(self, array: Array, sizes: Sizes) -> bool:
@@ -157,8 +157,8 @@ class Columns:
 
     domains: tuple[Domain, ...]
 
-    def draw(self, dice: Dice, shape: Shape, sizes: Sizes) -> Array:
-        return np.hstack([domain.draw(dice, (shape[0], 1), sizes) for domain in self.domains])
+    def draw(self, rng: Rng, shape: Shape, sizes: Sizes) -> Array:
+        return np.hstack([domain.draw(rng, (shape[0], 1), sizes) for domain in self.domains])
 
     def admits(self, array: Array, sizes: Sizes) -> bool:
         return all(domain.admits(array[:, k], sizes) for k, domain in enumerate(self.domains))

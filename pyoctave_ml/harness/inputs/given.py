@@ -11,7 +11,7 @@ from pyoctave_ml.harness.inputs.language import parse_spec, point_at
 from pyoctave_ml.harness.inputs.spec import Drawn, Spec
 from pyoctave_ml.harness.inputs.strategy import FromStrategy
 from pyoctave_ml.harness.names import place_of, plain
-from pyoctave_ml.worker.signature import Signature
+from pyoctave_ml.runtime.protocol.signature import Signature
 
 _FOR_ONE = re.compile(r"\s*(\w+)\s*\((.*)\)\s*", re.DOTALL)
 

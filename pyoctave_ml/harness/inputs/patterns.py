@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from pyoctave_ml.worker.values import Array
+from pyoctave_ml.runtime.protocol.values import Array
 
 
 def _with_ones(array: Array) -> Array:

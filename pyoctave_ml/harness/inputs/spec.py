@@ -9,15 +9,17 @@ from typing import NamedTuple
 import numpy as np
 
 from pyoctave_ml.harness.inputs.cases import Case, FirstFailing, bulk
-from pyoctave_ml.harness.inputs.dice import Dice, Flavour, batch_dice
 from pyoctave_ml.harness.inputs.domains import Domain, Numbers, OneOf, Range, Shape
 from pyoctave_ml.harness.inputs.patterns import PATTERNS, has_pattern
+from pyoctave_ml.harness.inputs.rng import Rng, ValueEdge, batch_rngs
 from pyoctave_ml.harness.inputs.sizes import ONE, Formula, Size, Sizes
-from pyoctave_ml.worker import calls
-from pyoctave_ml.worker.values import Arguments, Array, Value, is_numeric
+from pyoctave_ml.runtime.protocol.roles import Role, Roles
+from pyoctave_ml.runtime.protocol.values import Arguments, Array, Value, is_numeric
+
+Adjust = Callable[[list[Value], Rng], list[Value]]
 
 USUAL_SIZE, LARGE_SIZE = 8, 30
-_FLAVOURS = [Flavour.ORDINARY] * 7 + list(Flavour)[1:] + [Flavour.TIES]
+_VALUE_EDGES = [ValueEdge.ORDINARY] * 7 + list(ValueEdge)[1:] + [ValueEdge.TIES]
 _SIZE_EDGES = [""] * 6 + ["a size of one", "a size of one", "equal sizes", "large"]
 
 
@@ -34,32 +36,32 @@ class Argument:
     options: tuple[Value, ...] = ()
 
     @cached_property
-    def role(self) -> str:
+    def role(self) -> Role:
         domain = self.domain
         labels = isinstance(domain, Range) or (
             isinstance(domain, OneOf) and not any(option % 1 for option in domain.options)
         )
         whole = isinstance(domain, Numbers) and domain.whole
         if self.options or self.cast == "text":
-            return calls.BY_SHAPE
+            return Role.BY_SHAPE
         if self.shape == (ONE, ONE):
-            return calls.COUNT if labels or whole else calls.SCALAR
+            return Role.COUNT if labels or whole else Role.SCALAR
         if len(self.shape) == 2 and ONE in self.shape:
-            return calls.LABEL_VECTOR if labels else calls.WHOLE_VECTOR if whole else calls.VECTOR
-        return calls.LABEL_MATRIX if labels else calls.WHOLE_MATRIX if whole else calls.MATRIX
+            return Role.LABEL_VECTOR if labels else Role.WHOLE_VECTOR if whole else Role.VECTOR
+        return Role.LABEL_MATRIX if labels else Role.WHOLE_MATRIX if whole else Role.MATRIX
 
     def shape_at(self, sizes: Sizes) -> Shape:
         return tuple([max(formula.evaluate(sizes), 0) for formula in self.shape])
 
-    def draw(self, dice: Dice, sizes: Sizes) -> Value:
+    def draw(self, rng: Rng, sizes: Sizes) -> Value:
         if self.options:
-            return dice.pick(self.options)
+            return rng.pick(self.options)
         shape = self.shape_at(sizes)
-        values = self.domain.draw(dice, shape, sizes)
+        values = self.domain.draw(rng, shape, sizes)
         if self.cast == "complex":
-            return values + 1j * self.domain.draw(dice, shape, sizes)
+            return values + 1j * self.domain.draw(rng, shape, sizes)
         if self.cast == "sparse":
-            return np.where(dice.arrays.random(shape) < 0.5, values, 0.0)
+            return np.where(rng.arrays.random(shape) < 0.5, values, 0.0)
         return values
 
     def finish(self, values: Value) -> Value:
@@ -97,55 +99,58 @@ class Spec:
 
     arguments: tuple[Argument, ...]
     sizes: tuple[Size, ...] = ()
-    adjust: Callable[[list[Value], Dice], list[Value]] | None = None
+    adjust: Adjust | None = None
     accepts: Callable[[list[Value]], bool] = lambda values: True
     assemble: Callable[..., Arguments] | None = None
-    roles: str = ""
+    roles: Roles = ()
     edge: str = ""
 
     @cached_property
-    def own_roles(self) -> str:
-        return self.roles or "".join(argument.role for argument in self.arguments)
+    def own_roles(self) -> Roles:
+        return self.roles or tuple(argument.role for argument in self.arguments)
 
     @cached_property
     def _dimensions(self) -> list[str]:
         used = {name for a in self.arguments for formula in a.shape for name in formula.names}
         return [size.name for size in self.sizes if size.name in used]
 
-    def draw(self, dice: Dice, flavour: Flavour | None = None) -> Case:
-        """Draw a case. With a flavour given, its sizes are ordinary."""
+    def draw(self, rng: Rng, value_edge: ValueEdge | None = None) -> Case:
+        """Draw a case. With a value_edge given, its sizes are ordinary."""
         for _ in range(200):
-            dice.flavour, dice.seen = dice.pick(_FLAVOURS) if flavour is None else flavour, []
-            size_edge = dice.pick(_SIZE_EDGES) if self._dimensions and flavour is None else ""
-            sizes = self._draw_sizes(dice, size_edge)
-            values = [argument.draw(dice, sizes) for argument in self.arguments]
+            rng.value_edge, rng.seen = (
+                rng.pick(_VALUE_EDGES) if value_edge is None else value_edge,
+                [],
+            )
+            size_edge = rng.pick(_SIZE_EDGES) if self._dimensions and value_edge is None else ""
+            sizes = self._draw_sizes(rng, size_edge)
+            values = [argument.draw(rng, sizes) for argument in self.arguments]
             if self.adjust:
-                values = self.adjust(values, dice)
+                values = self.adjust(values, rng)
             if self.accepts(values):
                 break
         if size_edge == "large" or (size_edge == "a size of one" and 1 not in sizes.values()):
             size_edge = ""
-        return self._case(sizes, values, self.edge or size_edge or dice.flavour.value)
+        return self._case(sizes, values, self.edge or size_edge or rng.value_edge.value)
 
-    def _draw_sizes(self, dice: Dice, edge: str) -> dict[str, int]:
+    def _draw_sizes(self, rng: Rng, edge: str) -> dict[str, int]:
         sizes: dict[str, int] = {}
-        least = dice.pick(self._dimensions) if edge == "a size of one" else ""
-        common = dice.between(2, 5) if edge == "equal sizes" else 0
+        least = rng.pick(self._dimensions) if edge == "a size of one" else ""
+        common = rng.between(2, 5) if edge == "equal sizes" else 0
         for size in self.sizes:
             low = size.low.evaluate(sizes)
             usual = low - 1 + (LARGE_SIZE if edge == "large" else USUAL_SIZE)
             high = max(low, size.high.evaluate(sizes)) if size.high else usual
-            if size.favourites and edge in ("", "large") and dice.random() < 0.5:
-                value = min(max(dice.pick(size.favourites), low), high)
+            if size.favourites and edge in ("", "large") and rng.random() < 0.5:
+                value = min(max(rng.pick(size.favourites), low), high)
             elif size.name not in self._dimensions:
-                value = dice.between(low, high)
+                value = rng.between(low, high)
             elif size.name == least:
                 value = low
             elif common:
                 value = min(max(common, low), high)
             else:  # Ordinary sizes all differ, so that no mix-up of two of them can hide.
                 for _ in range(4):
-                    value = dice.between(min(max(low, 2), high), high)
+                    value = rng.between(min(max(low, 2), high), high)
                     if value not in sizes.values():
                         break
             sizes[size.name] = value
@@ -251,15 +256,15 @@ class Drawn:
     specs: Sequence[Spec]
 
     def typical_bulk(self) -> int:
-        return max((bulk(spec.draw(Dice(0)).arguments) for spec in self.specs), default=0)
+        return max((bulk(spec.draw(Rng(0)).arguments) for spec in self.specs), default=0)
 
     def batches(self, seed: int, count: int) -> Iterator[list[Case]]:
-        if not self.specs:
+        if not (self.specs and count):
             return
         unused = iter({id(spec): spec for spec in self.specs}.values())
-        for dice, size in batch_dice(seed, count):
-            specs = [next(unused, dice.pick(self.specs)) for _ in range(size)]
-            yield [spec.draw(dice) for spec in specs]
+        for rng, size in batch_rngs(seed, count):
+            specs = [next(unused, rng.pick(self.specs)) for _ in range(size)]
+            yield [spec.draw(rng) for spec in specs]
 
     def can_vary(self) -> bool:
         return any(spec.arguments for spec in self.specs)

@@ -9,11 +9,11 @@ import numpy as np
 
 from pyoctave_ml.errors import CannotRun
 from pyoctave_ml.harness.inputs.cases import Case, FirstFailing
-from pyoctave_ml.harness.inputs.dice import LARGEST_BATCH, draw_examples, explore
+from pyoctave_ml.harness.inputs.rng import LARGEST_BATCH, draw_examples, explore
 from pyoctave_ml.harness.names import plain
-from pyoctave_ml.worker import calls
-from pyoctave_ml.worker.values import Arguments, Value, cell, from_python, is_numeric
-from pyoctave_ml.worker.wire import pack
+from pyoctave_ml.runtime.protocol.roles import Role
+from pyoctave_ml.runtime.protocol.values import Arguments, Value, cell, from_python, is_numeric
+from pyoctave_ml.runtime.protocol.wire import pack
 
 
 def to_octave(value: Any) -> Value:
@@ -50,20 +50,20 @@ def as_cases(examples: Sequence[Arguments]) -> list[Case]:
 
 
 def _as_case(example: Arguments, matrices: set[int]) -> Case:
-    roles = "".join(_role(value, place in matrices) for place, value in enumerate(example))
+    roles = tuple(_role(value, place in matrices) for place, value in enumerate(example))
     return Case(tuple(map(to_octave, example)), roles, recipe=matrices)
 
 
-def _role(value: Any, is_matrix: bool) -> str:
+def _role(value: Any, is_matrix: bool) -> Role:
     if isinstance(value, int | float | complex | np.number):
-        return calls.COUNT if isinstance(value, int | np.integer) else calls.SCALAR
+        return Role.COUNT if isinstance(value, int | np.integer) else Role.SCALAR
     converted = to_octave(value)
     if not is_numeric(converted):
-        return calls.BY_SHAPE
+        return Role.BY_SHAPE
     is_integer = np.asarray(value).dtype == np.int64
     if is_matrix or converted.ndim > 2 or 1 not in converted.shape:
-        return calls.LABEL_MATRIX if is_integer else calls.MATRIX
-    return calls.LABEL_VECTOR if is_integer else calls.VECTOR
+        return Role.LABEL_MATRIX if is_integer else Role.MATRIX
+    return Role.LABEL_VECTOR if is_integer else Role.VECTOR
 
 
 class _Differs(Exception):
@@ -99,10 +99,10 @@ class FromStrategy:
 
         def test(example: Any) -> None:
             nonlocal reached
-            trial = _as_case(self._arguments(example), matrices)
-            key = pack(trial.arguments)
+            smaller = _as_case(self._arguments(example), matrices)
+            key = pack(smaller.arguments)
             if reached and key not in verdicts:
-                verdicts[key] = first_failing([trial]) is not None
+                verdicts[key] = first_failing([smaller]) is not None
             if verdicts.get(key):
                 reached = True
                 raise _Differs

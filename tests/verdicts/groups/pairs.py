@@ -1,6 +1,6 @@
 """Functions with no built-in contract, judged from their script alone: see tests/pairs."""
 
-from pyoctave_ml.harness import check
+from pyoctave_ml.harness import Settings, run_check
 from tests.support import ROOT
 from tests.verdicts.proof import Group, Solution
 
@@ -11,7 +11,9 @@ class Pairs(Group):
     def wrong_verdicts(self, seed):
         for file in VERDICTS:
             port = self.reference.with_name(file)
-            report = check(port, self.reference, seed=seed, explain=False, **self.options)
+            report = run_check(
+                port, self.reference, Settings(seed=seed, explain=False, **self.options)
+            )
             verdicts = {result.function: result.verdict for result in report.results}
             for solution in self.solutions:
                 if solution.file == port and verdicts.get(solution.function) != solution.verdict:

@@ -1,5 +1,5 @@
 function pyoctave_serve (nowhere)
-  % Answer frames on the standard streams; the twin of Server in worker/serving.py.
+  % Answer frames on the standard streams; the twin of Server in protocol/frames.py.
   % NOWHERE is the null device, which takes the place of those streams for users' code.
 
   greeting = pyoctave_setup ();

@@ -1,5 +1,6 @@
 """From the calls that a script made to cases that vary them.
 
-`leaves` takes calls apart, `links` finds how their sizes are tied, and `likeness` what values they
-hold. Whether a trait is needed or accidental cannot be seen, so `variation` asks the reference.
+`flatten` takes calls apart, `size_relations` finds how their sizes are tied, and `infer_domain`
+what values they hold. Whether a trait is needed or accidental cannot be seen, so `variation` asks
+the reference, and holds its answers to their `output_profile`.
 """

@@ -7,21 +7,30 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyoctave_ml.harness.inputs.captured import likeness
-from pyoctave_ml.harness.inputs.captured.habits import Habits
-from pyoctave_ml.harness.inputs.captured.leaves import Group, group_calls
-from pyoctave_ml.harness.inputs.captured.links import Links, Slot
-from pyoctave_ml.harness.inputs.cases import FEWER_ARGUMENTS, NEW_SIGNS, NOT_SQUARE, Case, bulk
-from pyoctave_ml.harness.inputs.clues import Clues
-from pyoctave_ml.harness.inputs.dice import Dice, Flavour
+from pyoctave_ml.harness.inputs.captured.flatten import Group, group_calls
+from pyoctave_ml.harness.inputs.captured.infer_domain import Liberty, liberties, like, mixed_columns
+from pyoctave_ml.harness.inputs.captured.output_profile import OutputProfile
+from pyoctave_ml.harness.inputs.captured.size_relations import SizeRelations, Slot
+from pyoctave_ml.harness.inputs.cases import Case, bulk
+from pyoctave_ml.harness.inputs.code_facts import CodeFacts
 from pyoctave_ml.harness.inputs.patterns import NEED_SQUARE
+from pyoctave_ml.harness.inputs.rng import Rng, ValueEdge
 from pyoctave_ml.harness.inputs.sizes import Size, constant
 from pyoctave_ml.harness.inputs.spec import Drawn, Spec
-from pyoctave_ml.worker import calls as roles
-from pyoctave_ml.worker.outcomes import Outcome, Status
-from pyoctave_ml.worker.signature import Signature
-from pyoctave_ml.worker.values import Arguments, Value, is_numeric, leaves
-from pyoctave_ml.worker.wire import pack
+from pyoctave_ml.harness.reasons import Discard, Edge
+from pyoctave_ml.runtime.protocol.outcomes import CallStatus, Outcome
+from pyoctave_ml.runtime.protocol.roles import (
+    MATRICES,
+    SCALARS,
+    VECTORS,
+    WHOLES,
+    Role,
+    Roles,
+    by_shape,
+)
+from pyoctave_ml.runtime.protocol.signature import Signature
+from pyoctave_ml.runtime.protocol.values import Arguments, Value, is_numeric, leaves
+from pyoctave_ml.runtime.protocol.wire import pack
 
 MAX_SAMPLE, MAX_GROUPS, PROBES = 24, 12, 16
 _SAMPLE_ELEMENTS, _SMALL_CALL = 200_000, 3000
@@ -30,11 +39,11 @@ Ask = Callable[[Sequence[Case]], list[Outcome]]
 
 
 class Varied(NamedTuple):
-    """`roles` are those that the arguments have in every case, and `doubt` is for `Live`."""
+    """`roles` are those that the arguments have in every case, and `discard` is for `Live`."""
 
     inputs: Drawn
-    roles: str
-    doubt: Callable[[Case, Arguments], str]
+    roles: Roles
+    discard: Callable[[Case, Arguments], Discard | None]
 
 
 def sample_of(calls: Sequence[Arguments]) -> list[Arguments]:
@@ -53,82 +62,86 @@ def sample_of(calls: Sequence[Arguments]) -> list[Arguments]:
     return sample
 
 
-def as_made(call: Arguments, usual_roles: str) -> Case:
+def as_made(call: Arguments, usual_roles: Roles) -> Case:
     """A script's call as a case. An argument keeps its usual role if its shape allows."""
 
-    def role(value: Value, usual: str) -> str:
-        shape = np.shape(value) if is_numeric(value) else None
-        if usual in (roles.SCALAR, roles.COUNT):
-            return usual if shape == (1, 1) else roles.BY_SHAPE
-        if usual in (roles.VECTOR, roles.LABEL_VECTOR, roles.WHOLE_VECTOR):
-            return usual if shape and len(shape) == 2 and 1 in shape else roles.BY_SHAPE
-        return usual
+    def role(value: Value, usual: Role) -> Role:
+        shape = value.shape if is_numeric(value) else ()
+        is_misfit = (usual in SCALARS and shape != (1, 1)) or (
+            usual in VECTORS and not (len(shape) == 2 and 1 in shape)
+        )
+        return Role.BY_SHAPE if is_misfit else usual
 
-    own = map(role, call, usual_roles.ljust(len(call), roles.BY_SHAPE))
-    return Case(call, "".join(own), captured=True)
+    return Case(call, tuple(map(role, call, usual_roles + by_shape(len(call)))), captured=True)
 
 
 def vary(calls: Sequence[Arguments], signature: Signature, ask: Ask, probe: Ask) -> Varied:
     """`ask` runs the reference, and `probe` does so with little patience."""
-    outcomes = ask([Case(call, roles.BY_SHAPE * len(call)) for call in calls])
-    valid = [c for c, o in zip(calls, outcomes, strict=True) if o.status is Status.RETURNED]
-    habits = Habits([o.outputs for o in outcomes if o.status is Status.RETURNED])
-    clues = Clues(signature)
-    if clues.has_defaults:  # A port may get them wrong.
+    outcomes = ask([Case(call, by_shape(len(call))) for call in calls])
+    valid = [c for c, o in zip(calls, outcomes, strict=True) if o.status is CallStatus.RETURNED]
+    profile = OutputProfile([o.outputs for o in outcomes if o.status is CallStatus.RETURNED])
+    facts = CodeFacts(signature)
+    if facts.has_defaults:  # A port may get them wrong.
         shorter = [valid[0][:count] for count in range(1, min(map(len, calls)))] if valid else []
-        tried = probe([Case(call, roles.BY_SHAPE * len(call)) for call in shorter])
-        valid += [c for c, outcome in zip(shorter, tried, strict=True) if habits.is_usual(outcome)]
+        tried = probe([Case(call, by_shape(len(call))) for call in shorter])
+        valid += [c for c, outcome in zip(shorter, tried, strict=True) if profile.is_usual(outcome)]
     specs: list[Spec] = []
     for group in group_calls(valid, signature.inputs)[:MAX_GROUPS]:
-        specs += _Variation(group, clues, probe, habits).specs()
-    widest = _widest_roles(specs, calls)
+        specs += _Variation(group, facts, probe, profile).specs()
+    widest = tuple(
+        _widest_role({spec.roles[place] for spec in specs if place < len(spec.roles)})
+        for place in range(max(map(len, calls)))
+    )
     specs = [replace(spec, roles=widest[: len(spec.roles)]) for spec in specs]
     fewest = min(map(len, calls))
-    specs = [replace(s, edge=FEWER_ARGUMENTS) if len(s.roles) < fewest else s for s in specs]
-    return Varied(Drawn(specs), widest, habits.doubt)
+    specs = [replace(s, edge=Edge.FEWER_ARGUMENTS) if len(s.roles) < fewest else s for s in specs]
+    return Varied(Drawn(specs), widest, profile.discard)
 
 
-def _widest_roles(specs: Sequence[Spec], calls: Sequence[Arguments]) -> str:
+def _widest_role(seen: set[Role]) -> Role:
     """An argument that is a matrix in one call is passed as one in all, and so on down."""
-    widest = ""
-    for place in range(max(map(len, calls))):
-        seen = {spec.roles[place] for spec in specs if place < len(spec.roles)}
-        options = "LWm" if seen & {*"LWm"} else "lwv" if seen & {*"lwv"} else "nns"
-        kind = 2 if seen & {*"mvs"} else 1 if seen & {*"Ww"} else 0
-        widest += roles.BY_SHAPE if not seen or roles.BY_SHAPE in seen else options[kind]
-    return widest
+    if not seen or Role.BY_SHAPE in seen:
+        return Role.BY_SHAPE
+    labels, whole, real = Role.COUNT, Role.COUNT, Role.SCALAR
+    if seen.intersection(MATRICES):
+        labels, whole, real = Role.LABEL_MATRIX, Role.WHOLE_MATRIX, Role.MATRIX
+    elif seen.intersection(VECTORS):
+        labels, whole, real = Role.LABEL_VECTOR, Role.WHOLE_VECTOR, Role.VECTOR
+    if seen & {Role.MATRIX, Role.VECTOR, Role.SCALAR}:
+        return real
+    return whole if seen.intersection(WHOLES) else labels
 
 
 @dataclass(frozen=True)
 class _Plan:
-    """The sizes that stay as they were, the links that are let go, each leaf's liberties, and how
-    low counts may go."""
+    """The sizes that stay as they were, the relations that are let go, each leaf's liberties, and
+    how low counts may go."""
 
     fixed: dict[str, int] = field(default_factory=dict)
     freed: tuple[frozenset[Slot], ...] = ()
-    taken: frozenset[tuple[int, str]] = frozenset()
+    taken: frozenset[tuple[int, Liberty]] = frozenset()
     least: dict[str, int] = field(default_factory=dict)
 
 
 class _Variation:
-    def __init__(self, group: Group, clues: Clues, probe: Ask, habits: Habits) -> None:
-        self.group, self.clues, self.probe, self.habits = group, clues, probe, habits
-        self.links = Links(group.leaves, clues.numbers)
-        self.captured = {name: seen[0] for name, seen in self.links.seen.items()}
+    def __init__(self, group: Group, facts: CodeFacts, probe: Ask, profile: OutputProfile) -> None:
+        self.group, self.facts, self.probe, self.profile = group, facts, probe, profile
+        self.relations = SizeRelations(group.leaves, facts.numbers)
+        self.captured = {name: seen[0] for name, seen in self.relations.seen.items()}
 
     def specs(self) -> list[Spec]:
         cautious = _Plan(self.fixed_sizes())
         bold = replace(cautious, least=self.least_counts(cautious))
         for k in range(len(self.group.leaves)):
-            for liberty in likeness.liberties(k, self.links, self.clues):
+            for liberty in liberties(k, self.relations, self.facts):
                 wider = replace(bold, taken=bold.taken | {(k, liberty)})
                 bold = wider if self.tolerates(wider, bold, liberty) else bold
         unlinked = bold
-        for slots in self.links.doubtful():
+        for slots in self.relations.coincidences():
             wider = replace(unlinked, freed=(*unlinked.freed, slots))
             if self.may_free(slots, unlinked) and self.tolerates(wider, unlinked):
                 unlinked = wider
-        unsigned = replace(bold, taken=frozenset(t for t in bold.taken if t[1] != likeness.SIGNED))
+        unsigned = replace(bold, taken=frozenset(t for t in bold.taken if t[1] != Liberty.SIGNED))
         plans = [cautious, unsigned, bold, bold, unlinked]
         if bulk(self.group.calls[0]) <= _SMALL_CALL:
             plans.append(replace(bold, fixed=self.captured))
@@ -139,19 +152,19 @@ class _Variation:
         it is small and one less is too few, as with points in the plane."""
         fixed = {
             name: self.captured[name]
-            for (k, axis), link in self.links.slots.items()
-            for name in link.factors
-            if axis == 1 and likeness.mixed_columns(self.group.leaves[k])
+            for (k, axis), relation in self.relations.slots.items()
+            for name in relation.factors
+            if axis == 1 and mixed_columns(self.group.leaves[k])
         }
         others = {name: min(size, 24) for name, size in self.captured.items()}
         if self.successes(_Plan(others | fixed)) < PROBES / 2:
             others = self.captured
         usual = self.successes(_Plan(others | fixed))
-        for name in [name for name in self.links.dimensions if name not in fixed]:
+        for name in [name for name in self.relations.dimensions if name not in fixed]:
             size, rest = self.captured[name], {n: s for n, s in others.items() if n != name}
-            counts = {n: s for n, s in rest.items() if n in self.links.dimensions}
+            counts = {n: s for n, s in rest.items() if n in self.relations.dimensions}
             varied = max(self.successes(_Plan(plan | fixed)) for plan in (rest, counts))
-            is_small = size <= 4 and len(set(self.links.seen[name])) == 1
+            is_small = size <= 4 and len(set(self.relations.seen[name])) == 1
             if varied < usual / 3 or (is_small and not self.answers(counts | {name: size - 1})):
                 fixed[name] = size
         return fixed
@@ -159,66 +172,72 @@ class _Variation:
     def least_counts(self, plan: _Plan) -> dict[str, int]:
         """A small count may drop to 1, and an offset to 0, if the reference still has an answer."""
         least = {}
-        for k in self.links.scalars:
-            name, is_offset = f"k{k}", self.clues.is_offset(self.group.leaves[k].name)
-            is_small = name in self.captured and 0 < min(self.links.seen[name]) <= 12
-            for count in (1, 0)[: is_small * (1 + is_offset)]:
+        for k in self.relations.scalars:
+            name, is_offset = f"k{k}", self.facts.is_offset(self.group.leaves[k].name)
+            is_small = name in self.captured and 0 < min(self.relations.seen[name]) <= 12
+            if not is_small:
+                continue
+            for count in (1, 0) if is_offset else (1,):
                 outcomes = self.run(
-                    replace(plan, fixed=plan.fixed | {name: count}), Flavour.ORDINARY
+                    replace(plan, fixed=plan.fixed | {name: count}), ValueEdge.ORDINARY
                 )
-                if not all(self.habits.is_usual(o, may_be_empty=False) for o in outcomes):
+                if not all(self.profile.is_usual(o, may_be_empty=False) for o in outcomes):
                     break
                 least[name] = count
         return least
 
     def may_free(self, slots: frozenset[Slot], plan: _Plan) -> bool:
-        names = {name for slot in slots for name in self.links.slots[slot].factors}
+        names = {name for slot in slots for name in self.relations.slots[slot].factors}
         if names & plan.fixed.keys() or any(slots & other for other in plan.freed):
             return False
         arguments = self.spec(replace(plan, freed=(*plan.freed, slots))).arguments
         square = NEED_SQUARE | {"upper", "lower", "tridiagonal", "orthonormal"}
         return not any(square & {*a.patterns} and len(set(a.shape)) > 1 for a in arguments)
 
-    def tolerates(self, wider: _Plan, plan: _Plan, liberty: str = "") -> bool:
-        flavour = Flavour.ZEROS if liberty == likeness.ZEROS else Flavour.ORDINARY
-        if self.successes(wider, flavour) < max(self.successes(plan, flavour) - 1, PROBES // 4):
+    def tolerates(self, wider: _Plan, plan: _Plan, liberty: Liberty | None = None) -> bool:
+        value_edge = ValueEdge.ZEROS if liberty == Liberty.ZEROS else ValueEdge.ORDINARY
+        if self.successes(wider, value_edge) < max(
+            self.successes(plan, value_edge) - 1, PROBES // 4
+        ):
             return False
-        k = max(wider.taken - plan.taken, default=(0, ""))[0]
-        is_signed_scalar = liberty == likeness.SIGNED and self.group.leaves[k].is_scalar
-        if liberty == likeness.FREE_TEXT or is_signed_scalar:
+        k = max(wider.taken - plan.taken, default=(0, None))[0]
+        is_signed_scalar = liberty == Liberty.SIGNED and self.group.leaves[k].is_scalar
+        if liberty == Liberty.FREE_TEXT or is_signed_scalar:
             return self.matters(wider, k)
         return True
 
     def matters(self, plan: _Plan, k: int) -> bool:
         """Whether new values of leaf k give new results. A name that picks a method, or a negative
         count, only leads to the same branch every time."""
-        spec, dice = self.spec(plan), Dice(1)
+        spec, rng = self.spec(plan), Rng(1)
         model = [leaf.samples[0] for leaf in self.group.leaves]
-        values = [spec.draw(dice, Flavour.NEGATIVE).recipe.values[k] for _ in range(PROBES)]
+        values = [spec.draw(rng, ValueEdge.NEGATIVE).recipe.values[k] for _ in range(PROBES)]
         calls = [
             self.group.assemble(*model[:k], spec.arguments[k].finish(value), *model[k + 1 :])
             for value in values
         ]
         outcomes = self.probe([Case(call, spec.roles) for call in calls])
-        return len({pack(o.outputs) for o in outcomes if o.status is Status.RETURNED}) > 1
+        return len({pack(o.outputs) for o in outcomes if o.status is CallStatus.RETURNED}) > 1
 
     def answers(self, fixed: dict[str, int]) -> bool:
-        return any(o.status is Status.RETURNED for o in self.run(_Plan(fixed), Flavour.ORDINARY))
+        return any(
+            o.status is CallStatus.RETURNED for o in self.run(_Plan(fixed), ValueEdge.ORDINARY)
+        )
 
-    def successes(self, plan: _Plan, flavour: Flavour = Flavour.ORDINARY) -> int:
-        return sum(map(self.habits.is_usual, self.run(plan, flavour)))
+    def successes(self, plan: _Plan, value_edge: ValueEdge = ValueEdge.ORDINARY) -> int:
+        return sum(map(self.profile.is_usual, self.run(plan, value_edge)))
 
-    def run(self, plan: _Plan, flavour: Flavour) -> list[Outcome]:
-        spec, dice = self.spec(plan), Dice(0)
-        first = spec.draw(dice, flavour)
+    def run(self, plan: _Plan, value_edge: ValueEdge) -> list[Outcome]:
+        spec, rng = self.spec(plan), Rng(0)
+        first = spec.draw(rng, value_edge)
         if bulk(first.arguments) > _SAMPLE_ELEMENTS:
             return self.probe([first]) * PROBES
-        return self.probe([first, *(spec.draw(dice, flavour) for _ in range(PROBES - 1))])
+        return self.probe([first, *(spec.draw(rng, value_edge) for _ in range(PROBES - 1))])
 
     def spec(self, plan: _Plan) -> Spec:
-        group, links = self.group, self.links
-        unbounded = [k for k, liberty in plan.taken if liberty == likeness.EXCESS]
-        sizes, arguments = links.sizes(plan.freed, plan.fixed, unbounded), []
+        group, relations = self.group, self.relations
+        unbounded = [k for k, liberty in plan.taken if liberty == Liberty.EXCESS]
+        sizes, arguments = relations.sizes(plan.freed, plan.fixed, unbounded), []
         sizes = [
             replace(size, low=constant(plan.least[size.name]))
             if size.name in plan.least.keys() - plan.fixed.keys()
@@ -227,28 +246,28 @@ class _Variation:
         ]
         for k, leaf in enumerate(group.leaves):
             taken = [liberty for place, liberty in plan.taken if place == k]
-            shape = links.shape(k, plan.freed) if leaf.arrays else ()
-            arguments.append(likeness.like(k, links, shape, taken, self.clues))
-            if likeness.FREE_TEXT in taken:
+            shape = relations.shape(k, plan.freed) if leaf.arrays else ()
+            arguments.append(like(k, relations, shape, taken, self.facts))
+            if Liberty.FREE_TEXT in taken:
                 sizes.append(Size(f"text{k}", constant(2), constant(24)))
         plain = {leaf.place: a.role for leaf, a in zip(group.leaves, arguments, strict=True)}
-        own_roles = "".join(
-            plain[place] if leaves(value) and leaves(value)[0] is value else roles.BY_SHAPE
+        own_roles = tuple(
+            plain[place] if leaves(value) and leaves(value)[0] is value else Role.BY_SHAPE
             for place, value in enumerate(group.calls[0])
         )
         was_square = any(
-            links.slots.get((k, 0)) == links.slots.get((k, 1))
+            relations.slots.get((k, 0)) == relations.slots.get((k, 1))
             for slots in plan.freed
             for k, _ in slots
         )
-        is_signed = any(liberty == likeness.SIGNED for _, liberty in plan.taken)
+        is_signed = any(liberty == Liberty.SIGNED for _, liberty in plan.taken)
         return Spec(
             tuple(arguments),
             tuple(sizes),
             accepts=self.acceptance(plan),
             assemble=group.assemble,
             roles=own_roles,
-            edge=NOT_SQUARE if was_square else NEW_SIGNS if is_signed else "",
+            edge=Edge.NOT_SQUARE if was_square else Edge.NEW_SIGNS if is_signed else "",
         )
 
     def acceptance(self, plan: _Plan) -> Callable[[list[Value]], bool]:
@@ -267,10 +286,12 @@ class _Variation:
         ]
         vectors = [
             (a, b)
-            for a, b in permutations(filter(self.links.is_lone_vector, range(len(all_leaves))), 2)
+            for a, b in permutations(
+                filter(self.relations.is_lone_vector, range(len(all_leaves))), 2
+            )
             if all(map(lambda x, y: x.size < y.size, all_leaves[a].arrays, all_leaves[b].arrays))
         ]
-        texts = [k for k, liberty in plan.taken if liberty == likeness.FREE_TEXT]
+        texts = [k for k, liberty in plan.taken if liberty == Liberty.FREE_TEXT]
         return lambda values: (
             all(values[a] < values[b] for a, b in scalars)
             and all(values[a].size <= values[b].size for a, b in vectors)

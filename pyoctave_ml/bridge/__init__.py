@@ -1,1 +1,0 @@
-"""Finding, installing and driving GNU Octave."""

@@ -1,0 +1,44 @@
+"""Copies of a case that differ from it by rounding alone."""
+
+import numpy as np
+
+from pyoctave_ml.runtime.protocol.values import Arguments, Array, Objective, Value, cell, is_sparse
+
+
+def nudge(arguments: Arguments, seed: int, ulps: float, *, whole: bool = False) -> Arguments:
+    """Move each element by about `ulps`, in directions that the seed fixes.
+
+    Whole numbers may be labels or counts, so they move only if `whole` is set, and never a scalar.
+    """
+    rng = np.random.default_rng(seed)
+
+    def moved(array: Array) -> Array:
+        steps = rng.choice((-1, 1), array.shape) * rng.uniform(0.6, 1, array.shape)
+        if array.ndim == 2 and np.array_equal(array, array.T):
+            steps = np.triu(steps) + np.triu(steps, 1).T
+        with np.errstate(invalid="ignore"):
+            movable = (array.real % 1 != 0) | (whole and array.size > 1)
+            shifted = array + array * (steps * ulps * np.finfo(array.dtype).eps)
+        return np.where(movable & np.isfinite(array), shifted, array).astype(array.dtype)
+
+    def visit(value: Value) -> Value:
+        if isinstance(value, Objective):
+            return Objective(value.kind, tuple(map(visit, value.parameters)))
+        if isinstance(value, dict):
+            return {name: visit(item) for name, item in value.items()}
+        if is_sparse(value) and value.dtype.kind in "fc":
+            value = value.copy()
+            value.data = moved(value.data)
+        if not isinstance(value, np.ndarray):
+            return value
+        if value.dtype == object:
+            return cell(map(visit, value.ravel("F")), value.shape).view(type(value))
+        return moved(value) if value.dtype.kind in "fc" else value
+
+    return tuple(map(visit, arguments))
+
+
+def coarse(noise: Array) -> Array:
+    """Round up to powers of two: that is all the digits noise has, and it stores well."""
+    with np.errstate(divide="ignore"):
+        return np.asarray(np.exp2(np.ceil(np.log2(noise))))

@@ -1,0 +1,1 @@
+"""What each side holds, and what pairs with what."""

@@ -1,0 +1,45 @@
+"""Choosing the reference's functions to check, and pairing them with the port's."""
+
+from collections.abc import Sequence
+
+from pyoctave_ml.errors import CannotRun
+from pyoctave_ml.harness.contracts import Suite
+from pyoctave_ml.harness.discovery.mappings import Mapped, parse_mapping
+from pyoctave_ml.harness.discovery.sides import Side
+from pyoctave_ml.harness.names import place_of, plain
+from pyoctave_ml.harness.settings import Settings
+
+Pairs = dict[str, Sequence[Mapped]]
+
+
+def selected(offered: Sequence[str], settings: Settings, suite: Suite | None) -> list[str]:
+    """Narrow a reference's functions to those of the suite, by `only`, and by `skip`."""
+    for name in (*settings.only, *settings.skip):
+        if place_of(name, offered) is None:
+            raise CannotRun(f"the reference has no function {name}, only {', '.join(offered)}")
+    for name in settings.only:
+        if suite and not suite.contracts_of(name):
+            raise CannotRun(f"suite {suite.name} has no {name}, only {', '.join(suite.names)}")
+    wanted = set(map(plain, settings.only or offered)) - set(map(plain, settings.skip))
+    return [n for n in offered if plain(n) in wanted and (not suite or suite.contracts_of(n))]
+
+
+def pair(port: Side, wanted: Sequence[str], offered: Sequence[str], texts: Sequence[str]) -> Pairs:
+    """Return the port's functions for each wanted one that it has. `texts` are the mappings."""
+    mappings = {plain(name): parts for name, parts in map(parse_mapping, texts)}
+    for name in mappings:
+        if place_of(name, offered) is None:
+            raise CannotRun(f"the mapping names {name}, which the reference does not have")
+    sought = {name: mappings.get(plain(name), [Mapped(name)]) for name in wanted}
+    port.choose_language(mapped.name for parts in sought.values() for mapped in parts)
+    if port.problems and not any(function.signature.readable for function in port.functions):
+        raise CannotRun(str(port.problems[0]))
+    if callable(port.source) and len(sought) == 1:  # One of each pair up, whatever their names.
+        return {name: [parts[0]._replace(name=port.label)] for name, parts in sought.items()}
+    pairs: Pairs = {}
+    for name, parts in sought.items():
+        if all(port.has(mapped.name) for mapped in parts):
+            pairs[name] = parts
+        elif plain(name) in mappings:
+            raise CannotRun(f"{port.label} lacks {' or '.join(p.name for p in parts)} to map to")
+    return pairs

@@ -1,0 +1,1 @@
+"""From the cases that differ to one small example, with its likely cause."""

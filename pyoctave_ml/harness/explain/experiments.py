@@ -1,0 +1,94 @@
+"""Causes that show when the port is called in another way."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from pyoctave_ml.harness.calling.binding import Binding
+from pyoctave_ml.harness.calling.conventions import VECTOR_WORDS, other_vectors, takes_vectors
+from pyoctave_ml.harness.checks import CaseResult, Check, failures
+from pyoctave_ml.harness.explain.patterns import is_close
+from pyoctave_ml.harness.explain.remedies import Usual
+from pyoctave_ml.harness.inputs.cases import Case
+from pyoctave_ml.harness.judging import Judge
+from pyoctave_ml.harness.names import padded, place_of
+from pyoctave_ml.harness.reasons import Fault
+from pyoctave_ml.harness.reference.live import Live
+from pyoctave_ml.harness.report.results import Cause
+from pyoctave_ml.runtime.protocol.roles import LABELS, VECTORS, Roles
+from pyoctave_ml.runtime.protocol.values import Arguments, Array, is_numeric
+
+_SILENT = (Fault.VALUE, Fault.SHAPE)
+
+
+def by_experiment(judge: Judge, port: Binding, failing: Sequence[CaseResult]) -> Cause | None:
+    cases = [each.expected for each in failing]
+
+    def is_cured(way: Binding) -> bool:
+        return not (failures(judge.run(way, cases[:1])) or failures(judge.run(way, cases[1:])))
+
+    for way, cause in _undeclared_ways(judge.check, port, cases[0].case.roles):
+        if is_cured(way):
+            return cause
+    may_broadcast = takes_vectors(cases) and all(each.faults[0] in _SILENT for each in failing)
+    if may_broadcast and (is_cured(other_vectors(port)) or _ignores_pairing(judge, port, failing)):
+        return Usual.BROADCAST.cause()
+    return None
+
+
+def silent_trap(judge: Judge, port: Binding, results: Sequence[CaseResult]) -> list[str]:
+    """Warn if cases that agree get a wrong answer, and no error, with the other kind of vector."""
+    sound = [r.expected for r in results if not (r.comparison.discard or r.comparison.waiver)]
+    sample = sorted(sound, key=lambda each: bool(each.case.edge))[: 1 + 12 // judge.check.cost]
+    other = other_vectors(port)
+    if any(each.faults[0] in _SILENT for each in failures(judge.run(other, sample))):
+        how = VECTOR_WORDS[other.convention.vectors]
+        return [f"given vectors as {how}, it raises no error but its answer is wrong"]
+    return []
+
+
+def _undeclared_ways(check: Check, port: Binding, roles: Roles) -> Iterator[tuple[Binding, Cause]]:
+    """Ways that could be a bug, and so count only if the user declares them."""
+    if check.unrolled:
+        yield replace(port, row_major=check.unrolled), Usual.ROW_MAJOR.cause()
+    names = padded(check.signature.inputs, len(roles), "input")
+    by_role = [name for name, role in zip(names, roles, strict=True) if role in LABELS]
+    if labels := frozenset(check.labels or by_role):
+        detail = f"it takes {', '.join(sorted(labels))} as 0-based"
+        yield replace(port, zero_based=labels), Usual.OFF_BY_ONE.cause(detail)
+    part, *others = port.parts
+    places = [place_of(name, names) for name in part.function.signature.inputs[: len(names)]]
+    order = tuple(place for place in places if place is not None)
+    if sorted(order) == list(range(len(names))) != list(order) and not others:
+        call = f"{part.function.signature.name}({', '.join(names[k] for k in order)})"
+        yield replace(port, parts=(part._replace(order=order),)), Usual.ORDER.cause(f"it is {call}")
+
+
+def _ignores_pairing(judge: Judge, port: Binding, failing: Sequence[CaseResult]) -> bool:
+    """A sum over an m x m broadcast depends on a vector's values, but not on their order."""
+    live, cases = judge.check.oracle, [each.expected.case for each in failing]
+    if not isinstance(live, Live) or len({case.roles for case in cases}) > 1:
+        return False
+
+    def changed(place: int, change: Callable[[Array], Array]) -> list[Case]:
+        return [
+            case._replace(arguments=(*args[:place], change(args[place]), *args[place + 1 :]))
+            for case in cases
+            for args in [case.arguments]
+        ]
+
+    def same(before: Sequence[Arguments], after: Sequence[Arguments]) -> bool:
+        firsts = [(a[0], b[0]) for a, b in zip(before, after, strict=True) if a and b]
+        return all(is_numeric(a) and is_numeric(b) and is_close(a, b) for a, b in firsts)
+
+    got, wanted = [f.outcome.outputs for f in failing], [f.expected.outputs for f in failing]
+    for place in (k for k, role in enumerate(cases[0].roles) if role in VECTORS):
+        rolled, filled = changed(place, lambda v: np.roll(v, 1)), changed(place, np.ones_like)
+        if (
+            same(got, [outcome.outputs for outcome in port.run(rolled)])
+            and not same(got, [outcome.outputs for outcome in port.run(filled)])
+            and not same(wanted, [expected.outputs for expected in live.ask(rolled)])
+        ):
+            return True
+    return False

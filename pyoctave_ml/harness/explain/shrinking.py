@@ -1,0 +1,51 @@
+"""From the failing cases to one small one."""
+
+import time
+from collections.abc import Sequence
+
+from pyoctave_ml.harness.calling.binding import Binding
+from pyoctave_ml.harness.checks import CaseResult
+from pyoctave_ml.harness.inputs.cases import Case, bulk
+from pyoctave_ml.harness.judging import Judge
+from pyoctave_ml.harness.reasons import Edge, Fault
+from pyoctave_ml.harness.reference.live import Live
+
+SECONDS = 4
+
+
+def _rank(failure: CaseResult) -> tuple[bool, bool, bool, int]:
+    """A plain wrong number on an ordinary case explains a fault best."""
+    case, is_only_finite = failure.expected.case, set(failure.faults) == {Fault.FINITE}
+    return is_only_finite, case.edge == Edge.NEW_SIGNS, bool(case.edge), bulk(case.arguments)
+
+
+def smallest(judge: Judge, port: Binding, failing: Sequence[CaseResult]) -> CaseResult:
+    """Shrink a failure to a case that is wrong in the same way. A recording can only pick."""
+    live = judge.check.oracle
+    best = min([f for f in failing if f.expected.case.recipe is not None] or failing, key=_rank)
+    wanted = best.comparison.mismatches[0]
+    if not isinstance(live, Live) or wanted.fault.ends_the_run:
+        return best
+    deadline, step = time.monotonic() + SECONDS, max(1, 48 // judge.check.cost)
+
+    def is_alike(result: CaseResult) -> bool:
+        return any(
+            (mismatch.fault, mismatch.output) == (wanted.fault, wanted.output)
+            for mismatch in result.comparison.mismatches[:1]
+        )
+
+    def first_failing(cases: Sequence[Case]) -> Case | None:
+        nonlocal best
+        for start in range(0, len(cases), step):
+            if time.monotonic() > deadline:
+                break
+            usable = [each for each in live.ask(cases[start : start + step]) if not each.discard]
+            for suspect in filter(is_alike, judge.first_look(port, usable)):
+                (confirmed,) = judge.confirmed([suspect])
+                if is_alike(confirmed):
+                    best = confirmed
+                    return best.expected.case
+        return None
+
+    live.inputs.shrink(best.expected.case, first_failing)
+    return best

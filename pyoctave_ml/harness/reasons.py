@@ -1,0 +1,85 @@
+"""Why a case differs, counts for nothing, or was never run. Each value is its wording in a report.
+
+Recordings store these values, so they may be added to but not reworded.
+"""
+
+from enum import StrEnum
+
+
+class Fault(StrEnum):
+    """How a port's outcome is wrong."""
+
+    RAISED = "raised"
+    TIMED_OUT = "timed out"
+    CRASHED = "crashed"
+    MODIFIED = "modified"
+    OUTPUTS = "outputs"
+    SHAPE = "shape"
+    CLASS = "class"
+    VALUE = "value"
+    FINITE = "finite"  # It has numbers where the reference has NaN or Inf.
+    STRICT = "strict"
+
+    @property
+    def ends_the_run(self) -> bool:
+        return self in (Fault.TIMED_OUT, Fault.CRASHED)
+
+
+class Discard(StrEnum):
+    """Why a case is no evidence, whatever the port makes of it."""
+
+    RAISED = "the reference raised"
+    TIMED_OUT = "the reference timed out"
+    CRASHED = "the reference crashed"
+    GIVEN_UP = "the reference was given up after it hung or crashed three times"
+    NO_OUTPUT = "the reference returns nothing"
+    SINGULAR = "Octave warns of a singular matrix"
+    NOT_FINITE = "the reference gives NaN or Inf"
+    ILL_CONDITIONED = "the case is ill-conditioned"
+    TOO_FAINT = "an element differs by no more than the rounding of its largest neighbour"
+    NEWLY_COMPLEX = "the reference gives complex numbers, as it never did in the script"
+    NEWLY_HUGE = "the reference gives infinite or huge numbers, as it never did in the script"
+    NEWLY_EMPTY = "the reference gives nothing for a number, as it never did in the script"
+    OTHER_DRAWS = "the reference draws other random numbers than expected"
+    DISPUTED = "the solution and the built-in suite disagree"
+    NOT_RUN = "the candidate was given up"
+
+
+class Waiver(StrEnum):
+    """Why a difference is no fault. A suite has more reasons of its own."""
+
+    NOT_FINITE = "the reference gives NaN or Inf"
+    ILL_CONDITIONED = "the case is ill-conditioned"
+    NOT_SQUARE = "it refuses a matrix that is not square"
+    FEWER_ARGUMENTS = "it refuses fewer arguments than the script passed"
+
+
+class Edge(StrEnum):
+    """Where varied cases leave the ground that a script covered."""
+
+    NOT_SQUARE = "a matrix that is not square"
+    NEW_SIGNS = "signs that the script never passed"
+    FEWER_ARGUMENTS = "fewer arguments than the script passed"
+
+
+class Omission(StrEnum):
+    """Why a function of the reference has no cases."""
+
+    RETURNS_NOTHING = "it returns nothing"
+    NO_INPUTS = "no inputs are known; give --script or --inputs"
+    NEVER_CALLED = "the script never calls it; give --inputs"
+    NOT_BUILT_IN = "it is not the built-in function of that name"
+    NOT_IN_SOLUTION = "the solution does not have it"
+    NEWER = "it is newer than the recording"
+
+
+class NotChecked(Exception):
+    """A function cannot be run on both sides. If it was asked for, the run is undecided."""
+
+    def __init__(self, reason: Omission) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+
+class Undecided(Exception):
+    """No verdict can be reached, through no fault of the port. The message is only for people."""

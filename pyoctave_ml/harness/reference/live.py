@@ -1,0 +1,144 @@
+"""Asking a running reference for its answers, and for its noise."""
+
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from pyoctave_ml.harness.calling.binding import Binding
+from pyoctave_ml.harness.checks import ExpectedCase
+from pyoctave_ml.harness.compare import Agreement, Rounding, Tolerance
+from pyoctave_ml.harness.compare.rounding import is_steady, nudged_once
+from pyoctave_ml.harness.inputs.cases import Case, Inputs, bulk
+from pyoctave_ml.harness.inputs.rng import LARGEST_BATCH
+from pyoctave_ml.harness.reasons import Discard, Undecided
+from pyoctave_ml.runtime.protocol.outcomes import SINGULAR, CallStatus, Outcome
+from pyoctave_ml.runtime.protocol.problems import LoadError
+from pyoctave_ml.runtime.protocol.values import Arguments, first_opaque
+from pyoctave_ml.runtime.protocol.wire import pack
+
+_ELEMENTS_AT_ONCE, _FIXED_AT_FIRST = 200_000, 24
+
+
+@dataclass(frozen=True)
+class Live:
+    """Runs the reference on the `fixed` cases, and on so many `drawn` from the inputs.
+
+    `waiver` is a contract's. `discard` tells from its outputs that a drawn case is invalid.
+    """
+
+    reference: Binding
+    inputs: Inputs
+    agreement: Agreement
+    drawn: int
+    seed: int
+    fixed: Sequence[Case] = ()
+    waiver: Callable[[Arguments], str | None] | None = None
+    discard: Callable[[Case, Arguments], Discard | None] | None = None
+
+    @property
+    def count(self) -> int:
+        return len(self.fixed) + self.drawn
+
+    def cases(self) -> Iterator[list[Case]]:
+        """The first batch settles how the port is called, so it has cases of both kinds."""
+        drawn = self.inputs.batches(self.seed, self.drawn)
+        yield [*self.fixed[:_FIXED_AT_FIRST], *next(drawn, [])]
+        for start in range(_FIXED_AT_FIRST, len(self.fixed), LARGEST_BATCH):
+            yield list(self.fixed[start : start + LARGEST_BATCH])
+        yield from drawn
+
+    def batches(self) -> Iterator[list[ExpectedCase]]:
+        """Octave works on the next batch while the caller judges this one."""
+        if self.reference.language != "Octave":
+            yield from map(self.ask, self.cases())
+            return
+        pool, pending = ThreadPoolExecutor(1), None
+        try:
+            for cases in self.cases():
+                ready = pending.result() if pending else None
+                if ready and ready[-1].discard is Discard.GIVEN_UP:
+                    break
+                pending = pool.submit(self.ask, cases)
+                if ready:
+                    yield ready
+            if pending:
+                yield pending.result()
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    def ask(self, cases: Sequence[Case]) -> list[ExpectedCase]:
+        with np.errstate(all="ignore"):  # Each thread has its own error state.
+            answers = list(map(self._expected, cases, self._run(cases)))
+            return self.measured(answers) if self.agreement.always_measures else answers
+
+    def measured(self, cases: Sequence[ExpectedCase]) -> list[ExpectedCase]:
+        largest = max((bulk(expected.case.arguments) for expected in cases), default=0)
+        done, step = [], max(_ELEMENTS_AT_ONCE // max(largest, 1), 1)
+        for start in range(0, len(cases), step):
+            some = cases[start : start + step]
+            copies = list(map(self._copies, some))
+            reruns = iter(self._run([case for own in copies for case in own]))
+            for expected, own in zip(some, copies, strict=True):
+                done.append(self._with_noise(expected, list(islice(reruns, len(own)))))
+        return done
+
+    def screened(self, cases: Sequence[ExpectedCase]) -> list[ExpectedCase]:
+        """Spare the measuring of cases that one nudge shows to be steady, as most are."""
+        if not isinstance(self.agreement, Rounding) or self.agreement.rough:
+            return list(cases)
+        places = [place for place, expected in enumerate(cases) if not expected.discard]
+        calls = [cases[place].case for place in places]
+        nudged = self._run([case._replace(arguments=nudged_once(case.arguments)) for case in calls])
+        screened = list(cases)
+        for place, outcome in zip(places, nudged, strict=True):
+            if is_steady(cases[place].outputs, outcome.outputs):
+                screened[place] = cases[place]._replace(noise=())
+        return screened
+
+    def waiver_for(self, expected: ExpectedCase) -> str | None:
+        return self.waiver(expected.case.arguments) if self.waiver else None
+
+    def _run(self, cases: Sequence[Case]) -> list[Outcome]:
+        try:
+            return self.reference.run(cases)
+        except LoadError as error:
+            raise Undecided(f"the reference cannot be loaded: {error}") from error
+
+    def _expected(self, case: Case, outcome: Outcome) -> ExpectedCase:
+        if outcome.status is CallStatus.NOT_RUN:
+            return ExpectedCase(case, (), Discard.GIVEN_UP)
+        if outcome.status is not CallStatus.RETURNED:
+            return ExpectedCase(case, (), Discard[outcome.status.name], outcome.message)
+        if not outcome.outputs:
+            return ExpectedCase(case, (), Discard.NO_OUTPUT)
+        if opaque := first_opaque(outcome.outputs):
+            raise Undecided(f"it returns {opaque.what}, which cannot be compared")
+        if outcome.flag == SINGULAR:
+            return ExpectedCase(case, (), Discard.SINGULAR)
+        if self.discard and not case.captured:
+            return ExpectedCase(case, outcome.outputs, self.discard(case, outcome.outputs))
+        return ExpectedCase(case, outcome.outputs)
+
+    def _copies(self, expected: ExpectedCase) -> list[Case]:
+        """The case itself, and its nudged copies: the same ones whenever they are asked for."""
+        if expected.discard or expected.noise is not None or self.agreement.random:
+            return []
+        arguments = expected.case.arguments
+        rng = np.random.default_rng(zlib.crc32(pack(arguments)))
+        copies = [arguments, *self.agreement.nudged(arguments, rng)]
+        return [expected.case._replace(arguments=copy) for copy in copies]
+
+    def _with_noise(self, expected: ExpectedCase, reruns: list[Outcome]) -> ExpectedCase:
+        if not reruns:
+            return expected
+        arguments, outputs = expected.case.arguments, expected.outputs
+        again, *nudged = (r.outputs if len(r.outputs) == len(outputs) else None for r in reruns)
+        if again and Rounding().judge(arguments, outputs, again, None, Tolerance()).mismatches:
+            raise Undecided(
+                "the reference disagrees with itself; does it draw random numbers, or keep state?"
+            )
+        return expected._replace(noise=self.agreement.measure(arguments, outputs, nudged))

@@ -1,0 +1,270 @@
+"""Making the checks of a live reference's functions: on which inputs, under which agreement."""
+
+import math
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import ClassVar
+
+from pyoctave_ml.errors import CannotRun
+from pyoctave_ml.harness.calling.binding import Binding, Candidate, Part
+from pyoctave_ml.harness.checks import Check
+from pyoctave_ml.harness.compare import Rounding
+from pyoctave_ml.harness.contracts import Catalogue, Contract, Suite
+from pyoctave_ml.harness.discovery.mappings import Mapped
+from pyoctave_ml.harness.discovery.sides import Side, existing
+from pyoctave_ml.harness.inputs.captured.variation import as_made, sample_of, vary
+from pyoctave_ml.harness.inputs.cases import Case, Inputs
+from pyoctave_ml.harness.inputs.code_facts import CodeFacts
+from pyoctave_ml.harness.inputs.given import Given
+from pyoctave_ml.harness.inputs.spec import Drawn
+from pyoctave_ml.harness.names import plain
+from pyoctave_ml.harness.reasons import Discard, NotChecked, Omission, Undecided
+from pyoctave_ml.harness.reference.fitting import facts_of, fitted_agreement, with_every_output
+from pyoctave_ml.harness.reference.live import Live
+from pyoctave_ml.harness.reference.recognition import recognise
+from pyoctave_ml.harness.reference.script_calls import in_context, reproducing
+from pyoctave_ml.harness.settings import Settings
+from pyoctave_ml.runtime.capture import Calls, Capture, capture
+from pyoctave_ml.runtime.functions import FileFunction, Function
+from pyoctave_ml.runtime.protocol.outcomes import Outcome
+from pyoctave_ml.runtime.protocol.problems import LoadError
+from pyoctave_ml.runtime.protocol.roles import Convention, Roles
+from pyoctave_ml.runtime.protocol.values import Arguments, first_opaque
+from pyoctave_ml.runtime.session import Session
+
+# Variation does not know where a function's edges are, as a contract does, so it takes more cases.
+CASES, VARIED_CASES, FEWEST_CASES = 200, 600, 6
+_PROBE_SECONDS, _SCRIPT_TIMEOUTS, _SOLVER_COST, _SAMPLE = 2, 6, 6, 24
+_SOLVER = "the reference calls a solver, which stops short of the exact answer; see --rtol"
+
+
+@dataclass(frozen=True)
+class _Cases:
+    """Where a check's cases come from. Without a `cost`, their size gives one."""
+
+    origin: str
+    inputs: Inputs = field(default_factory=lambda: Drawn([]))
+    fixed: Sequence[Case] = ()
+    usual: int = CASES
+    cost: int = 0
+    left_out: int = 0
+    waiver: Callable[[Arguments], str | None] | None = None
+    discard: Callable[[Case, Arguments], Discard | None] | None = None
+
+
+class Planner:
+    is_live: ClassVar[bool] = True
+
+    def __init__(self, side: Side, settings: Settings, catalogue: Catalogue) -> None:
+        self.side, self.settings, self.catalogue = side, settings, catalogue
+        self.label, self.seed, self.is_builtin = side.label, settings.seed, side.is_builtin
+        self.suite_name, self.suite = settings.suite, catalogue.named(settings.suite)
+        self.notes: list[str] = []
+        if not (side.is_builtin or any(f.signature.readable for f in side.functions)):
+            rule = "each needs a .m file of its own, at the top of the folder"
+            raise CannotRun(f"{side.label} holds no function: {[*side.problems, rule][0]}")
+        self._is_octave = all(f.signature.language == "Octave" for f in side.functions)
+        if self._is_octave:
+            side.session("Octave").start()
+        self._given, self.capture = Given(settings.inputs), Capture({}, "")
+
+    @property
+    def octave_version(self) -> str:
+        return self.side.octave_version
+
+    def names(self) -> list[str]:
+        if not self.is_builtin:  # What an unreadable file seems to define is asked for too.
+            signatures = (function.signature for function in self.side.functions)
+            return list(dict.fromkeys(each.name for each in signatures if not each.imported))
+        suites = [self.suite] if self.suite else self.catalogue.suites
+        return list(dict.fromkeys(name for suite in suites for name in suite.names))
+
+    def default_names(self) -> list[str]:
+        return self.catalogue.default.names if self.is_builtin and not self.suite else self.names()
+
+    def returns_nothing(self, name: str) -> bool:
+        named = [f.signature for f in self.side.functions if f.signature.name == name]
+        return not (self.is_builtin or any(signature.returns for signature in named))
+
+    def prepare(self, names: Sequence[str]) -> None:
+        """Match the given inputs to these functions, and run the script."""
+        settings = self.settings
+        if not (self._given or settings.script):
+            return
+        try:
+            functions = [self._function(name).signature for name in names]
+        except LoadError as error:
+            raise CannotRun(str(error)) from error
+        self._given.assign(functions, [function.signature for function in self.side.functions])
+        if settings.script is None or not names:
+            return
+        script = existing(settings.script)
+        if script.suffix != ".m" or self.is_builtin or not self._is_octave:
+            raise CannotRun("--script needs a .m script, and .m files as the reference")
+        settings.progress(script.name, 0, 1)
+        timeout = _SCRIPT_TIMEOUTS * settings.timeout
+        session = partial(Session, "Octave", timeout=timeout, packages=settings.pkg)
+        functions = [function for function in functions if function.file != script]
+        self.capture = capture(script, functions, self.side.helpers, settings.seed, session)
+        if self.capture.stopped:
+            self.notes.append(f"{script.name} stopped early: {self.capture.stopped}")
+
+    def checks_of(self, name: str, port: Candidate | None = None) -> list[Check]:
+        if self.returns_nothing(name):
+            raise NotChecked(Omission.RETURNS_NOTHING)
+        captured = self.capture.calls.get(name)
+        try:
+            function, suite = self._function(name), self.suite
+            if not (suite or self.is_builtin):
+                suite = recognise(self.catalogue, name, [(function, Mapped(name))])
+            elif not suite and port:
+                suite = recognise(self.catalogue, name, port)
+            if self.is_builtin:
+                suite = suite or self.catalogue.having(name)[0]
+                function = self._function(name, suite)
+            reference = self._bound(function, port, captured)
+            checks = list(self._checks(reference, suite, captured))
+            if not checks and self.capture.stopped:
+                raise Undecided(f"the script stopped before it called this: {self.capture.stopped}")
+            if not checks and not function.signature.inputs:
+                return [self._check(reference, _Cases("none"))]
+        except LoadError as error:
+            raise Undecided(f"the reference cannot be loaded: {error}") from error
+        if not checks:
+            raise NotChecked(Omission.NEVER_CALLED if self.settings.script else Omission.NO_INPUTS)
+        if facts_of(reference).reads_globals and not captured:
+            raise Undecided(
+                "it reads global variables: give a --script that sets them and calls it"
+            )
+        return checks
+
+    def _function(self, name: str, suite: Suite | None = None) -> Function:
+        if not self.is_builtin:
+            return self.side.find(name)
+        suite = suite or self.suite or self.catalogue.having(name)[0]
+        return self.side.file_function(suite.signature(name), suite.folders)
+
+    def _bound(self, function: Function, port: Candidate | None, captured: Calls | None) -> Binding:
+        signature = function.signature
+        if isinstance(function, FileFunction):
+            # Cleared before each batch, a function that remembers will disagree with itself.
+            function = replace(function, forgetful=CodeFacts(signature).remembers)
+            function = in_context(function, captured) if captured else function
+        if port and not signature.outputs:
+            signature = replace(signature, outputs=port[0][0].signature.outputs)
+        reference = Binding((Part(function),), signature, Convention(self.settings.vectors or "1d"))
+        if "varargout" not in function.signature.outputs:
+            return reference
+        named = len(signature.outputs) - 1
+        return reference.with_outputs(max(captured.nargout if captured else 1, named))
+
+    def _checks(
+        self, reference: Binding, suite: Suite | None, captured: Calls | None
+    ) -> Iterator[Check]:
+        name = reference.signature.name
+        contracts = suite.contracts_of(name) if suite else []
+        calls = [arguments for arguments, _ in captured.made] if captured else []
+        left_out = captured.left_out if captured else 0
+        if captured and not calls:
+            raise Undecided("the script's calls are too large to compare")
+        if opaque := first_opaque(value for call in calls for value in call):
+            if not contracts:
+                raise Undecided(f"it is passed {opaque.what}, which cannot cross to the other side")
+            calls, left_out = [], left_out + len(calls)
+        if given := self._given.inputs_of(name):
+            own = next((c for c in contracts[:1] if not c.agreement.traced), None)
+            yield self._check(reference, _Cases("--inputs", given), suite, own)
+        roles = _roles_by_contract([c for c in contracts if self._trusts(c, reference)], calls)
+        if captured and calls and roles is None:
+            yield self._varied(reference, captured, suite)
+        elif calls or not given:
+            made = [as_made(call, roles or ()) for call in calls]
+            for contract in contracts:
+                specs = list(contract.specs)
+                if self.suite or self.is_builtin:
+                    specs += contract.waived_specs
+                cases = _Cases("script, varied" if made else "generated", Drawn(specs), made)
+                if contract.data:
+                    cases = _Cases(contract.data[0], fixed=contract.data[1]())
+                cases = replace(
+                    cases, cost=contract.cost, left_out=left_out, waiver=contract.waiver
+                )
+                yield self._check(reference, cases, suite, contract)
+
+    def _trusts(self, contract: Contract, reference: Binding) -> bool:
+        """A plain function of the user's is judged as it would be under any other name."""
+        if self.suite or self.is_builtin:
+            return True
+        if contract.agreement.needs_a_solver:
+            return facts_of(reference).reaches_a_solver
+        return not isinstance(contract.agreement, Rounding)
+
+    def _varied(self, reference: Binding, captured: Calls, suite: Suite | None) -> Check:
+        function, calls = reference.parts[0].function, [call for call, _ in captured.made]
+        assert isinstance(function, FileFunction)
+        sample = sample_of(calls)
+        reference = reproducing(reference, captured, sample)
+
+        def probe(cases: Sequence[Case]) -> list[Outcome]:
+            with function.session.hurried(_PROBE_SECONDS):
+                return reference.run(cases)
+
+        varied = vary(sample, reference.signature, reference.run, probe)
+        made = [as_made(call, varied.roles) for call in calls]
+        cases = _Cases("script, varied", varied.inputs, made, VARIED_CASES, discard=varied.discard)
+        return self._check(reference, replace(cases, left_out=captured.left_out), suite)
+
+    def _check(
+        self,
+        reference: Binding,
+        cases: _Cases,
+        suite: Suite | None = None,
+        contract: Contract | None = None,
+    ) -> Check:
+        name, facts = reference.signature.name, facts_of(reference)
+        inputs, fixed = cases.inputs, cases.fixed
+        # Not from a timing, which would make the number of cases vary from run to run.
+        cost = cases.cost or max(
+            1 + inputs.typical_bulk() // 10_000 if isinstance(inputs, Drawn) else 1,
+            _SOLVER_COST if facts.calls_a_solver else 1,
+        )
+        wanted = self.settings.cases or cases.usual
+        drawn = max(min(wanted, FEWEST_CASES), math.ceil(wanted / cost))
+        if isinstance(inputs, Drawn) and not inputs.can_vary():
+            drawn, fixed = 0, fixed or [Case((), ())]
+        # A function's cases do not depend on which other functions are checked.
+        seed = self.seed * 2**32 + zlib.crc32(plain(name).encode())
+
+        def sample() -> list[Case]:
+            return [*fixed[:1], *next(inputs.batches(0, _SAMPLE), [])]
+
+        if "varargout" in reference.parts[0].function.signature.outputs:
+            reference = with_every_output(reference, sample())
+        preset = contract.agreement if contract and self._trusts(contract, reference) else None
+        agreement = fitted_agreement(reference, preset, sample)
+        if isinstance(preset, Rounding) and any(case.captured for case in fixed):
+            # A contract keeps clear of lost digits, but a script may not.
+            agreement = replace(preset, rough=facts.loses_digits)
+        known = suite.contracts_of(name)[0] if suite else Contract(name)
+        return Check(
+            reference.signature,
+            agreement,
+            Live(reference, inputs, agreement, drawn, seed, fixed, cases.waiver, cases.discard),
+            cases.origin,
+            suite.name if suite else "",
+            known.labels,
+            known.unrolled,
+            cost,
+            cases.left_out,
+            (_SOLVER,) if isinstance(agreement, Rounding) and facts.calls_a_solver else (),
+        )
+
+
+def _roles_by_contract(contracts: Sequence[Contract], calls: Sequence[Arguments]) -> Roles | None:
+    """The arguments' roles, if a contract can supply the cases beside these calls."""
+    for spec in {id(spec): spec for contract in contracts for spec in contract.specs}.values():
+        if all(map(spec.fits, calls)):
+            return spec.own_roles
+    return None

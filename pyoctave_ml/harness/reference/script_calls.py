@@ -1,0 +1,47 @@
+"""Making a script's calls again outside the script, and making sure that they come out the same."""
+
+from dataclasses import replace
+
+from pyoctave_ml.harness.calling.binding import Binding
+from pyoctave_ml.harness.compare import Rounding, Tolerance
+from pyoctave_ml.harness.inputs.cases import Case
+from pyoctave_ml.harness.reasons import Undecided
+from pyoctave_ml.runtime.capture import Calls
+from pyoctave_ml.runtime.functions import FileFunction
+from pyoctave_ml.runtime.protocol.outcomes import CallStatus
+from pyoctave_ml.runtime.protocol.roles import by_shape
+from pyoctave_ml.runtime.protocol.values import Arguments, first_opaque
+from pyoctave_ml.runtime.protocol.wire import pack
+
+
+def in_context(function: FileFunction, calls: Calls) -> FileFunction:
+    """Give a function the folders that the script added to the path, and its global variables."""
+    crossing = {name: value for name, value in calls.variables.items() if not first_opaque([value])}
+    folders = tuple(dict.fromkeys([*function.folders, *calls.folders]))
+    return replace(function, folders=folders, variables=pack([crossing]) if crossing else b"")
+
+
+def reproducing(reference: Binding, calls: Calls, sample: list[Arguments]) -> Binding:
+    """Return the reference asked for all its outputs or, failing that, as the script asked."""
+    seen = {pack(arguments): outputs for arguments, outputs in calls.made}
+    cases = [Case(arguments, by_shape(len(arguments))) for arguments in sample]
+    signature, problem = reference.signature, ""
+    for count in dict.fromkeys((len(signature.outputs), calls.nargout)):
+        asked = reference.with_outputs(count)
+        for case, outcome in zip(cases, asked.run(cases), strict=True):
+            then = seen[pack(case.arguments)]
+            if first_opaque(then):
+                continue
+            if outcome.status is not CallStatus.RETURNED:
+                problem = f"outside the script the reference fails: {outcome.message}"
+                break
+            now = outcome.outputs[: len(then)]
+            if Rounding().judge((), then[: len(now)], now, None, Tolerance()).mismatches:
+                problem = (
+                    "the reference does not repeat what it returned in the script; does it draw "
+                    "random numbers, or depend on global or persistent variables that change?"
+                )
+                break
+        else:
+            return asked
+    raise Undecided(problem)

@@ -1,0 +1,123 @@
+"""Running the user's script on a scratch copy, to see what calls it makes."""
+
+import contextlib
+import hashlib
+import tempfile
+from collections.abc import Callable, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from pyoctave_ml.runtime.launch import OCTAVE_SIDE
+from pyoctave_ml.runtime.octave.signatures import read_signature
+from pyoctave_ml.runtime.protocol.copies import from_copy
+from pyoctave_ml.runtime.protocol.frames import receive
+from pyoctave_ml.runtime.protocol.outcomes import CallStatus
+from pyoctave_ml.runtime.protocol.roles import Convention, by_shape
+from pyoctave_ml.runtime.protocol.signature import Signature
+from pyoctave_ml.runtime.protocol.values import Arguments, Value
+from pyoctave_ml.runtime.protocol.wire import pack, unpack
+from pyoctave_ml.runtime.scratch import ScratchCopy
+from pyoctave_ml.runtime.session import Call, Session, Target
+
+# Of each function's small calls, and again of its large ones. A call counts as at least 1 kB.
+MAX_BYTES = 32_000_000
+
+_RUNNER = OCTAVE_SIDE / "script" / "pyoctave_script.m"
+_WRAPPER = """function varargout = {name} (varargin)
+  varargout = {{}};
+  [varargout{{1:nargout}}] = pyoctave_real_{number} (varargin{{:}});
+  pyoctave_capture ({number}, {limit}, varargin, varargout);
+end
+"""
+
+
+class Calls(NamedTuple):
+    """A function's arguments and outputs in each distinct call, and, as of the first, the user's
+    folders on the path and the global variables. `left_out` counts the calls past the limit."""
+
+    made: list[tuple[Arguments, Arguments]]
+    folders: list[Path]
+    variables: dict[str, Value]
+    left_out: int
+
+    @property
+    def nargout(self) -> int:
+        return max([1, *(len(outputs) for _, outputs in self.made)])
+
+
+class Capture(NamedTuple):
+    """The calls by function. `stopped` is why the script ended early, if it did."""
+
+    calls: dict[str, Calls]
+    stopped: str
+
+
+def capture(
+    script: Path,
+    functions: Sequence[Signature],
+    helpers: Sequence[Path],
+    seed: int,
+    new_session: Callable[..., Session],
+) -> Capture:
+    """The script gets a session of its own, since it may leave any state behind."""
+    with tempfile.TemporaryDirectory(prefix="pyoctave-ml-", ignore_cleanup_errors=True) as folder:
+        scratch = Path(folder).resolve()
+        copy = ScratchCopy(scratch / "copy")
+        session = new_session(copies=copy)
+        try:
+            session.start()
+            homes = [*dict.fromkeys([script.parent, *(f.file.parent for f in functions if f.file)])]
+            for home in homes:
+                copy.add(home, whole=True)
+            logs = {f.name: _wrap(f, k, script.parent, copy) for k, f in enumerate(functions, 1)}
+            file = copy.of(script)
+            if read_signature(script):  # A driver that is written as a function.
+                file = scratch / "call_driver.m"
+                file.write_text(f"feval (char ({list(script.stem.encode())}));\n")
+            target = Target(_RUNNER.stem, _RUNNER, (*homes, *helpers, _RUNNER.parent))
+            call = Call(
+                (str(copy.of(script.parent)), str(file), np.array([[seed]], float)), by_shape(3)
+            )
+            (outcome,) = session.run(target, [call], 1, Convention())
+        finally:
+            session.close(reusable=False)
+        calls = {
+            name: _read(log, copy, script.anchor) for name, log in logs.items() if log.exists()
+        }
+    return Capture(calls, "" if outcome.status is CallStatus.RETURNED else outcome.message)
+
+
+def _wrap(function: Signature, number: int, work: Path, copy: ScratchCopy) -> Path:
+    """Put a function that logs each call where Octave looks first, and return its log."""
+    assert function.file
+    log, file = copy.root.parent / f"{number}.calls", copy.of(function.file)
+    if function.name.isascii() and function.name.isidentifier():
+        file.rename(file.with_name(f"pyoctave_real_{number}.m"))
+        wrapper = _WRAPPER.format(name=function.name, number=number, limit=MAX_BYTES)
+        for folder in (copy.of(work), file.parent):
+            (folder / file.name).write_text(wrapper)
+    return log
+
+
+def _read(log: Path, copy: ScratchCopy, anchor: str) -> Calls:
+    """m/script/pyoctave_capture.m gives the layout. A script that was killed may cut it short."""
+    made: dict[bytes, tuple[Arguments, Arguments]] = {}
+    folders: list[Path] = []
+    variables: dict[str, Value] = {}
+    kept = total = 0
+    with log.open("rb") as stream, contextlib.suppress(EOFError):
+        search, variables = unpack(receive(stream))
+        copied = [folder for folder in map(Path, search.ravel()) if copy.root in folder.parents]
+        folders = [from_copy(folder, copy.root, anchor) for folder in copied]
+        while True:
+            so_far, counts, *values = unpack(receive(stream))
+            total, kept, rest = int(so_far.item()), kept + len(counts), iter(values)
+            for inputs, nout in counts.astype(int).tolist():
+                arguments, outputs = tuple(islice(rest, inputs)), tuple(islice(rest, nout))
+                key = hashlib.sha256(pack(arguments)).digest()
+                if key not in made or len(outputs) >= len(made[key][1]):
+                    made[key] = arguments, outputs
+    return Calls(list(made.values()), list(filter(Path.is_dir, folders)), variables, total - kept)

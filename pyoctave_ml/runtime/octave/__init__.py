@@ -1,0 +1,1 @@
+"""Comparison, installing and driving GNU Octave."""

@@ -1,0 +1,140 @@
+function reply = pyoctave_answer (packed)
+  % Run a request's calls until its slice of time is used; python/__main__.py's twin.
+  %
+  % The user's folders are on the path only while their code runs, so a save.m or a length.m
+  % of theirs cannot break oct2py. Those folders are copies, and the working folder is scratch,
+  % so they lose no file to a function that writes one.
+
+  values = pyoctave_unpack (packed);
+  request = values{1};
+  calls = mat2cell (values(2:end), 1, request.counts);
+  if (request.fresh)
+    clear -global;
+    clear -functions;  % Octave 7 misses an edit made within the same second.
+  end
+  setenv ("PYOCTAVE_COPIES", request.copies);
+  for package = request.packages(1:end * request.fresh)
+    try
+      pkg ("load", package{1});
+    catch failure
+      message = ["Octave's ", failure.message, ": install it, or leave it out of --pkg"];
+      reply = pyoctave_pack ({request.token, "missing_package", message, package{1}});
+      return;
+    end
+  end
+
+  for [value, name] = request.variables
+    set_global (name, value);
+  end
+  home = pwd ();
+  search = path ();
+  % Printed text is dropped: it would pass slowly through oct2py, and may look like a prompt.
+  evalc ("[failed, table, results] = run_calls (request, calls);");
+  builtin ("cd", home);
+  if (! strcmp (path (), search))
+    evalc ("path (search);");
+  end
+  reply = pyoctave_pack ([{request.token}, failed, {table}, results{:}]);
+end
+
+function [failed, table, results] = run_calls (request, calls)
+  % FAILED has the kind of a failure to load, its message, and the package that is lacking.
+  failed = {"", "", ""};
+  table = zeros (numel (calls), 3);
+  results = cell (1, numel (calls));
+  % Named outputs, since a cell would take one that was never assigned without an error.
+  names = sprintf ("out%d,", 1:request.nout)(1:(end - 1) * (request.nout > 0));
+  statement = ["f (call{1}{:}); outputs = {", names, "};"];
+  if (request.nout > 0)
+    statement = ["[", names, "] = ", statement];
+  end
+  singular = {"Octave:singular-matrix", "Octave:nearly-singular-matrix"};
+  deadline = time () + request.slice;
+  done = 0;
+
+  builtin ("addpath", request.folders{:});
+  try
+    f = str2func (request.name);
+    nargin (request.name);  % Parses the file.
+    found = functions (f).file;
+    if (! is_same_file (found, request.file))
+      error ("Octave would run %s in place of %s", found, request.file);
+    end
+  catch failure
+    failed = {"syntax", failure.message, ""};
+    calls = {};
+  end
+
+  traced = request.traced;
+  for call = calls
+    done++;
+    lastwarn ("");
+    try
+      if (traced)
+        pyoctave_scripted ();
+      end
+      eval (statement);
+      if (traced)
+        outputs = [{pyoctave_scripted()}, outputs];
+      end
+      [~, warned] = lastwarn ();
+      if (warned)
+        table(done, 3) = -any (strcmp (warned, singular));
+      end
+      results{done} = outputs;
+    catch failure
+      table(done, 1) = 1;
+      results{done} = {describe(failure, request.folders{1})};
+      failed = lacking_package (failure);
+      if (! isempty (failed{1}))
+        break;
+      end
+    end
+    if (builtin ("time") > deadline)
+      break;
+    end
+  end
+  rmpath (request.folders{:});
+
+  results = results(1:done);
+  table = table(1:done, :);
+  table(:, 2) = cellfun ("numel", results);
+end
+
+function set_global (pyoctave_name, pyoctave_value)
+  if (isvarname (pyoctave_name))
+    eval (["global ", pyoctave_name, "; ", pyoctave_name, " = pyoctave_value;"]);
+  end
+end
+
+function failed = lacking_package (failure)
+  % Octave gives the name that it could not find, and the package that has it, only as text.
+  failed = {"", "", ""};
+  name = regexp (failure.message, ['^(?:''|invalid function handle.*@|feval: function ''|', ...
+                                   '\w+fun: invalid function NAME: )(\w+)'], "tokens", "once");
+  if (! isempty (name) && ! exist (name{1}, "file") && ! exist (name{1}, "builtin"))
+    owner = regexp (__unimplemented__ (name{1}), 'belongs\s+to\s+the\s+(\S+)', "tokens", "once");
+    if (! isempty (owner))
+      remedy = "install it, and name it with --pkg";
+      message = sprintf ("%s needs Octave's package %s: %s", name{1}, owner{1}, remedy);
+      failed = {"missing_package", message, owner{1}};
+    end
+  elseif (! isempty (failure.stack) && strcmp (failure.stack(1).name, "load_packages"))
+    found = regexp (failure.message, 'package (\S+) is not installed', "tokens", "once");
+    if (! isempty (found))
+      failed = {"missing_package", ["Octave's ", failure.message], found{1}};
+    end
+  end
+end
+
+function message = describe (failure, folder)
+  % The error, and the last line of the user's code that it passed.
+  message = failure.message;
+  for frame = failure.stack(:)'
+    if (frame.line > 0 && strncmp (frame.file, folder, numel (folder)))
+      message = sprintf ("%s (%s, line %d)", message, regexprep (frame.file, '.*[/\\]', ""), ...
+                         frame.line);
+      return;
+    end
+  end
+end

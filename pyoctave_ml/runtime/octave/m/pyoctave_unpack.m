@@ -1,0 +1,61 @@
+function values = pyoctave_unpack (packed)
+  % A row of values from one column of doubles; the twin of unpack in protocol/wire.py.
+
+  count = packed(1);
+  table = reshape (packed(2:1 + 3 * count), count, 3);
+  pieces = mat2cell (packed(2 + 3 * count:end), table(:, 2) .* table(:, 3), 1);
+  values = cellfun (@reshape, pieces, num2cell (table(:, 2)), num2cell (table(:, 3)), ...
+                    "UniformOutput", false)';
+  for k = find (table(:, 1) == 2)'
+    values{k} = decode (values{k}, 0);
+  end
+end
+
+function [value, at] = decode (tokens, at)
+  % Read the value that starts after position AT, and return the position of its end.
+  code = tokens(at + 1);
+  is_complex = tokens(at + 2);
+  shape = tokens(at + 4:at + 3 + tokens(at + 3))';
+  at += 3 + numel (shape);
+  if (isscalar (shape))
+    shape = [1, shape];
+  end
+  count = prod (shape);
+  if (code < 12)
+    width = count * (1 + (is_complex || code >= 10));
+    value = reshape (dense (tokens(at + 1:at + width), code, is_complex), shape);
+    at += width;
+  elseif (code == 12)
+    [value, at] = decode_many (tokens, at, count);
+    value = reshape (value, shape);
+  elseif (code == 13)
+    [names, at] = decode (tokens, at);
+    [fields, at] = decode_many (tokens, at, count * numel (names));
+    value = reshape (cell2struct (reshape (fields, numel (names), count), names, 1), shape);
+  elseif (code == 14)
+    [parts, at] = decode_many (tokens, at, 3);
+    value = sparse (parts{:}, shape(1), shape(2));
+  else
+    [parts, at] = decode_many (tokens, at, 2);
+    value = pyoctave_objective (parts{1}, parts{2}{:});
+  end
+end
+
+function [values, at] = decode_many (tokens, at, count)
+  values = cell (1, count);
+  for k = 1:count
+    [values{k}, at] = decode (tokens, at);
+  end
+end
+
+function value = dense (flat, code, is_complex)
+  name = pyoctave_classes (){code + 1};
+  if (code >= 10)
+    value = typecast (uint32 (flat), name);
+  else
+    value = feval (name, flat);
+  end
+  if (is_complex)
+    value = complex (value(1:end / 2), value(end / 2 + 1:end));
+  end
+end

@@ -1,0 +1,61 @@
+function pyoctave_capture (number, limit, args, outputs)
+  % Log a call of the function with this NUMBER, in a file that outlives a hang or a crash.
+  %
+  % Every call is kept until they fill LIMIT bytes; then ever fewer, to show where a long run
+  % goes, and none past twice the limit. Large calls have a limit of their own, so that they cannot
+  % crowd out the small ones. With no arguments, write what is still waiting.
+  %
+  % The log's first frame has the path and the global variables, which the function may depend on.
+  % Each other has the count of calls so far, a table of how many arguments and outputs each call
+  % in the frame has, and their values.
+  persistent calls = [];  % For each function, of small calls and of large ones.
+  persistent bytes = [];
+  persistent next = [];
+  persistent waiting = cell (0, 3);
+  persistent written = 0;
+  mlock ();  % Survives "clear all".
+
+  if (nargin > 0)
+    if (number > rows (calls) || ! any (calls(number, :)))
+      calls(number, 1:2) = bytes(number, 1:2) = next(number, 1:2) = 0;
+      folders = cellfun (@make_absolute_filename, ostrsplit (path (), pathsep)(2:end), ...
+                         "UniformOutput", false);
+      append_frame (number, {folders, globals()});
+    end
+    own = max (sizeof ({args, outputs}), 1000);
+    kind = 1 + (own > 1e5);
+    calls(number, kind) += 1;
+    if (calls(number, kind) >= next(number, kind) && bytes(number, kind) < 2 * limit && own < 256e6)
+      waiting(end + 1, :) = {number, args, outputs};
+      bytes(number, kind) += own;
+      next(number, kind) = (bytes(number, kind) >= limit) * 1.2 * calls(number, kind);
+    end
+    % Writing costs far more than waiting. A function's first calls go at once, in case of a hang.
+    if (rows (waiting) < 200 && sum (calls(number, :)) > 200 && time () < written + 0.5)
+      return;
+    end
+  end
+  for k = find (any (calls, 2))'
+    if (nargin == 0 || k == number || any ([waiting{:, 1}] == k))
+      own = waiting([waiting{:, 1}] == k, 2:3)';
+      append_frame (k, [{sum(calls(k, :)), cellfun("numel", own)'}, own{:}]);
+    end
+  end
+  waiting = cell (0, 3);
+  written = time ();
+end
+
+function append_frame (number, values)
+  packed = pyoctave_pack (values);
+  stream = fopen (sprintf ("%s/../%d.calls", getenv ("PYOCTAVE_COPIES"), number), "a", "ieee-le");
+  fwrite (stream, 8 * numel (packed), "uint64");
+  fwrite (stream, packed, "double");
+  fclose (stream);
+end
+
+function pyoctave_values = globals ()
+  pyoctave_values = struct ();
+  for pyoctave_name = who ("global")'
+    eval (sprintf ("global %s; pyoctave_values.%s = %s;", pyoctave_name{[1, 1, 1]}));
+  end
+end

@@ -1,0 +1,53 @@
+"""The process that holds an oct2py session: the only importer of oct2py.
+
+Importing oct2py starts an Octave, edits the environment, swallows Ctrl-C and deletes
+`./octave-workspace` at exit. In a process of its own, in a scratch folder, none of that reaches
+the user, and a hang or a crash is cured by replacing the process.
+"""
+
+import os
+import shlex
+import sys
+from typing import Any
+
+import numpy as np
+
+from pyoctave_ml.runtime.process import kill_descendants
+from pyoctave_ml.runtime.protocol.frames import Server
+
+
+def main() -> None:
+    server = Server(lambda: kill_descendants(os.getpid()))
+    # oct2py imports pandas if it can, which takes longer than Octave does to start.
+    sys.modules["pandas"] = None  # type: ignore[assignment]
+    try:
+        _split_commands_as_they_are_quoted()
+        from oct2py import octave
+
+        def answer(request: bytes) -> bytes:
+            reply = octave.feval("pyoctave_answer", np.frombuffer(request).reshape(-1, 1))
+            return np.asarray(reply, dtype=float).tobytes()
+
+        server.serve(octave.feval("pyoctave_setup"), answer)
+    except Exception as error:
+        print(error, file=sys.stderr, flush=True)
+        kill_descendants(os.getpid())
+        os._exit(1)
+
+
+def _split_commands_as_they_are_quoted() -> None:
+    """octave_kernel quotes a path with a space or an accent as a POSIX shell does, on any system.
+
+    On Windows metakernel would keep those quotes as part of the path, so it is given the words.
+    """
+    from metakernel import pexpect
+
+    def spawn(command: str, args: None, **options: Any) -> object:
+        program, *arguments = shlex.split(command)
+        return pexpect.spawn(program, arguments, **options)
+
+    pexpect.spawnu = spawn  # type: ignore[assignment]
+
+
+if __name__ == "__main__":
+    main()

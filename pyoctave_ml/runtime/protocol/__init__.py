@@ -1,0 +1,1 @@
+"""What crosses between processes: values, outcomes, and the frames that carry them."""

@@ -1,0 +1,66 @@
+"""The process that runs Python files: `python -m runtime.python [SCRATCH]`."""
+
+from __future__ import annotations
+
+import builtins
+import functools
+import os
+import platform
+import time
+import warnings
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from ..protocol.copies import to_copy
+from ..protocol.frames import Server
+from ..protocol.outcomes import flatten
+from ..protocol.problems import LoadError
+from ..protocol.roles import Convention, from_letters
+from ..protocol.wire import pack, unpack
+from .calls import call
+from .loader import departures, load_function
+
+_chdir = os.chdir
+
+
+def _change_folder(copies: Path | None, path: str | Path | int) -> None:
+    """Code that names its own folder in full gets to the copy too."""
+    if isinstance(path, (str, Path)) and (copy := to_copy(Path(path).resolve(), copies)).is_dir():
+        path = copy
+    _chdir(path)
+
+
+def answer(packed: bytes) -> bytes:
+    """Run a request's calls until its slice of time is used; octave/m/pyoctave_answer.m's twin."""
+    request, *values = unpack(packed)
+    root, *search = (Path(folder) for folder in request["folders"].ravel())
+    copies = Path(request["copies"]) if request["copies"] else None
+    os.chdir = functools.partial(_change_folder, copies)
+    place = Path(request["file"]), request["name"], root, tuple(search), copies
+    convention = Convention(request["vectors"], request["integers"])
+    rest, outcomes = iter(values), []
+    try:
+        function, unlike_an_import = load_function(*place), departures(*place)
+        end = time.monotonic() + request["slice"].item()
+        for roles in map(from_letters, request["roles"].split(",")):
+            outcomes.append(call(function, tuple(islice(rest, len(roles))), roles, convention))
+            if time.monotonic() > end:
+                break
+    except LoadError as error:
+        return pack([request["token"], error.kind.value, str(error), error.package])
+    return pack([request["token"], "", "\n".join(unlike_an_import), "", *flatten(outcomes)])
+
+
+def main() -> None:
+    server = Server()
+    os.environ["MPLBACKEND"] = "Agg"
+    builtins.input = lambda prompt="", /: ""
+    warnings.simplefilter("ignore")
+    np.seterr(all="ignore")
+    server.serve(f"Python {platform.python_version()}", answer)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,128 @@
+"""Calling a Python function on Octave's values, the way its author would."""
+
+from __future__ import annotations
+
+import dis
+from collections.abc import Callable
+from pathlib import Path
+from types import TracebackType
+from typing import Any
+
+import numpy as np
+
+from ..protocol.outcomes import CallStatus, Failure, Outcome
+from ..protocol.problems import Problem
+from ..protocol.roles import LABELS, SCALARS, VECTORS, WHOLES, Convention, Role, Roles
+from ..protocol.values import Arguments, Objective, Value, from_python, is_sparse
+from ..protocol.wire import pack
+from .loader.errors import from_failure
+from .objectives import Scripted, build
+
+_AS_INTEGERS = {"none": (), "labels": LABELS, "all": LABELS + WHOLES}
+_OWN_FOLDER = str(Path(__file__).parent)
+_LINEAR_ALGEBRA = ("numpy.linalg", "scipy.linalg")
+
+
+class Struct(dict[str, Any]):
+    """Ports read a struct as `s["a"]` or as `s.a`."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in self:
+            raise AttributeError(name)
+        return self[name]
+
+
+def call(
+    function: Callable[..., Any], arguments: Arguments, roles: Roles, convention: Convention
+) -> Outcome:
+    """Call the function on copies of the arguments.
+
+    Only Ctrl-C, a deadline, and the `LoadError` for a package that is not installed get past.
+    """
+    given = [to_python(value, role, convention) for value, role in zip(arguments, roles)]
+    before = [_fingerprint(value) for value in given]
+    try:
+        result = function(*given)
+        several = result if isinstance(result, tuple) else () if result is None else (result,)
+        outputs = [from_python(output) for output in several]
+    except (Exception, SystemExit) as error:
+        if isinstance(error, ImportError):
+            problem = from_failure(error, getattr(function, "__name__", "it"), set())
+            if problem.kind is Problem.MISSING_PACKAGE:
+                raise problem from None
+        return Outcome(CallStatus.RAISED, (), _describe(error), _failure(error))
+    modified = 0
+    for place, value in enumerate(given):
+        if isinstance(value, Scripted):
+            outputs.insert(0, np.array(value.asked).reshape(-1, 1))
+        elif not modified and _fingerprint(value) != before[place]:
+            modified = place + 1
+    return Outcome(CallStatus.RETURNED, tuple(outputs), "", modified)
+
+
+def to_python(value: Value, role: Role, convention: Convention) -> Any:
+    """Copy a value into the form that a port expects."""
+    if not isinstance(value, np.ndarray):
+        if isinstance(value, dict):
+            return Struct(
+                {k: to_python(item, Role.BY_SHAPE, convention) for k, item in value.items()}
+            )
+        if isinstance(value, Objective):
+            return build(value)
+        return value.tocsr(copy=True) if is_sparse(value) else value
+    if value.dtype.kind == "S":
+        return [row.tobytes().decode("utf-8", "replace") for row in value]
+    is_vector = value.ndim == 2 and 1 in value.shape
+    if value.dtype.kind == "O":
+        items = value.ravel() if is_vector or value.ndim == 1 or not value.size else value
+        return [to_python(item, Role.BY_SHAPE, convention) for item in items]
+    if role is Role.BY_SHAPE:
+        role = Role.COUNT if value.size == 1 else Role.VECTOR if is_vector else Role.MATRIX
+    is_double = value.dtype.char == "d"
+    if role in SCALARS:
+        number = value.flat[0]
+        return int(number) if role is Role.COUNT and is_double and number.is_integer() else number
+    if is_double and role in _AS_INTEGERS[convention.integers] and not (value % 1).any():
+        value = value.astype(np.int64)
+    return value.flatten() if role in VECTORS and convention.vectors == "1d" else value.copy()
+
+
+def _fingerprint(value: Any) -> bytes:
+    if isinstance(value, np.ndarray):
+        return value.tobytes()
+    if isinstance(value, (dict, list)):
+        return pack([from_python(value)])
+    return pack([from_python(value).sorted_indices()]) if is_sparse(value) else b""
+
+
+def _users_steps(error: BaseException) -> list[TracebackType]:
+    """The error's traceback from where it entered the user's code."""
+    steps: list[TracebackType] = []
+    step = error.__traceback__
+    while step:
+        if steps or not step.tb_frame.f_code.co_filename.startswith(_OWN_FOLDER):
+            steps.append(step)
+        step = step.tb_next
+    return steps
+
+
+def _file_of(step: TracebackType) -> str:
+    return step.tb_frame.f_code.co_filename
+
+
+def _failure(error: BaseException) -> Failure:
+    """Tell from where the error arose, since its text may say anything."""
+    if not (steps := _users_steps(error)):
+        return Failure.WRONG_CALL if isinstance(error, TypeError) else Failure.ERROR
+    last = steps[-1]
+    is_deliberate = dis.opname[last.tb_frame.f_code.co_code[last.tb_lasti]] == "RAISE_VARARGS"
+    module = str(last.tb_frame.f_globals.get("__name__"))
+    is_a_check = _file_of(last) == _file_of(steps[0]) or module.startswith(_LINEAR_ALGEBRA)
+    return Failure.REFUSED if is_deliberate and is_a_check else Failure.ERROR
+
+
+def _describe(error: BaseException) -> str:
+    """The error, and the last line of the user's code that it passed."""
+    text, steps = f"{type(error).__name__}: {error}"[:1000], _users_steps(error)
+    own = [step for step in steps if _file_of(step) == _file_of(steps[0])]
+    return f"{text} ({Path(_file_of(own[-1])).name}, line {own[-1].tb_lineno})" if own else text

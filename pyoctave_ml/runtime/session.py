@@ -1,0 +1,199 @@
+"""Batches of calls to one language, carried on through hangs and crashes."""
+
+import secrets
+import shutil
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from pyoctave_ml.errors import CannotRun
+from pyoctave_ml.runtime.launch import Launcher
+from pyoctave_ml.runtime.process import Died, Hung, Process
+from pyoctave_ml.runtime.protocol.outcomes import CallStatus, Outcome, gather
+from pyoctave_ml.runtime.protocol.problems import LoadError, Problem
+from pyoctave_ml.runtime.protocol.roles import Convention, Roles
+from pyoctave_ml.runtime.protocol.signature import Language
+from pyoctave_ml.runtime.protocol.values import Arguments, Objective, cell
+from pyoctave_ml.runtime.protocol.wire import Malformed, pack, unpack
+from pyoctave_ml.runtime.scratch import ScratchCopy
+
+# A process replies with what it has after this long, so the deadline bounds one call, not a batch.
+SLICE_SECONDS = 0.5
+
+
+class Target(NamedTuple):
+    """A function in a file, and the folders in which its helpers are found.
+
+    `variables` is a packed struct of Octave's globals. A `forgetful` target starts each request
+    with its persistent variables cleared.
+    """
+
+    name: str
+    file: Path
+    folders: tuple[Path, ...]
+    variables: bytes = b""
+    forgetful: bool = False
+
+
+class Call(NamedTuple):
+    arguments: Arguments
+    roles: Roles
+
+
+class Session:
+    """One side's process for one language. Threads may share it; a fork starts its own."""
+
+    def __init__(
+        self,
+        language: Language,
+        *,
+        timeout: float,
+        patience: int = 3,
+        packages: Sequence[str] = (),
+        launcher: Launcher | None = None,
+        copies: bool | ScratchCopy = False,
+    ) -> None:
+        """A batch is given up after `patience` hangs or crashes.
+
+        With `copies`, code runs on a copy of its folders: that one, or a new one in each process.
+        """
+        self.copy = copies if isinstance(copies, ScratchCopy) else None
+        self._makes_copies = copies is True
+        self.departures: dict[tuple[Path, str], list[str]] = {}
+        self.language, self.timeout, self._patience = language, timeout, patience
+        self._packages, self._launcher = tuple(packages), launcher or Launcher()
+        self._process: Process | None = None
+        self._folders: tuple[Path, ...] = ()
+        self._answered: set[Target] = set()
+        self._lock, self._closed = threading.Lock(), False
+        self.version = ""
+
+    def start(self) -> Process:
+        """Start the process if there is none, without waiting for it."""
+        if self._closed:
+            raise CannotRun("the session is closed")
+        if self._process is None or not self._process.alive:
+            if self._process is not None:
+                self._process.close()
+            self._process, self._folders = self._launcher.start(self.language, self._packages), ()
+            if self._makes_copies:
+                self.copy = ScratchCopy(self._process.scratch / f"copy-{secrets.token_hex(4)}")
+        return self._process
+
+    @contextmanager
+    def hurried(self, timeout: float) -> Iterator[None]:
+        """Give up early, on calls that are only experiments."""
+        usual = self.timeout, self._patience
+        self.timeout, self._patience = min(timeout, self.timeout), 1
+        try:
+            yield
+        finally:
+            self.timeout, self._patience = usual
+
+    def close(self, *, reusable: bool = True) -> None:
+        """Give the process back, or kill it if it is still at work."""
+        self._closed = True
+        if self._process is not None:
+            if self._lock.locked() or not (reusable and self._process.alive):
+                self._process.close()
+            else:
+                if self._makes_copies and self.copy:
+                    shutil.rmtree(self.copy.root, ignore_errors=True)
+                self._launcher.release(self._process, self.language, self._packages)
+            self._process = None
+
+    def run(
+        self, target: Target, calls: Sequence[Call], nout: int, convention: Convention
+    ) -> list[Outcome]:
+        """Return one outcome for each call."""
+        outcomes: list[Outcome] = []
+        failures, one_by_one = 0, False
+        with self._lock:
+            while len(outcomes) < len(calls) and failures < self._patience:
+                # A failure loses its batch, so the first call goes alone, and so do the suspects.
+                alone = one_by_one or target not in self._answered
+                batch = calls[len(outcomes) : len(outcomes) + 1 if alone else None]
+                try:
+                    outcomes += self._ask(target, batch, nout, convention)
+                    self._answered.add(target)
+                except (Hung, Died) as error:
+                    # A process that dies at once may have been killed while it was idle.
+                    was_idle = isinstance(error, Died) and not (outcomes or one_by_one)
+                    one_by_one = len(batch) > 1 or was_idle
+                    if not one_by_one:
+                        failures += 1
+                        outcomes.append(self._failure(error))
+        return outcomes + [Outcome(CallStatus.NOT_RUN)] * (len(calls) - len(outcomes))
+
+    def _failure(self, error: Exception) -> Outcome:
+        if isinstance(error, Hung):
+            return Outcome(CallStatus.TIMED_OUT, message=f"no answer in {self.timeout:g} s")
+        return Outcome(CallStatus.CRASHED, message=str(error))
+
+    def _ask(
+        self, target: Target, calls: Sequence[Call], nout: int, convention: Convention
+    ) -> list[Outcome]:
+        process = self.start()
+        file, folders = self._copied(target)
+        self.version = process.greeting()
+        token = secrets.token_hex(8)
+        request = {
+            "token": token,
+            "name": target.name,
+            "file": str(file),
+            "folders": cell(map(str, folders), (1, -1)),
+            "copies": str(self.copy.root) if self.copy else "",
+            "slice": np.array([[SLICE_SECONDS]]),
+        }
+        if self.language == "Python":
+            request |= convention._asdict() | {
+                "roles": ",".join("".join(call.roles) for call in calls)
+            }
+        else:
+            first = calls[0].arguments[:1]
+            traced = any(isinstance(f, Objective) and f.kind == "scripted" for f in first)
+            request |= {
+                "counts": np.array([[len(call.arguments) for call in calls]], float),
+                "nout": np.array([[nout]], float),
+                "traced": np.array([[traced]], float),
+                "fresh": np.array([[target.forgetful or target.folders != self._folders]], float),
+                "variables": unpack(target.variables)[0] if target.variables else {},
+                "packages": cell(self._packages, (1, -1)),
+            }
+        self._folders = target.folders
+        packed = pack([request, *(value for call in calls for value in call.arguments)])
+        reply = process.ask(packed, self.timeout + SLICE_SECONDS)
+        try:
+            echo, kind, said, package, *values = unpack(reply)
+            problem, outcomes = (Problem(kind), []) if kind else (None, gather(values))
+            if echo != token or not (kind or 0 < len(outcomes) <= len(calls)):
+                raise Malformed("it answers another request")
+        except (ValueError, IndexError, AttributeError, TypeError) as error:
+            process.close()
+            raise Died(f"the process sent a damaged reply: {error}") from None
+        if problem:
+            raise LoadError(self._with_real_paths(str(said)[:2000]), problem, str(package)[:100])
+        self.departures[target.file, target.name] = str(said)[:2000].splitlines()
+        return [
+            outcome._replace(message=self._with_real_paths(outcome.message))
+            if outcome.message
+            else outcome
+            for outcome in outcomes
+        ]
+
+    def _copied(self, target: Target) -> tuple[Path, Sequence[Path]]:
+        """The paths to send. The Python worker reads the real code, and shows it only the copy."""
+        if self.copy is None:
+            return target.file, target.folders
+        for folder in (*target.folders, target.file.parent):
+            self.copy.add(folder)
+        if self.language == "Python":
+            return target.file, target.folders
+        return self.copy.of(target.file), [self.copy.of(folder) for folder in target.folders]
+
+    def _with_real_paths(self, message: str) -> str:
+        return message.replace(str(self.copy.root), "") if self.copy else message
