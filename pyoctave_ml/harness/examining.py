@@ -17,10 +17,8 @@ from pyoctave_ml.harness.calling.conventions import (
 from pyoctave_ml.harness.checks import CaseResult, Check, ExpectedCase, failures
 from pyoctave_ml.harness.compare import History, Tolerance
 from pyoctave_ml.harness.compare.long_runs import costs_of
-from pyoctave_ml.harness.explain.causes import likely_cause
-from pyoctave_ml.harness.explain.differences import describe
+from pyoctave_ml.harness.explain import explain
 from pyoctave_ml.harness.explain.experiments import silent_trap
-from pyoctave_ml.harness.explain.shrinking import smallest
 from pyoctave_ml.harness.judging import Judge
 from pyoctave_ml.harness.reasons import Discard, Fault, Undecided
 from pyoctave_ml.harness.report.results import Drift, Result
@@ -28,7 +26,7 @@ from pyoctave_ml.harness.settings import Settings
 from pyoctave_ml.runtime.protocol.problems import LoadError
 
 ENOUGH_EVIDENCE = 10
-_KEPT_FAILURES, _KEPT_DRIFTS = 400, 12
+_KEPT_CASES, _KEPT_DRIFTS = 400, 12
 
 
 def examine(check: Check, port: Binding, settings: Settings, tolerance: Tolerance) -> Result:
@@ -51,6 +49,7 @@ class _Examination:
         self.judge, self.check, self.port, self.settings = judge, judge.check, port, settings
         self.result = Result(self.check.signature.name, self.check.inputs, self.check.suite)
         self.failing: list[CaseResult] = []
+        self.passing: list[CaseResult] = []
         self.mentions: set[str] = set()
         self.no_evidence: Counter[str] = Counter()
         self.details: dict[str, str] = {}
@@ -106,6 +105,8 @@ class _Examination:
         self.reaches.add(comparison.reach)
         if comparison.mismatches:
             self.tally_failure(place, each)
+        elif len(self.passing) < _KEPT_CASES or each.expected.case.captured:
+            self.passing.append(each)
         if isinstance(self.check.agreement, History) and len(result.drift) < _KEPT_DRIFTS:
             result.drift += _drift(each)
 
@@ -125,8 +126,8 @@ class _Examination:
         else:
             result.ordinary_failed += 1
             result.ordinary_wrong_outputs = with_these(result.ordinary_wrong_outputs)
-        if len(self.failing) < _KEPT_FAILURES or each.faults[0] is not Fault.FINITE:
-            self.failing = [*self.failing[1 - _KEPT_FAILURES :], each]
+        if len(self.failing) < _KEPT_CASES or each.faults[0] is not Fault.FINITE:
+            self.failing = [*self.failing[1 - _KEPT_CASES :], each]
 
     def conclude(self) -> None:
         result = self.result
@@ -156,9 +157,8 @@ class _Examination:
                 result.notes.append(left_out)
 
     def explain_difference(self) -> None:
-        failure = smallest(self.judge, self.port, self.failing)
-        cause = likely_cause(self.judge, self.port, self.failing) if self.settings.explain else None
-        self.result.difference = describe(self.check, self.port, failure, cause)
+        cases = self.failing, self.passing
+        self.result.difference = explain(self.judge, self.port, *cases, fully=self.settings.explain)
         self.result.reason = self.result.difference.summary
         self.result.notes += self.check.advice
 

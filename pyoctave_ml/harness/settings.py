@@ -68,6 +68,10 @@ class Settings:
         names = {each.name for each in fields(cls)}
         return cls(**{k: v for k, v in parameters.items() if k in names and v is not None})
 
+    def for_function(self, name: str) -> Self:
+        """The settings that hold for one function of the reference."""
+        return self
+
     def request(self) -> dict[str, object]:
         """What was asked of a recording, as far as it can be written down."""
         inputs = [self.inputs] if isinstance(self.inputs, str) else self.inputs or []

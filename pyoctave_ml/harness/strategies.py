@@ -10,7 +10,7 @@ from pyoctave_ml.harness.inputs.language import parse_spec
 from pyoctave_ml.harness.inputs.rng import Rng
 from pyoctave_ml.runtime.protocol.roles import SCALARS, Convention
 from pyoctave_ml.runtime.protocol.values import Array
-from pyoctave_ml.runtime.python.calls import to_python
+from pyoctave_ml.runtime.python.arguments import to_python
 
 Length = int | st.SearchStrategy[int]
 

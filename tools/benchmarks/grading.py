@@ -43,7 +43,7 @@ import runpy, sys, time
 import numpy as np
 from oct2py import octave
 from pyoctave_ml.harness import Recording
-from pyoctave_ml.runtime.python.calls import to_python
+from pyoctave_ml.runtime.python.arguments import to_python
 from pyoctave_ml.runtime.protocol.roles import Convention
 
 recording, began = Recording.read(sys.argv[1]), time.perf_counter()

@@ -14,7 +14,7 @@ from pyoctave_ml.harness.report.results import Cause, Difference
 from pyoctave_ml.runtime.launch import OCTAVE_SIDE
 from pyoctave_ml.runtime.literals import octave_literal, python_literal, summary
 from pyoctave_ml.runtime.protocol.values import Objective, Value
-from pyoctave_ml.runtime.python.calls import to_python
+from pyoctave_ml.runtime.python.arguments import to_python
 
 MAX_SHOWN = 1000
 

@@ -81,7 +81,7 @@ class Argument:
         return values.astype(self.cast)
 
 
-class _Recipe(NamedTuple):
+class Recipe(NamedTuple):
     spec: "Spec"
     sizes: Sizes
     values: list[Value]
@@ -110,7 +110,7 @@ class Spec:
         return self.roles or tuple(argument.role for argument in self.arguments)
 
     @cached_property
-    def _dimensions(self) -> list[str]:
+    def dimensions(self) -> list[str]:
         used = {name for a in self.arguments for formula in a.shape for name in formula.names}
         return [size.name for size in self.sizes if size.name in used]
 
@@ -121,7 +121,7 @@ class Spec:
                 rng.pick(_VALUE_EDGES) if value_edge is None else value_edge,
                 [],
             )
-            size_edge = rng.pick(_SIZE_EDGES) if self._dimensions and value_edge is None else ""
+            size_edge = rng.pick(_SIZE_EDGES) if self.dimensions and value_edge is None else ""
             sizes = self._draw_sizes(rng, size_edge)
             values = [argument.draw(rng, sizes) for argument in self.arguments]
             if self.adjust:
@@ -130,11 +130,11 @@ class Spec:
                 break
         if size_edge == "large" or (size_edge == "a size of one" and 1 not in sizes.values()):
             size_edge = ""
-        return self._case(sizes, values, self.edge or size_edge or rng.value_edge.value)
+        return self.case(sizes, values, self.edge or size_edge or rng.value_edge.value)
 
     def _draw_sizes(self, rng: Rng, edge: str) -> dict[str, int]:
         sizes: dict[str, int] = {}
-        least = rng.pick(self._dimensions) if edge == "a size of one" else ""
+        least = rng.pick(self.dimensions) if edge == "a size of one" else ""
         common = rng.between(2, 5) if edge == "equal sizes" else 0
         for size in self.sizes:
             low = size.low.evaluate(sizes)
@@ -142,7 +142,7 @@ class Spec:
             high = max(low, size.high.evaluate(sizes)) if size.high else usual
             if size.favourites and edge in ("", "large") and rng.random() < 0.5:
                 value = min(max(rng.pick(size.favourites), low), high)
-            elif size.name not in self._dimensions:
+            elif size.name not in self.dimensions:
                 value = rng.between(low, high)
             elif size.name == least:
                 value = low
@@ -156,10 +156,10 @@ class Spec:
             sizes[size.name] = value
         return sizes
 
-    def _case(self, sizes: Sizes, values: list[Value], edge: str) -> Case:
+    def case(self, sizes: Sizes, values: list[Value], edge: str) -> Case:
         finished = [a.finish(value) for a, value in zip(self.arguments, values, strict=True)]
         arguments = self.assemble(*finished) if self.assemble else tuple(finished)
-        return Case(arguments, self.own_roles, edge, _Recipe(self, sizes, values))
+        return Case(arguments, self.own_roles, edge, Recipe(self, sizes, values))
 
     def smaller(self, sizes: Sizes, values: list[Value], edge: str) -> Iterator[Case]:
         """Yield cases with one size cut or one argument simplified, the boldest first."""
@@ -170,12 +170,12 @@ class Spec:
                     for argument, value in zip(self.arguments, values, strict=True)
                 ]
                 if all(value is not None for value in cut) and self.accepts(cut):
-                    yield self._case(new_sizes, cut, edge)
+                    yield self.case(new_sizes, cut, edge)
         for place, (argument, value) in enumerate(zip(self.arguments, values, strict=True)):
             for simple in () if argument.options else _simpler(value):
                 changed = [*values[:place], simple, *values[place + 1 :]]
                 if argument.domain.admits(simple.real, sizes) and self.accepts(changed):
-                    yield self._case(sizes, changed, edge)
+                    yield self.case(sizes, changed, edge)
 
     def _smaller_sizes(self, sizes: Sizes) -> Iterator[Sizes]:
         for size in self.sizes:

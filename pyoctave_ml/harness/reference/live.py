@@ -28,6 +28,7 @@ class Live:
     """Runs the reference on the `fixed` cases, and on so many `drawn` from the inputs.
 
     `waiver` is a contract's. `discard` tells from its outputs that a drawn case is invalid.
+    `budget` is the most cases that the search may add; with none, the count is fixed.
     """
 
     reference: Binding
@@ -38,6 +39,7 @@ class Live:
     fixed: Sequence[Case] = ()
     waiver: Callable[[Arguments], str | None] | None = None
     discard: Callable[[Case, Arguments], Discard | None] | None = None
+    budget: int = 0
 
     @property
     def count(self) -> int:

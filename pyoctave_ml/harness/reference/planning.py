@@ -35,7 +35,7 @@ from pyoctave_ml.runtime.protocol.values import Arguments, first_opaque
 from pyoctave_ml.runtime.session import Session
 
 # Variation does not know where a function's edges are, as a contract does, so it takes more cases.
-CASES, VARIED_CASES, FEWEST_CASES = 200, 600, 6
+CASES, VARIED_CASES, FEWEST_CASES, SEARCHED_CASES = 200, 600, 6, 2000
 _PROBE_SECONDS, _SCRIPT_TIMEOUTS, _SOLVER_COST, _SAMPLE = 2, 6, 6, 24
 _SOLVER = "the reference calls a solver, which stops short of the exact answer; see --rtol"
 
@@ -247,11 +247,22 @@ class Planner:
         if isinstance(preset, Rounding) and any(case.captured for case in fixed):
             # A contract keeps clear of lost digits, but a script may not.
             agreement = replace(preset, rough=facts.loses_digits)
+        budget = 0 if self.settings.cases else SEARCHED_CASES // cost
         known = suite.contracts_of(name)[0] if suite else Contract(name)
         return Check(
             reference.signature,
             agreement,
-            Live(reference, inputs, agreement, drawn, seed, fixed, cases.waiver, cases.discard),
+            Live(
+                reference,
+                inputs,
+                agreement,
+                drawn,
+                seed,
+                fixed,
+                cases.waiver,
+                cases.discard,
+                budget,
+            ),
             cases.origin,
             suite.name if suite else "",
             known.labels,

@@ -22,7 +22,9 @@ class Cause:
 class Difference:
     """One small failing case. `inputs` are Octave literals, and `error` is the port's own, if any.
 
-    `paste` has lines that repeat the call on each side; only those name files.
+    `condition` is the one that best tells the failing cases from the rest, and `ruled_out_by` a
+    spec that excludes it, if the script never meets it. `lines` are the reference's that only the
+    failing cases reach. `paste` has lines that repeat the call on each side.
     """
 
     kind: Fault
@@ -34,6 +36,10 @@ class Difference:
     error: str = ""
     cause: Cause | None = None
     paste: dict[str, list[str]] = field(default_factory=dict)
+    is_scripts_call: bool = False
+    condition: str = ""
+    ruled_out_by: str = ""
+    lines: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -53,7 +59,8 @@ class Result:
     0-based places of the cases that differ, and `ordinary_failed` counts those that are no edge
     case. `wrong_outputs` names the outputs that ever differ, and `ordinary_wrong_outputs` those
     that differ on an ordinary case. If the port cannot be loaded, that is a `problem`, with its
-    `error` and perhaps the `package` that is missing.
+    `error` and perhaps the `package` that is missing. One that differs only by a convention
+    `agrees_if` that holds, which the command-line words in `agrees_with` declare.
     """
 
     function: str
@@ -79,6 +86,8 @@ class Result:
     wrong_outputs: list[str] = field(default_factory=list)
     ordinary_wrong_outputs: list[str] = field(default_factory=list)
     difference: Difference | None = None
+    agrees_if: str = ""
+    agrees_with: list[str] = field(default_factory=list)
     drift: list[Drift] = field(default_factory=list)
     is_conclusive: bool = False
 

@@ -82,16 +82,26 @@ def _table(report: Findings) -> Table:
 
 def _details(result: Result) -> list[str]:
     lines = [f"  {result.reason}"]
+    if result.agrees_with:
+        lines.append(f"  It agrees if {result.agrees_if}: {shlex.join(result.agrees_with)}")
     if difference := result.difference:
         if difference.expected:
             lines += [f"    reference  {difference.expected}", f"    candidate  {difference.got}"]
         if difference.inputs:
-            lines.append("  on the input")
+            lines.append(
+                "  on the script's own call" if difference.is_scripts_call else "  on the input"
+            )
         lines += [f"    {name} = {value}" for name, value in difference.inputs.items()]
         edges = (
             "" if result.ordinary_failed else f", all at an edge: {', '.join(result.failed_edges)}"
         )
-        lines.append(f"  {len(result.failed)} of {result.cases} cases differ{edges}")
+        when = f", only when {difference.condition}" if difference.condition else edges
+        lines.append(f"  {len(result.failed)} of {result.cases} cases differ{when}")
+        if difference.ruled_out_by:
+            spec = shlex.quote(difference.ruled_out_by)
+            lines.append(f"  The script never meets that. To rule it out, use --inputs {spec}")
+        if difference.lines:
+            lines.append(f"  Only those cases reach {'; '.join(difference.lines)}")
         if difference.cause:
             lines.append(f"  Likely cause: {difference.cause.name}: {difference.cause.remedy}")
         for side, paste in difference.paste.items():

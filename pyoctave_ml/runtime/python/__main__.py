@@ -39,7 +39,7 @@ def answer(packed: bytes) -> bytes:
     copies = Path(request["copies"]) if request["copies"] else None
     os.chdir = functools.partial(_change_folder, copies)
     place = Path(request["file"]), request["name"], root, tuple(search), copies
-    convention = Convention(request["vectors"], request["integers"])
+    convention = Convention._make(request[name] for name in Convention._fields)
     rest, outcomes = iter(values), []
     try:
         function, unlike_an_import = load_function(*place), departures(*place)

@@ -1,0 +1,49 @@
+"""Octave's values in the forms that a port expects."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from ..protocol.roles import LABELS, SCALARS, VECTORS, WHOLES, Convention, Role
+from ..protocol.values import Objective, Value, is_sparse
+from .objectives import build
+
+_AS_INTEGERS = {"none": (), "labels": LABELS, "all": LABELS + WHOLES}
+
+
+class Struct(dict[str, Any]):
+    """Ports read a struct as `s["a"]` or as `s.a`."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in self:
+            raise AttributeError(name)
+        return self[name]
+
+
+def to_python(value: Value, role: Role, convention: Convention) -> Any:
+    """Copy a value into the form that a port expects."""
+    if not isinstance(value, np.ndarray):
+        if isinstance(value, dict):
+            return Struct(
+                {k: to_python(item, Role.BY_SHAPE, convention) for k, item in value.items()}
+            )
+        if isinstance(value, Objective):
+            return build(value)
+        return value.tocsr(copy=True) if is_sparse(value) else value
+    if value.dtype.kind == "S":
+        return [row.tobytes().decode("utf-8", "replace") for row in value]
+    is_vector = value.ndim == 2 and 1 in value.shape
+    if value.dtype.kind == "O":
+        items = value.ravel() if is_vector or value.ndim == 1 or not value.size else value
+        return [to_python(item, Role.BY_SHAPE, convention) for item in items]
+    if role is Role.BY_SHAPE:
+        role = Role.COUNT if value.size == 1 else Role.VECTOR if is_vector else Role.MATRIX
+    is_double = value.dtype.char == "d"
+    if role in SCALARS:
+        number = value.flat[0]
+        return int(number) if role is Role.COUNT and is_double and number.is_integer() else number
+    if is_double and role in _AS_INTEGERS[convention.integers] and not (value % 1).any():
+        value = value.astype(np.int64)
+    return value.flatten() if role in VECTORS and convention.vectors == "1d" else value.copy()
