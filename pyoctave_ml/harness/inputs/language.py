@@ -19,10 +19,10 @@ from pyoctave_ml.harness.inputs.spec import USUAL_SIZE, Argument, Spec
 
 MAX_LENGTH, MAX_NESTING, MAX_ELEMENTS = 10_000, 20, 10**6
 
-_CASTS = {"logical": "bool", "single": "float32", "complex": "complex", "sparse": "sparse"} | {
+CASTS = {"logical": "bool", "single": "float32", "complex": "complex", "sparse": "sparse"} | {
     f"{sign}int{bits}": f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)
 }
-_WORDS = [*PATTERNS, *_CASTS, "integer", "text", "count", "real", "scalar"]
+_WORDS = [*PATTERNS, *CASTS, "integer", "text", "count", "real", "scalar"]
 _TOKEN = re.compile(
     r"""(?P<word>(?i:%s)\b(?!\s*:))
       | (?P<number>(?:\d+(?:\.(?!\.)\d*)?|\.\d+)(?:[eE][-+]?\d+)?)
@@ -184,8 +184,8 @@ class _Parser:
             argument = replace(argument, shape=shape, domain=_LETTERS, cast="text")
         elif word == "logical":
             argument = replace(argument, domain=OneOf((0.0, 1.0)))
-        if word in _CASTS:
-            argument = replace(argument, cast=_CASTS[word])
+        if word in CASTS:
+            argument = replace(argument, cast=CASTS[word])
         if bits := re.fullmatch(r"(u?)int(8|16)", word):
             count = 2 ** int(bits[2])
             low = 0 if bits[1] else -count // 2

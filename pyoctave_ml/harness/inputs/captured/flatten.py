@@ -53,6 +53,11 @@ class Group:
     calls: Sequence[Arguments]
     leaves: Sequence[Leaf]
 
+    @property
+    def is_flat(self) -> bool:
+        """Whether each argument is one leaf."""
+        return all(_items("", value) is None for value in self.calls[0])
+
     def assemble(self, *values: Value) -> Arguments:
         rest = iter(values)
         return tuple(_rebuild(value, rest) for value in self.calls[0])

@@ -209,9 +209,12 @@ class SizeRelations:
             )
         limit = min(above, key=self.seen.__getitem__)
         gap = int(all(k < n for k, n in zip(seen, self.seen[limit], strict=True)))
-        text = f"min({high}, {limit}-{gap})"
+        # The texts are as near as a spec can come, since it has no `min`.
+        text = f"{limit}-1" if gap else limit
         bounded = Formula(text, frozenset([limit]), lambda sizes: min(high, sizes[limit] - gap))
-        lowest = Formula("low", bounded.names, lambda sizes: min(low, 2, max(bounded(sizes), 1)))
+        lowest = Formula(
+            str(min(low, 1)), bounded.names, lambda sizes: min(low, 2, max(bounded(sizes), 1))
+        )
         return Size(name, lowest, bounded)
 
 

@@ -265,7 +265,7 @@ class _Variation:
             tuple(arguments),
             tuple(sizes),
             accepts=self.acceptance(plan),
-            assemble=group.assemble,
+            assemble=None if group.is_flat else group.assemble,
             roles=own_roles,
             edge=Edge.NOT_SQUARE if was_square else Edge.NEW_SIGNS if is_signed else "",
         )
