@@ -12,6 +12,7 @@ class Problem(str, Enum):
     MISSING_PACKAGE = "missing_package"
     AMBIGUOUS = "ambiguous"
     ERROR = "error"
+    REMOVED_NAME = "removed_name"
 
     def __str__(self) -> str:
         return self.value

@@ -11,16 +11,17 @@ from typing import Any
 import numpy as np
 
 from ..protocol.outcomes import CallStatus, Failure, Outcome
-from ..protocol.problems import Problem
+from ..protocol.problems import LoadError, Problem
 from ..protocol.roles import Convention, Roles
 from ..protocol.values import Arguments, from_python, is_sparse
 from ..protocol.wire import pack
 from .arguments import to_python
-from .loader.errors import from_failure
+from .loader.errors import from_failure, place
 from .objectives import Scripted
 
 _OWN_FOLDER = str(Path(__file__).parent)
 _LINEAR_ALGEBRA = ("numpy.linalg", "scipy.linalg")
+_CANNOT_RUN_HERE = (Problem.MISSING_PACKAGE, Problem.PYTHON_2, Problem.REMOVED_NAME)
 
 
 def call(
@@ -28,7 +29,7 @@ def call(
 ) -> Outcome:
     """Call the function on copies of the arguments.
 
-    Only Ctrl-C, a deadline, and the `LoadError` for a package that is not installed get past.
+    Only Ctrl-C, a deadline, and the `LoadError` for code that cannot run here get past.
     """
     given = [to_python(value, role, convention) for value, role in zip(arguments, roles)]
     before = [_fingerprint(value) for value in given]
@@ -37,17 +38,17 @@ def call(
         several = result if isinstance(result, tuple) else () if result is None else (result,)
         outputs = [from_python(output) for output in several]
     except (Exception, SystemExit) as error:
-        if isinstance(error, ImportError):
-            problem = from_failure(error, getattr(function, "__name__", "it"), set())
-            if problem.kind is Problem.MISSING_PACKAGE:
+        if isinstance(error, (ImportError, NameError, AttributeError, LoadError)):
+            where = _last_place(error) or getattr(function, "__name__", "it")
+            if (problem := from_failure(error, where, set())).kind in _CANNOT_RUN_HERE:
                 raise problem from None
         return Outcome(CallStatus.RAISED, (), _describe(error), _failure(error))
     modified = 0
-    for place, value in enumerate(given):
+    for index, value in enumerate(given):
         if isinstance(value, Scripted):
             outputs.insert(0, np.array(value.asked).reshape(-1, 1))
-        elif not modified and _fingerprint(value) != before[place]:
-            modified = place + 1
+        elif not modified and _fingerprint(value) != before[index]:
+            modified = index + 1
     return Outcome(CallStatus.RETURNED, tuple(outputs), "", modified)
 
 
@@ -85,8 +86,13 @@ def _failure(error: BaseException) -> Failure:
     return Failure.REFUSED if is_deliberate and is_a_check else Failure.ERROR
 
 
-def _describe(error: BaseException) -> str:
-    """The error, and the last line of the user's code that it passed."""
-    text, steps = f"{type(error).__name__}: {error}"[:1000], _users_steps(error)
+def _last_place(error: BaseException) -> str:
+    """The last line of the user's code that the error passed."""
+    steps = _users_steps(error)
     own = [step for step in steps if _file_of(step) == _file_of(steps[0])]
-    return f"{text} ({Path(_file_of(own[-1])).name}, line {own[-1].tb_lineno})" if own else text
+    return place(_file_of(own[-1]), own[-1].tb_lineno) if own else ""
+
+
+def _describe(error: BaseException) -> str:
+    text, where = f"{type(error).__name__}: {error}"[:1000], _last_place(error)
+    return f"{text} ({where})" if where else text

@@ -126,6 +126,12 @@ class Context:
     def defines(self, name: str) -> bool:
         return name in self._definitions
 
+    def may_bind(self, name: str) -> bool:
+        names = {*self._own, *self._imports} - {""}
+        if name == ANY_NAME:
+            return any(not each.startswith("_") for each in names)
+        return name in names or bool(self._stars)
+
     def is_iterator(self, name: str) -> bool:
         """Whether reading the name's value uses it up."""
         value = self._assigned.get(name)

@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 
 from ...protocol.problems import LoadError, Problem
+from .outdated import outdated
 
 _PYTHON_2 = re.compile(
     r"""\b(print|exec)\s+[^\s(=]|\bprint["']|\bexcept\s+[\w.]+\s*,|\braise\s+\w+\s*,"""
@@ -39,6 +40,9 @@ def from_failure(error: BaseException, where: str, taken: set[str]) -> LoadError
     """Explain the failure of a statement that was to bind the names `taken`."""
     if isinstance(error, LoadError):
         return error
+    if found := outdated(error):
+        kind = ImportFailure if isinstance(error, ImportError) else LoadError
+        return kind(f"{where}: {found.cause}", found.problem)
     cause = f"{where}: {type(error).__name__}: {error}"[:1000]
     if not isinstance(error, ImportError):
         return LoadError(cause)

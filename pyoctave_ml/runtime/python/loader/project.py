@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ...protocol.copies import from_copy
 from ...protocol.problems import LoadError
-from .context import Context, Import
+from .context import ANY_NAME, Context, Import
 from .effects import summarise
 from .reading import SUFFIXES, read
 from .slicing import Program, Step
@@ -32,7 +32,8 @@ class Project:
         # Python's own order comes first. The other folders only stand in for what is not installed.
         packages = _packages(folder)
         self.folders = [packages[0].parent if packages else folder, *search]
-        self._fallbacks = [folder, *(up for up in folder.parents if up.is_relative_to(root)), root]
+        within_root = [up for up in folder.parents if up.is_relative_to(root)]
+        self._fallbacks = [folder, *within_root, root, *reversed(packages)]
         self._files: dict[Path, File] = {}
 
     def file(self, path: Path) -> File:
@@ -62,11 +63,20 @@ class Project:
             folders += [from_copy(each, self.copies, importer.anchor) for each in added]
         for found in filter(None, (child(folder, first) for folder in folders)):
             if _code_of(found).is_file() and found != importer:
-                return found
+                return self._namesake(found, name, importer) or found
         if first in sys.modules or importlib.util.find_spec(first):
             return None
         folders = [importer.parent, *folders, *self._fallbacks]
         return next(filter(None, (child(folder, first) for folder in folders)), None)
+
+    def _namesake(self, package: Path, name: str, importer: Path) -> Path | None:
+        """ex2/ex2.py, for a script beside it that asks `ex2` for what the package lacks."""
+        sibling = child(package, package.name) if package == importer.parent else None
+        wanted = name.split(".")[1] if "." in name else ANY_NAME
+        if sibling in (None, importer) or child(package, wanted):
+            return None
+        is_given = any(file.context.may_bind(wanted) for file in self.readable([package]))
+        return None if is_given else sibling
 
 
 class File:

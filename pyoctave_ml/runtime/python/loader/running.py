@@ -16,10 +16,11 @@ from typing import Any
 
 from ...protocol.copies import from_copy, to_copy
 from ...protocol.problems import LoadError
-from .context import PATH, SIBLINGS, Context, outside
+from .context import ANY_NAME, PATH, SIBLINGS, Context, outside
 from .effects import Mark, summarise
 from .errors import from_failure, from_syntax, place
 from .libraries import Patches, silence_plots
+from .outdated import STARRED
 from .project import File, child
 from .reading import dotted
 from .slicing import Program, Step
@@ -78,7 +79,8 @@ class Source:
         self._wanted: set[str] = set()
         self._copy = to_copy(file.path, file.project.copies)
         self.module = Module(f"{(file.folder or file.path).stem}_{id(self)}", self.provide)
-        self._builtins: dict[str, object] = {}
+        self._starred: set[str] = set()
+        self._builtins: dict[str, object] = {STARRED: self._starred}
         self.refresh_builtins()
         self._blank = vars(self.module) | {
             "__file__": str(self._copy),
@@ -281,8 +283,12 @@ class Source:
         level: int = 0,
     ) -> ModuleType:
         """The file's `__import__`, which gives the user's other files as lazy modules too."""
-        path = self._file.project.locate(name, level, self._file.path)
+        wanted = fromlist[0].replace("__all__", ANY_NAME) if fromlist else ""
+        full_name = f"{name}.{wanted}" if wanted else name
+        path = self._file.project.locate(full_name, level, self._file.path)
         if path is None:
+            if wanted == ANY_NAME:
+                self._starred.add(name)
             module = builtins.__import__(name, fromlist=fromlist or ())
             silence_plots()
             return module
