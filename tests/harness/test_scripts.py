@@ -7,6 +7,7 @@ from hypothesis.extra import numpy as hnp
 
 from pyoctave_ml.harness import check
 from pyoctave_ml.harness.inputs.captured.variation import as_made, vary
+from pyoctave_ml.harness.inputs.code_facts import CodeFacts
 from pyoctave_ml.harness.inputs.rng import Rng
 from pyoctave_ml.runtime.protocol.outcomes import CallStatus, Outcome
 from pyoctave_ml.runtime.protocol.signature import Signature
@@ -168,8 +169,9 @@ def test_any_call_can_be_varied_and_shrunk_within_its_classes(call):
     def classes(arguments):
         return [getattr(leaf, "dtype", str) for value in arguments for leaf in leaves(value)]
 
+    facts = CodeFacts(Signature("f", ("x", "y", "k"), ("z",)))
     with np.errstate(all="ignore"):
-        varied = vary([call], Signature("f", ("x", "y", "k"), ("z",)), accept_all, accept_all)
+        varied = vary([call], facts, accept_all, accept_all, {})
         inputs, rng = varied.inputs, Rng(0)
         cases = [as_made(call, varied.roles), *(spec.draw(rng) for spec in inputs.specs * 5)]
         inputs.shrink(cases[-1], lambda smaller: cases.extend(smaller))

@@ -1,4 +1,4 @@
-"""What a .m file's names and code suggest about its inputs and outputs."""
+"""What a .m file's code says about its inputs and outputs."""
 
 import functools
 import re
@@ -9,11 +9,7 @@ from pathlib import Path
 
 from pyoctave_ml import syntax
 from pyoctave_ml.runtime.protocol.signature import Signature
-
-_NEEDS_ORDER = r"search|sorted|bisect|merge|interp|lookup|insert|edges|grid|knots"
-_OFFSET = r"delay|lag|shift|offset|pad|margin|skip|trim|decimals|degree|power|lambda"
-_AMOUNT = r"wts?|weights|counts|freq\w*|prob\w*|mass(es)?"
-_NEEDS_DOMINANCE = r"jacobi|seidel|\bsor|relax|thomas|tridiag|iter|solve"
+from pyoctave_ml.syntax.uses import Usage, Use, usage_of_inputs
 
 _DECOMPOSITIONS = {"svd", "eig", "qr", "null", "orth"}
 _SOLVER = re.compile(r"fmin\w+|fsolve|sqp|ode\d\w+|lsode")
@@ -67,9 +63,15 @@ class CodeFacts:
         texts = map(syntax.read_source, files_reached(self._files, self.folders))
         return {name for text in texts for name in _names_called(text)}
 
-    def _is_named(self, pattern: str) -> bool:
-        names = " ".join((self.signature.name, *self.signature.inputs))
-        return bool(re.search(pattern, names, re.IGNORECASE))
+    @cached_property
+    def _usage(self) -> dict[str, Usage]:
+        trees = (_tree(syntax.read_source(f)) for f in files_reached(self._files, self.folders))
+        nodes = (node for tree in trees for node in tree.body)
+        return usage_of_inputs([node for node in nodes if isinstance(node, syntax.tree.Function)])
+
+    def usage(self, name: str) -> Usage:
+        """What the code and its helpers do with an argument, or with a field of one."""
+        return self._usage.get(name, Usage())
 
     @cached_property
     def numbers(self) -> list[float]:
@@ -88,16 +90,12 @@ class CodeFacts:
         return list(dict.fromkeys(s for text in texts for s in syntax.strings_written(text)))
 
     @property
-    def needs_order(self) -> bool:
-        return self._is_named(_NEEDS_ORDER)
-
-    @property
-    def needs_dominance(self) -> bool:
-        return self._is_named(_NEEDS_DOMINANCE)
-
-    @property
     def decomposes(self) -> bool:
         return bool(self._all_calls & _DECOMPOSITIONS)
+
+    @property
+    def takes_determinant(self) -> bool:
+        return "det" in self._all_calls
 
     @property
     def calls_a_solver(self) -> bool:
@@ -133,15 +131,23 @@ class CodeFacts:
         """The modes, if the strings that were used are among them."""
         return self.modes if set(used) <= set(self.modes) else []
 
-    def is_amount(self, name: str) -> bool:
-        """Whether an argument cannot be negative. A bare `w` may be a model's coefficients."""
-        is_weights = name == "w" and self._is_named("weighted")
-        return is_weights or bool(re.fullmatch(_AMOUNT, name, re.IGNORECASE))
+    def has_use(self, name: str, *uses: Use) -> bool:
+        return not self.usage(name).uses.isdisjoint(uses)
+
+    def needs_order(self, name: str) -> bool:
+        return self.has_use(name, Use.SEARCHED) and not self.has_use(name, Use.SORTED)
+
+    def choices(self, name: str) -> list[float] | None:
+        """The numbers that the code tests an argument against, if it only picks a behaviour."""
+        usage = self.usage(name)
+        if not usage.uses or not usage.uses - {Use.SCALAR} <= {Use.TESTED, Use.DIMENSION}:
+            return None
+        return [float(each) for each in usage.literals if not isinstance(each, str)]
 
     def is_offset(self, count: str) -> bool:
-        """Whether a count says how far, not how many, so that zero has a meaning."""
-        is_named_so = re.search(_OFFSET, count, re.IGNORECASE)
-        return bool(is_named_so) or count in syntax.counted_from_end(self._code)
+        """Whether a count says how far or how much, not how many, so that zero has a meaning."""
+        is_how_many = self.has_use(count, Use.SIZE, Use.DIVISOR, Use.PASSED)
+        return not is_how_many or count in syntax.counted_from_end(self._code)
 
     def expects_excess(self, count: str) -> bool:
         """Whether the code wraps or caps a count, and so expects it to pass an array's size."""

@@ -172,7 +172,7 @@ class _Parser:
     def word(self, token: _Token, argument: Argument, numbers: Numbers) -> tuple[Argument, Numbers]:
         word = token.text.lower()
         if word in PATTERNS:
-            if len(argument.shape) > 2 or (word in NEED_SQUARE and len(set(argument.shape)) > 1):
+            if word in NEED_SQUARE and argument.shape[0] != argument.shape[1]:
                 self.fail(token, f"`{word}` does not suit this shape")
             argument = replace(argument, patterns=(*argument.patterns, word))
         elif word == "count":

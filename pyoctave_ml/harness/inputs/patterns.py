@@ -4,13 +4,17 @@ from collections.abc import Callable
 
 import numpy as np
 
+from pyoctave_ml.harness.inputs import geometry
 from pyoctave_ml.runtime.protocol.values import Array
 
 
-def _with_ones(array: Array) -> Array:
-    array = array.copy()
-    array[:, 0] = 1
-    return array
+def _constant(value: float, line: tuple[int | slice, int | slice]) -> geometry.Pattern:
+    def fill(array: Array) -> Array:
+        array = array.copy()
+        array[line] = value
+        return array
+
+    return fill
 
 
 def _along(array: Array) -> int:
@@ -58,14 +62,30 @@ def _sum_to_one(axis: int | None) -> Callable[[Array], Array]:
     return scale
 
 
-def _orthonormal(array: Array) -> Array:
-    left, _, right = np.linalg.svd(array, full_matrices=False)
-    return np.asarray(left @ right)
-
-
+UNIT_PARTS = {
+    "unit first three": slice(3),
+    "unit last three": slice(-3, None),
+    "unit first four": slice(4),
+    "unit last four": slice(-4, None),
+}
+# People type these to four decimals, so they are recognised to four.
+GEOMETRIC: dict[str, geometry.Pattern] = {
+    "rotation": geometry.rotation,
+    "rotation block": geometry.in_block(geometry.rotation),
+    "orthonormal": geometry.orthonormal,
+    "orthonormal block": geometry.in_block(geometry.orthonormal),
+    "unit columns": geometry.unit_columns,
+    "unit rows": lambda array: geometry.unit_columns(array.T).T,
+    **{name: geometry.unit_part(part) for name, part in UNIT_PARTS.items()},
+}
 # Each leaves an array that already has the pattern as it is.
 PATTERNS: dict[str, Callable[[Array], Array]] = {
-    "with ones": _with_ones,
+    "with ones": _constant(1, np.s_[:, 0]),
+    "last column ones": _constant(1, np.s_[:, -1]),
+    "first row ones": _constant(1, np.s_[0, :]),
+    "last row ones": _constant(1, np.s_[-1, :]),
+    "last row zeros": _constant(0, np.s_[-1, :]),
+    "affine": geometry.affine,
     "permutation": _permutation,
     "evenly spaced": _evenly_spaced,
     "increasing": _increasing,
@@ -82,15 +102,30 @@ PATTERNS: dict[str, Callable[[Array], Array]] = {
     "sums to one": _sum_to_one(None),
     "rows sum to one": _sum_to_one(1),
     "columns sum to one": _sum_to_one(0),
-    "orthonormal": _orthonormal,
+    "skew": geometry.skew,
+    "skew block": geometry.in_block(geometry.skew),
+    **GEOMETRIC,
 }
-NEED_SQUARE = {"symmetric", "zero diagonal", "diagonally dominant", "positive definite"}
+NEED_SQUARE = {
+    *("symmetric", "zero diagonal", "diagonally dominant", "positive definite"),
+    *("rotation", "rotation block", "skew", "skew block"),
+}
+
+
+def with_pattern(array: Array, name: str) -> Array:
+    """A stack of matrices gets the pattern in each."""
+    if name in GEOMETRIC and not np.isfinite(array).all():  # LAPACK would raise.
+        return array
+    if array.ndim == 2:
+        return PATTERNS[name](array)
+    pages = np.moveaxis(array.reshape(*array.shape[:2], -1), 2, 0)
+    return np.dstack([PATTERNS[name](page) for page in pages]).reshape(array.shape)
 
 
 def has_pattern(array: Array, name: str) -> bool:
-    if array.ndim != 2 or not array.size or not np.isfinite(array).all():
+    if array.ndim < 2 or not array.size or not np.isfinite(array).all():
         return False
     if name in NEED_SQUARE and len(array) != array.shape[1]:
         return False
-    scale = np.abs(array).max()
-    return bool(np.abs(PATTERNS[name](array) - array).max() <= 1e-12 * scale)
+    allowed = 1e-4 if name in GEOMETRIC else 1e-12 * np.abs(array).max()
+    return bool(np.abs(with_pattern(array, name) - array).max() <= allowed)

@@ -1,6 +1,7 @@
 """Named sizes, and formulas of them such as `h*(n+1)`."""
 
 import operator
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
@@ -22,6 +23,17 @@ class Formula:
         apply, left, right = _OPERATORS[symbol], self.evaluate, other.evaluate
         text = f"({self.text}{symbol}{other.text})"
         return Formula(text, self.names | other.names, lambda s: apply(left(s), right(s)))
+
+    def with_names(self, meanings: Mapping[str, "Formula"]) -> "Formula":
+        """Put a formula in the place of each name."""
+        own = {name: meanings[name] for name in self.names}
+        return Formula(
+            re.sub(
+                r"\w+", lambda word: own[word[0]].text if word[0] in own else word[0], self.text
+            ),
+            frozenset(name for formula in own.values() for name in formula.names),
+            lambda sizes: self({name: formula(sizes) for name, formula in own.items()}),
+        )
 
 
 def constant(value: int) -> Formula:

@@ -10,7 +10,7 @@ import numpy as np
 
 from pyoctave_ml.harness.inputs.cases import Case, FirstFailing, bulk
 from pyoctave_ml.harness.inputs.domains import Domain, Numbers, OneOf, Range, Shape
-from pyoctave_ml.harness.inputs.patterns import PATTERNS, has_pattern
+from pyoctave_ml.harness.inputs.patterns import has_pattern, with_pattern
 from pyoctave_ml.harness.inputs.rng import Rng, ValueEdge, batch_rngs
 from pyoctave_ml.harness.inputs.sizes import ONE, Formula, Size, Sizes
 from pyoctave_ml.runtime.protocol.roles import Role, Roles
@@ -67,7 +67,7 @@ class Argument:
     def finish(self, values: Value) -> Value:
         """Give drawn numbers their patterns and class."""
         for pattern in self.patterns:
-            values = PATTERNS[pattern](values) if values.size else values
+            values = with_pattern(values, pattern) if values.size else values
         if self.cast in ("", "complex"):
             return values
         if self.cast == "text":

@@ -8,16 +8,18 @@ from functools import partial
 from typing import ClassVar
 
 from pyoctave_ml.errors import CannotRun
-from pyoctave_ml.harness.calling.binding import Binding, Candidate, Part
+from pyoctave_ml.harness.calling.binding import Binding, Candidate, Part, declared
 from pyoctave_ml.harness.checks import Check
 from pyoctave_ml.harness.compare import Rounding
 from pyoctave_ml.harness.contracts import Catalogue, Contract, Suite
 from pyoctave_ml.harness.discovery.mappings import Mapped
 from pyoctave_ml.harness.discovery.sides import Side, existing
+from pyoctave_ml.harness.inputs.captured.size_relations import Layouts
 from pyoctave_ml.harness.inputs.captured.variation import as_made, sample_of, vary
 from pyoctave_ml.harness.inputs.cases import Case, Inputs
 from pyoctave_ml.harness.inputs.code_facts import CodeFacts
 from pyoctave_ml.harness.inputs.given import Given
+from pyoctave_ml.harness.inputs.language import parse_blocks
 from pyoctave_ml.harness.inputs.spec import Drawn
 from pyoctave_ml.harness.names import plain
 from pyoctave_ml.harness.reasons import Discard, NotChecked, Omission, Undecided
@@ -31,6 +33,7 @@ from pyoctave_ml.runtime.functions import FileFunction, Function
 from pyoctave_ml.runtime.protocol.outcomes import Outcome
 from pyoctave_ml.runtime.protocol.problems import LoadError
 from pyoctave_ml.runtime.protocol.roles import Convention, Roles
+from pyoctave_ml.runtime.protocol.signature import Signature
 from pyoctave_ml.runtime.protocol.values import Arguments, first_opaque
 from pyoctave_ml.runtime.session import Session
 
@@ -211,10 +214,17 @@ class Planner:
             with function.session.hurried(_PROBE_SECONDS):
                 return reference.run(cases)
 
-        varied = vary(sample, reference.signature, reference.run, probe)
+        layouts = self._layouts(reference.signature)
+        varied = vary(sample, facts_of(reference), reference.run, probe, layouts)
         made = [as_made(call, varied.roles) for call in calls]
         cases = _Cases("script, varied", varied.inputs, made, VARIED_CASES, discard=varied.discard)
         return self._check(reference, replace(cases, left_out=captured.left_out), suite)
+
+    def _layouts(self, signature: Signature) -> Layouts:
+        """The matrices that the user declared to be unrolled in each argument."""
+        texts = self.settings.for_function(signature.name).row_major
+        shapes = {k: v for text in texts for k, v in declared(text, signature, {}).items()}
+        return {name: parse_blocks(text) for name, text in shapes.items() if text}
 
     def _check(
         self,

@@ -1,21 +1,25 @@
 """Arguments that are like a captured one, keeping what may have made it valid."""
 
 import math
-import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from enum import IntEnum, auto
 
 import numpy as np
 
-from pyoctave_ml.harness.inputs.captured.flatten import Leaf
 from pyoctave_ml.harness.inputs.captured.size_relations import SizeRelations, is_option
+from pyoctave_ml.harness.inputs.captured.structure import (
+    DOMINANT,
+    ORDERS,
+    is_geometric,
+    look_like_labels,
+)
 from pyoctave_ml.harness.inputs.code_facts import CodeFacts
 from pyoctave_ml.harness.inputs.domains import Columns, Domain, Numbers, OneOf, Range
-from pyoctave_ml.harness.inputs.patterns import has_pattern
 from pyoctave_ml.harness.inputs.sizes import ONE, Formula, constant, named
 from pyoctave_ml.harness.inputs.spec import Argument
 from pyoctave_ml.runtime.protocol.values import Array, is_sparse
+from pyoctave_ml.syntax.uses import Use
 
 
 class Liberty(IntEnum):
@@ -28,20 +32,6 @@ class Liberty(IntEnum):
     EXCESS = auto()  # A count beyond the size that bounded it.
 
 
-_LABEL_NAME = re.compile(
-    r"y(_?(true|pred|hat|val|test|train))?|g|.*(label|idx|index|indices|class|group|cluster|ids).*",
-    re.I,
-)
-_DOMINANT = "diagonally dominant"
-_ORDERS = ("increasing", "sorted", "descending")
-_VECTOR_PATTERNS = (*_ORDERS, "permutation", "sums to one", "orthonormal")
-_MATRIX_PATTERNS = (
-    *("upper", "lower", "tridiagonal", "symmetric", "zero diagonal", _DOMINANT),
-    *("positive definite", "rows sum to one", "columns sum to one", "sums to one", "one-hot"),
-    *("orthonormal", "with ones"),
-)
-
-
 def liberties(k: int, relations: SizeRelations, facts: CodeFacts) -> list[Liberty]:
     """The liberties that are worth trying on a leaf."""
     leaf, leaves = relations.leaves[k], relations.leaves
@@ -49,23 +39,29 @@ def liberties(k: int, relations: SizeRelations, facts: CodeFacts) -> list[Libert
         # Octave counts bytes where Python counts letters, so other text is not made up.
         is_text = any(leaf.samples) and not facts.modes_beside(leaf.samples)
         return [Liberty.FREE_TEXT] if is_text and "".join(leaf.samples).isascii() else []
-    if not leaf.arrays or _is_labels(k, relations) or (leaf.is_scalar and is_option(leaf)):
+    patterns = relations.patterns[k]
+    if not leaf.arrays or is_geometric(patterns) or _is_labels(k, relations, facts):
+        return []
+    if leaf.is_scalar and leaf.is_whole and is_option(leaf, facts):
         return []
     if leaf.is_scalar and not all(other.is_scalar for other in leaves):
         # Beside arrays, a scalar is a parameter, and its sign has a meaning.
         return (
             [Liberty.EXCESS] if k in relations.scalars and facts.expects_excess(leaf.name) else []
         )
-    patterns = _patterns(leaf)
     is_alone = sum(bool(other.arrays) and not other.is_scalar for other in leaves) == 1
-    is_ordered = is_alone and not facts.needs_order and any(p in _ORDERS for p in patterns)
+    is_ordered = (
+        is_alone and not facts.needs_order(leaf.name) and any(p in ORDERS for p in patterns)
+    )
     tried = []
-    if is_ordered or (_DOMINANT in patterns and not facts.needs_dominance):
+    if is_ordered or (DOMINANT in patterns and not facts.has_use(leaf.name, Use.DIVISOR)):
         tried.append(Liberty.LOOSE)
     if np.nanmin(leaf.numbers, initial=1) >= 0 and leaf.samples[0].dtype.kind in "fi":
         if leaf.numbers.all() and k not in relations.scalars:
             tried.append(Liberty.ZEROS)
-        if not (facts.is_amount(leaf.name) or any("sum" in pattern for pattern in patterns)):
+        if not (
+            facts.has_use(leaf.name, Use.WEIGHT) or any("sum" in pattern for pattern in patterns)
+        ):
             tried.append(Liberty.SIGNED)
     return tried
 
@@ -91,81 +87,66 @@ def like(
         return Argument(leaf.name, options=leaf.samples)
     cast = "sparse" if is_sparse(first) else "complex" if first.dtype.kind == "c" else ""
     cast = cast or ("" if first.dtype == float else first.dtype.name)
-    dropped = {*_ORDERS, _DOMINANT} if Liberty.LOOSE in taken else set()
+    dropped = {*ORDERS, DOMINANT} if Liberty.LOOSE in taken else set()
     if Liberty.SIGNED in taken:
         dropped.add("permutation")
-    patterns = tuple(pattern for pattern in _patterns(leaf) if pattern not in dropped)
-    return Argument(leaf.name, shape, _domain(k, relations, taken, facts.numbers), patterns, cast)
+    patterns = tuple(pattern for pattern in relations.patterns[k] if pattern not in dropped)
+    return Argument(leaf.name, shape, _domain(k, relations, taken, facts), patterns, cast)
 
 
-def mixed_columns(leaf: Leaf) -> bool:
-    """Whether a table has columns of labels beside columns of measurements."""
-    if not leaf.arrays or leaf.is_vector or leaf.arrays[0].ndim > 2 or leaf.is_whole:
-        return False
-    if len({array.shape[1] for array in leaf.arrays}) > 1 or leaf.arrays[0].shape[1] > 20:
-        return False
-    table = np.vstack(leaf.arrays)
-    is_table = table.dtype == float and len(leaf.arrays[0]) > table.shape[1]
-    return is_table and any(_look_like_labels(column) for column in table.T)
-
-
-def _patterns(leaf: Leaf) -> list[str]:
-    if leaf.is_scalar or leaf.numbers.size > 10**7 or np.ptp(leaf.numbers) == 0:
+def column_domains(k: int, relations: SizeRelations, facts: CodeFacts) -> list[Domain]:
+    """One for each column, if leaf k is a table with labels or indices beside measurements."""
+    leaf = relations.leaves[k]
+    if not leaf.arrays or leaf.is_vector or leaf.arrays[0].ndim > 2:
         return []
-    options: Sequence[str] = _VECTOR_PATTERNS if leaf.is_vector else _MATRIX_PATTERNS
-    if leaf.arrays[0].dtype.kind == "c":
-        options = () if leaf.is_vector else ("symmetric",)
-    found = [
-        name
-        for name in options
-        if name not in ("orthonormal", "positive definite") or max(leaf.arrays[0].shape) <= 2000
-        if name != "tridiagonal" or min(leaf.arrays[0].shape) > 2
-        if all(has_pattern(array, name) for array in leaf.arrays)
-    ]
-    if leaf.is_vector and _look_like_labels(leaf.numbers):
+    widths = {array.shape[1] for array in leaf.arrays}
+    if len(widths) > 1 or max(widths) > 20 or is_geometric(relations.patterns[k]):
         return []
-    if "one-hot" in found:
-        return ["one-hot"]
-    return found[:1] if found and found[0] in _ORDERS else found
+    if leaf.arrays[0].dtype != float or leaf.is_scalar:
+        return []
+    has_indices = facts.has_use(leaf.name, Use.SUBSCRIPT)
+    may_have_labels = not leaf.is_whole and len(leaf.arrays[0]) > max(widths)
+    domains: list[Domain] = []
+    kinds = set()
+    for place, column in enumerate(np.vstack(leaf.arrays).T):
+        is_index = has_indices and bool(((column >= 1) & (column % 1 == 0)).all())
+        if is_index and (bound := relations.bound(k, [a[:, place] for a in leaf.arrays])):
+            domains.append(Range(ONE, bound[0]))
+        elif may_have_labels and look_like_labels(column):
+            domains.append(OneOf(tuple(np.unique(column))))
+        else:
+            numbers = _numbers(column, (), facts.numbers)
+            domains.append(replace(numbers, low=1.0, open_low=False) if is_index else numbers)
+        kinds.add((type(domains[-1]), is_index))
+    return domains if len(kinds) > 1 else []
 
 
-def _look_like_labels(numbers: Array) -> bool:
-    """Few values, repeated, counted without a gap from 0 or 1."""
-    values = np.unique(numbers).tolist()
-    counted = values in ([-1, 1], list(range(len(values))), list(range(1, len(values) + 1)))
-    return counted and len(values) > 1 and (len(values) == 2 or 1.5 * len(values) <= numbers.size)
-
-
-def _is_labels(k: int, relations: SizeRelations) -> bool:
+def _is_labels(k: int, relations: SizeRelations, facts: CodeFacts) -> bool:
     leaf = relations.leaves[k]
     if leaf.is_scalar or not leaf.is_whole:
         return False
-    if leaf.samples[0].dtype == bool or (_look_like_labels(leaf.numbers) and leaf.numbers.size > 2):
+    if leaf.samples[0].dtype == bool or (look_like_labels(leaf.numbers) and leaf.numbers.size > 2):
         return True
-    named_so = _LABEL_NAME.fullmatch(leaf.name) and leaf.numbers.min() >= 0
     repeats = np.unique(leaf.numbers).size < leaf.numbers.size
-    return bool(named_so and (repeats or len(leaf.name) > 1) and relations.bound(k))
+    uses = (Use.SUBSCRIPT, Use.MATCHED) if repeats else (Use.SUBSCRIPT,)
+    return bool(facts.has_use(leaf.name, *uses) and leaf.numbers.min() >= 0 and relations.bound(k))
 
 
 def _domain(
-    k: int, relations: SizeRelations, taken: Collection[Liberty], marks: Sequence[float]
+    k: int, relations: SizeRelations, taken: Collection[Liberty], facts: CodeFacts
 ) -> Domain:
-    leaf = relations.leaves[k]
+    leaf, marks = relations.leaves[k], facts.numbers
     values = tuple(np.unique(leaf.numbers).tolist())
     if leaf.samples[0].dtype == bool:
         return OneOf((0.0, 1.0))
-    if leaf.is_scalar and leaf.is_whole and is_option(leaf):
-        return OneOf(values)
+    if is_geometric(relations.patterns[k]):
+        return Numbers(spread=float(np.sqrt(np.mean(leaf.numbers**2))))
+    if leaf.is_scalar and leaf.is_whole and is_option(leaf, facts):
+        return OneOf(tuple(sorted({*values, *(facts.choices(leaf.name) or ())})))
     if k in relations.scalars and Liberty.SIGNED not in taken:
         return Range(relations.scalars[k].formula(), relations.scalars[k].formula())
-    if mixed_columns(leaf):
-        columns = np.vstack(leaf.arrays).T
-        return Columns(
-            tuple(
-                OneOf(tuple(np.unique(c))) if _look_like_labels(c) else _numbers(c, (), marks)
-                for c in columns
-            )
-        )
+    if columns := column_domains(k, relations, facts):
+        return Columns(tuple(columns))
     if (
         leaf.is_whole
         and not leaf.is_scalar
@@ -173,9 +154,9 @@ def _domain(
         and leaf.samples[0].dtype == float
     ):
         bound = relations.bound(k) if values[0] >= 0 else None
-        if values in ((0, 1), (-1, 1)) or (_is_labels(k, relations) and not bound):
+        if values in ((0, 1), (-1, 1)) or (_is_labels(k, relations, facts) and not bound):
             return OneOf(values)
-        if bound and (bound[1] or values[0] > 0 or _is_labels(k, relations)):
+        if bound and (bound[1] or values[0] > 0 or _is_labels(k, relations, facts)):
             # Counted from zero, the values stayed one short of their bound unless they reached it.
             short = values[0] == 0 and not bound[1]
             top = bound[0].combine("-", ONE) if short else bound[0]

@@ -1,27 +1,25 @@
 """How the sizes in captured calls are tied to each other and to whole-number arguments."""
 
-import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import reduce
 from itertools import combinations, combinations_with_replacement
 from typing import NamedTuple
 
 import numpy as np
 
 from pyoctave_ml.harness.inputs.captured.flatten import Leaf
+from pyoctave_ml.harness.inputs.captured.structure import patterns_of
+from pyoctave_ml.harness.inputs.code_facts import CodeFacts
 from pyoctave_ml.harness.inputs.sizes import ONE, Formula, Size, constant, named
+from pyoctave_ml.runtime.protocol.values import Array
+from pyoctave_ml.syntax.uses import Use
 
 Slot = tuple[int, int]  # A leaf, and one of its axes.
 Seen = tuple[int, ...]  # A value in each call.
-
-_SIZE_NAME = re.compile(
-    r"[mn]|.*(len|length|size|rows|cols|columns|dims?)|(n|num)_?[a-z]{3,}.*", re.I
-)
-_OPTION_NAME = re.compile(
-    r"(dim|axis|opt)|.*(flag|mode|option|type|kind|method|choice|verbose|direction)\w*|(is|use)_.*",
-    re.I,
-)
+Layouts = Mapping[str, Sequence[tuple[Formula, ...]]]  # By argument, the matrices unrolled in it.
 
 _ROUND_SIZES = (2, 3, 4, 5, 8, 10, 16, 20)
+SMALL_SIZE = 6  # Up to here, a size may be that of a space, or equal to a count by chance.
 
 
 class _Relation(NamedTuple):
@@ -37,19 +35,24 @@ class _Relation(NamedTuple):
         return formula.combine("+", constant(self.offset)) if self.offset else formula
 
 
-def is_option(leaf: Leaf) -> bool:
+def is_option(leaf: Leaf, facts: CodeFacts) -> bool:
     """Whether a whole scalar picks a behaviour, so that only its captured values are valid."""
     values = set(leaf.numbers.tolist())
-    by_name = bool(_OPTION_NAME.fullmatch(leaf.name)) and max(values) <= 3
-    return by_name or values in ({0}, {0, 1}, {-1, 1}) or leaf.samples[0].dtype == bool
+    by_code = facts.choices(leaf.name) is not None
+    return by_code or values in ({0}, {0, 1}, {-1, 1}) or leaf.samples[0].dtype == bool
 
 
 class SizeRelations:
     """Sizes that were equal in every call, or one apart, or a product of two others, are linked."""
 
-    def __init__(self, leaves: Sequence[Leaf], marks: Sequence[float]) -> None:
-        """`marks` are the numbers in the reference's code."""
-        self.leaves, self.marks = leaves, marks
+    def __init__(self, leaves: Sequence[Leaf], facts: CodeFacts, layouts: Layouts) -> None:
+        self.leaves, self.marks = leaves, facts.numbers
+        self.patterns = [patterns_of(leaf) for leaf in leaves]
+        self.laid_out = {
+            k: length
+            for k, leaf in enumerate(leaves)
+            if leaf.is_vector and (length := _laid_out(leaf, leaves, layouts.get(leaf.name, ())))
+        }
         self.seen: dict[str, Seen] = {}
         self.slots: dict[Slot, _Relation] = {}
         self.scalars: dict[int, _Relation] = {}
@@ -58,14 +61,14 @@ class SizeRelations:
             k: tuple(int(number) for number in leaf.numbers)
             for k, leaf in enumerate(leaves)
             if leaf.is_scalar and leaf.is_whole and leaf.samples[0].dtype == float
-            if not is_option(leaf) and np.abs(leaf.numbers).max() < 2**40
+            if not is_option(leaf, facts) and np.abs(leaf.numbers).max() < 2**40
         }
         self.seen = {f"k{k}": seen for k, seen in counts.items()}
         lengths = {
             (k, axis): tuple(array.shape[axis] for array in leaf.arrays)
             for k, leaf in enumerate(leaves)
             for axis, length in enumerate(leaf.arrays[0].shape if leaf.arrays else ())
-            if length > 1
+            if length > 1 and k not in self.laid_out
         }
         for slot, seen in sorted(lengths.items(), key=lambda item: item[1]):
             equal = [relation for other, relation in self.slots.items() if lengths[other] == seen]
@@ -74,7 +77,9 @@ class SizeRelations:
         factors = {name for relation in self.slots.values() for name in relation.factors}
         for k, seen in counts.items():
             self.scalars[k] = _Relation((f"k{k}",))
-            states_a_size = len(set(seen)) > 1 or _SIZE_NAME.fullmatch(leaves[k].name)
+            uses = facts.usage(leaves[k].name).uses
+            is_no_chance = len(set(seen)) > 1 or seen[0] > SMALL_SIZE
+            states_a_size = is_no_chance or Use.SIZE in uses or not uses
             equal = [self.slots[slot] for slot in lengths if lengths[slot] == seen]
             if equal and states_a_size and f"k{k}" not in factors:
                 self.scalars[k] = equal[0]
@@ -131,9 +136,12 @@ class SizeRelations:
         tied = [at for (at, _), relation in self.slots.items() if own & {*relation.factors}]
         return bool(tied) and all(self.leaves[at].is_vector for at in tied)
 
-    def bound(self, k: int) -> tuple[Formula, bool] | None:
-        """The tightest size that leaf k's values never passed, and whether they reached it."""
-        tops = [int(array.real.max()) for array in self.leaves[k].arrays]
+    def bound(self, k: int, parts: Sequence[Array] = ()) -> tuple[Formula, bool] | None:
+        """The tightest size that leaf k's values never passed, and whether they reached it.
+
+        With `parts`, one for each call, only those of its values count.
+        """
+        tops = [int(array.real.max()) for array in parts or self.leaves[k].arrays]
         relations = [relation for slot, relation in self.slots.items() if slot[0] != k]
         options = []
         for relation in [*self.scalars.values(), *relations]:
@@ -154,8 +162,22 @@ class SizeRelations:
             relation = self.slots[slot]
             return (relation._replace(factors=(names[0],)) if names else relation).formula()
 
+        if k in self.laid_out:
+            length = self.laid_out[k].with_names(self._declarable(freed))
+            return (length, ONE) if len(self.leaves[k].arrays[0]) > 1 else (ONE, length)
         axes = range(self.leaves[k].arrays[0].ndim)
         return tuple(formula((k, axis)) if (k, axis) in self.slots else ONE for axis in axes)
+
+    def _declarable(self, freed: Collection[frozenset[Slot]]) -> dict[str, Formula]:
+        """What each name in a layout stands for."""
+        meanings = {name: constant(size) for name, size in _stated(self.leaves, 0).items()}
+        for k, leaf in enumerate(self.leaves):
+            if k in self.scalars:
+                meanings[leaf.name] = self.scalars[k].formula()
+            elif leaf.arrays and k not in self.laid_out:
+                rows, columns, *_ = self.shape(k, freed)
+                meanings |= {f"{leaf.name}_rows": rows, f"{leaf.name}_columns": columns}
+        return meanings
 
     def sizes(
         self,
@@ -216,6 +238,32 @@ class SizeRelations:
             str(min(low, 1)), bounded.names, lambda sizes: min(low, 2, max(bounded(sizes), 1))
         )
         return Size(name, lowest, bounded)
+
+
+def _stated(leaves: Sequence[Leaf], call: int) -> dict[str, int]:
+    """The sizes that a layout may name, as they were in one call."""
+    sizes: dict[str, int] = {}
+    for leaf in (leaf for leaf in leaves if leaf.arrays):
+        array = leaf.arrays[call]
+        sizes |= {f"{leaf.name}_rows": len(array), f"{leaf.name}_columns": array.shape[1]}
+        if leaf.is_scalar and leaf.is_whole:
+            sizes[leaf.name] = int(array.real.item())
+    return sizes
+
+
+def _laid_out(
+    vector: Leaf, leaves: Sequence[Leaf], blocks: Sequence[tuple[Formula, ...]]
+) -> Formula | None:
+    """The length that a layout gives a vector, if the vector had it in every call."""
+    if not blocks:
+        return None
+    areas = [reduce(lambda a, b: a.combine("*", b), block) for block in blocks]
+    length = reduce(lambda a, b: a.combine("+", b), areas)
+    for call, array in enumerate(vector.arrays):
+        sizes = _stated(leaves, call)
+        if not length.names <= sizes.keys() or length(sizes) != array.size:
+            return None
+    return length
 
 
 def _freed_name(slots: frozenset[Slot]) -> str:

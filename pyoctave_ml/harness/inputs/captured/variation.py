@@ -8,9 +8,20 @@ from typing import NamedTuple
 import numpy as np
 
 from pyoctave_ml.harness.inputs.captured.flatten import Group, group_calls
-from pyoctave_ml.harness.inputs.captured.infer_domain import Liberty, liberties, like, mixed_columns
+from pyoctave_ml.harness.inputs.captured.infer_domain import (
+    Liberty,
+    column_domains,
+    liberties,
+    like,
+)
 from pyoctave_ml.harness.inputs.captured.output_profile import OutputProfile
-from pyoctave_ml.harness.inputs.captured.size_relations import SizeRelations, Slot
+from pyoctave_ml.harness.inputs.captured.size_relations import (
+    SMALL_SIZE,
+    Layouts,
+    SizeRelations,
+    Slot,
+)
+from pyoctave_ml.harness.inputs.captured.structure import is_singular_by_rounding, spatial_axes
 from pyoctave_ml.harness.inputs.cases import Case, bulk
 from pyoctave_ml.harness.inputs.code_facts import CodeFacts
 from pyoctave_ml.harness.inputs.patterns import NEED_SQUARE
@@ -28,7 +39,6 @@ from pyoctave_ml.runtime.protocol.roles import (
     Roles,
     by_shape,
 )
-from pyoctave_ml.runtime.protocol.signature import Signature
 from pyoctave_ml.runtime.protocol.values import Arguments, Value, is_numeric, leaves
 from pyoctave_ml.runtime.protocol.wire import pack
 
@@ -75,19 +85,20 @@ def as_made(call: Arguments, usual_roles: Roles) -> Case:
     return Case(call, tuple(map(role, call, usual_roles + by_shape(len(call)))), captured=True)
 
 
-def vary(calls: Sequence[Arguments], signature: Signature, ask: Ask, probe: Ask) -> Varied:
+def vary(
+    calls: Sequence[Arguments], facts: CodeFacts, ask: Ask, probe: Ask, layouts: Layouts
+) -> Varied:
     """`ask` runs the reference, and `probe` does so with little patience."""
     outcomes = ask([Case(call, by_shape(len(call))) for call in calls])
     valid = [c for c, o in zip(calls, outcomes, strict=True) if o.status is CallStatus.RETURNED]
     profile = OutputProfile([o.outputs for o in outcomes if o.status is CallStatus.RETURNED])
-    facts = CodeFacts(signature)
     if facts.has_defaults:  # A port may get them wrong.
         shorter = [valid[0][:count] for count in range(1, min(map(len, calls)))] if valid else []
         tried = probe([Case(call, by_shape(len(call))) for call in shorter])
         valid += [c for c, outcome in zip(shorter, tried, strict=True) if profile.is_usual(outcome)]
     specs: list[Spec] = []
-    for group in group_calls(valid, signature.inputs)[:MAX_GROUPS]:
-        specs += _Variation(group, facts, probe, profile).specs()
+    for group in group_calls(valid, facts.signature.inputs)[:MAX_GROUPS]:
+        specs += _Variation(group, facts, probe, profile, layouts).specs()
     widest = tuple(
         _widest_role({spec.roles[place] for spec in specs if place < len(spec.roles)})
         for place in range(max(map(len, calls)))
@@ -124,9 +135,11 @@ class _Plan:
 
 
 class _Variation:
-    def __init__(self, group: Group, facts: CodeFacts, probe: Ask, profile: OutputProfile) -> None:
+    def __init__(
+        self, group: Group, facts: CodeFacts, probe: Ask, profile: OutputProfile, layouts: Layouts
+    ) -> None:
         self.group, self.facts, self.probe, self.profile = group, facts, probe, profile
-        self.relations = SizeRelations(group.leaves, facts.numbers)
+        self.relations = SizeRelations(group.leaves, facts, layouts)
         self.captured = {name: seen[0] for name, seen in self.relations.seen.items()}
 
     def specs(self) -> list[Spec]:
@@ -154,7 +167,8 @@ class _Variation:
             name: self.captured[name]
             for (k, axis), relation in self.relations.slots.items()
             for name in relation.factors
-            if axis == 1 and mixed_columns(self.group.leaves[k])
+            if axis in spatial_axes(self.group.leaves[k], self.relations.patterns[k])
+            or (axis == 1 and column_domains(k, self.relations, self.facts))
         }
         others = {name: min(size, 24) for name, size in self.captured.items()}
         if self.successes(_Plan(others | fixed)) < PROBES / 2:
@@ -164,8 +178,8 @@ class _Variation:
             size, rest = self.captured[name], {n: s for n, s in others.items() if n != name}
             counts = {n: s for n, s in rest.items() if n in self.relations.dimensions}
             varied = max(self.successes(_Plan(plan | fixed)) for plan in (rest, counts))
-            is_small = size <= 4 and len(set(self.relations.seen[name])) == 1
-            if varied < usual / 3 or (is_small and not self.answers(counts | {name: size - 1})):
+            is_small = size <= SMALL_SIZE and len(set(self.relations.seen[name])) == 1
+            if varied < usual / 3 or (is_small and self.is_least(counts, name)):
                 fixed[name] = size
         return fixed
 
@@ -192,7 +206,7 @@ class _Variation:
             return False
         arguments = self.spec(replace(plan, freed=(*plan.freed, slots))).arguments
         square = NEED_SQUARE | {"upper", "lower", "tridiagonal", "orthonormal"}
-        return not any(square & {*a.patterns} and len(set(a.shape)) > 1 for a in arguments)
+        return not any(square & {*a.patterns} and len(set(a.shape[:2])) > 1 for a in arguments)
 
     def tolerates(self, wider: _Plan, plan: _Plan, liberty: Liberty | None = None) -> bool:
         value_edge = ValueEdge.ZEROS if liberty == Liberty.ZEROS else ValueEdge.ORDINARY
@@ -219,10 +233,16 @@ class _Variation:
         outcomes = self.probe([Case(call, spec.roles) for call in calls])
         return len({pack(o.outputs) for o in outcomes if o.status is CallStatus.RETURNED}) > 1
 
-    def answers(self, fixed: dict[str, int]) -> bool:
-        return any(
-            o.status is CallStatus.RETURNED for o in self.run(_Plan(fixed), ValueEdge.ORDINARY)
+    def is_least(self, others: dict[str, int], name: str) -> bool:
+        """Whether one less makes the reference fail, if only in one of its branches."""
+        fewer, usual = (
+            sum(
+                outcome.status is CallStatus.RETURNED
+                for outcome in self.run(_Plan(others | {name: size}), ValueEdge.ORDINARY)
+            )
+            for size in (self.captured[name] - 1, self.captured[name])
         )
+        return not fewer or (usual == PROBES and fewer < PROBES - 1)
 
     def successes(self, plan: _Plan, value_edge: ValueEdge = ValueEdge.ORDINARY) -> int:
         return sum(map(self.profile.is_usual, self.run(plan, value_edge)))
@@ -272,7 +292,8 @@ class _Variation:
 
     def acceptance(self, plan: _Plan) -> Callable[[list[Value]], bool]:
         """Neighbouring scalars keep their order, as a low and a high must. A vector that was the
-        longer of two stays no shorter, as a signal beside its kernel. Text is not blank."""
+        longer of two stays no shorter, as a signal beside its kernel. Text is not blank, and
+        rounding does not decide the sign of a determinant."""
         all_leaves = self.group.leaves
         scalars = [
             (a, b)
@@ -292,8 +313,16 @@ class _Variation:
             if all(map(lambda x, y: x.size < y.size, all_leaves[a].arrays, all_leaves[b].arrays))
         ]
         texts = [k for k, liberty in plan.taken if liberty == Liberty.FREE_TEXT]
+        regular = [
+            k
+            for k, leaf in enumerate(all_leaves)
+            if self.facts.takes_determinant and leaf.arrays and not self.relations.patterns[k]
+            if np.isfinite(leaf.numbers).all()
+            if not any(map(is_singular_by_rounding, leaf.arrays))
+        ]
         return lambda values: (
             all(values[a] < values[b] for a, b in scalars)
             and all(values[a].size <= values[b].size for a, b in vectors)
             and all((values[k] != ord(" ")).any() for k in texts)
+            and not any(is_singular_by_rounding(values[k]) for k in regular)
         )
