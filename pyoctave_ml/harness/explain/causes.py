@@ -4,25 +4,34 @@ from collections.abc import Sequence
 
 from pyoctave_ml.harness.calling.binding import Binding
 from pyoctave_ml.harness.checks import CaseResult
-from pyoctave_ml.harness.explain.experiments import by_experiment
+from pyoctave_ml.harness.explain.experiments import by_experiment, stacked_first
 from pyoctave_ml.harness.explain.patterns import by_pattern
-from pyoctave_ml.harness.explain.remedies import Usual
+from pyoctave_ml.harness.explain.remedies import Finding, Usual
+from pyoctave_ml.harness.explain.traps import by_trap
 from pyoctave_ml.harness.judging import Judge
 from pyoctave_ml.harness.reasons import Fault
-from pyoctave_ml.harness.report.results import Cause
 
 
-def likely_cause(judge: Judge, port: Binding, failing: Sequence[CaseResult]) -> Cause | None:
+def likely_cause(
+    judge: Judge, port: Binding, failing: Sequence[CaseResult], passing: Sequence[CaseResult]
+) -> Finding | None:
     faults = [set(each.faults) for each in failing]
     if all(Fault.MODIFIED in own for own in faults):
-        return Usual.MODIFIED.cause()
+        return Finding(Usual.MODIFIED)
     if all(own == {Fault.FINITE} for own in faults):
-        return Usual.ONLY_NOT_FINITE.cause()
-    if (
-        any(fault.ends_the_run for own in faults for fault in own)
-        or judge.check.agreement.reach_unit
-    ):
+        return Finding(Usual.ONLY_NOT_FINITE)
+    seen = {fault for own in faults for fault in own}
+    if any(fault.ends_the_run for fault in seen) or judge.check.agreement.reach_unit:
         return None
-    if cause := by_pattern(failing):
-        return cause
-    return by_experiment(judge, port, failing) if port.language == "Python" else None
+    # These faults are not in the numbers, so any trap that changed nothing would seem to fit.
+    finding = (
+        None if seen & {Fault.MODIFIED, Fault.STRICT} else by_trap(judge, port, failing, passing)
+    )
+    if port.language != "Python":
+        return finding or by_pattern(failing, port.language)
+    return (
+        finding
+        or stacked_first(judge, port, failing)
+        or by_pattern(failing, port.language)
+        or by_experiment(judge, port, failing)
+    )

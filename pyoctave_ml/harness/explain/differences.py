@@ -1,7 +1,6 @@
 """Describing a failing case, with lines that repeat it in each language."""
 
 import keyword
-from collections.abc import Sequence
 
 from pyoctave_ml.harness.calling.binding import Binding
 from pyoctave_ml.harness.checks import CaseResult, Check
@@ -10,13 +9,15 @@ from pyoctave_ml.harness.inputs.cases import Case, bulk
 from pyoctave_ml.harness.names import padded
 from pyoctave_ml.harness.reasons import Fault
 from pyoctave_ml.harness.reference.live import Live
-from pyoctave_ml.harness.report.results import Cause, Difference
+from pyoctave_ml.harness.report.results import Difference
 from pyoctave_ml.runtime.launch import OCTAVE_SIDE
 from pyoctave_ml.runtime.literals import octave_literal, python_literal, summary
-from pyoctave_ml.runtime.protocol.values import Objective, Value
+from pyoctave_ml.runtime.protocol.values import Objective, Value, is_numeric
 from pyoctave_ml.runtime.python.arguments import to_python
 
-MAX_SHOWN = 1000
+# In elements. The user has the script's call already, so a glimpse of it is enough.
+MAX_SHOWN, MAX_SHOWN_OF_SCRIPT = 1000, 40
+_GLIMPSE = 4
 
 _PYTHON_IMPORTS = {
     "np.": "import numpy as np",
@@ -27,7 +28,8 @@ _PYTHON_IMPORTS = {
 }
 
 
-def describe(check: Check, port: Binding, failure: CaseResult, cause: Cause | None) -> Difference:
+def describe(check: Check, port: Binding, failure: CaseResult, small: Case) -> Difference:
+    """The lines to paste repeat the failure, or the `small` case if that is another."""
     case, mismatch = failure.expected.case, failure.comparison.mismatches[0]
     element = ""
     if mismatch.output is not None:
@@ -38,20 +40,22 @@ def describe(check: Check, port: Binding, failure: CaseResult, cause: Cause | No
     sides = {"candidate": port}
     if isinstance(check.oracle, Live):
         sides = {"reference": check.oracle.reference, **sides}
+    most = MAX_SHOWN_OF_SCRIPT if case.captured and small is not case else MAX_SHOWN
+    aside = "" if small is case else ", on a smaller input"
     return Difference(
         mismatch.fault,
         _summary(mismatch, element),
-        {name: _shown(value) for name, value in zip(names, case.arguments, strict=True)},
+        {name: _shown(value, most) for name, value in zip(names, case.arguments, strict=True)},
         element,
         mismatch.expected,
         mismatch.got,
         failure.outcome.message,
-        cause,
-        {
-            f"{side.language} ({role})": _lines(side, case, names)
+        paste={
+            f"{side.language} ({role}{aside})": _lines(side, small)
             for role, side in sides.items()
-            if bulk(case.arguments) <= MAX_SHOWN
+            if bulk(small.arguments) <= MAX_SHOWN
         },
+        is_scripts_call=case.captured,
     )
 
 
@@ -64,11 +68,20 @@ def _summary(mismatch: Mismatch, element: str) -> str:
     return ": ".join(filter(None, (element, mismatch.text)))
 
 
-def _shown(value: Value) -> str:
-    return octave_literal(value) if bulk(value) <= MAX_SHOWN else f"({summary(value)})"
+def _shown(value: Value, most: int) -> str:
+    if bulk(value) <= most:
+        return octave_literal(value)
+    if not (is_numeric(value) and value.ndim == 2):
+        return f"({summary(value)})"
+    corner = value[:_GLIMPSE, :1] if value.shape[1] == 1 else value[:2, :_GLIMPSE]
+    more_columns = " ..." if value.shape[1] > corner.shape[1] else ""
+    more_rows = "; ..." if len(value) > len(corner) else ""
+    rows = (" ".join(f"{number:.5g}" for number in row * 1.0) + more_columns for row in corner)
+    return f"[{'; '.join(rows)}{more_rows}] ({summary(value)})"
 
 
-def _lines(side: Binding, case: Case, names: Sequence[str]) -> list[str]:
+def _lines(side: Binding, case: Case) -> list[str]:
+    names = padded(side.signature.inputs, len(case.arguments), "input")
     lines: list[str] = []
     for part in side.parts:
         ((values, roles),) = side.calls(part, [case])

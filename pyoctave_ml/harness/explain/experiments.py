@@ -9,20 +9,19 @@ from pyoctave_ml.harness.calling.binding import Binding
 from pyoctave_ml.harness.calling.conventions import VECTOR_WORDS, other_vectors, takes_vectors
 from pyoctave_ml.harness.checks import CaseResult, Check, failures
 from pyoctave_ml.harness.explain.patterns import is_close
-from pyoctave_ml.harness.explain.remedies import Usual
+from pyoctave_ml.harness.explain.remedies import Finding, Usual
 from pyoctave_ml.harness.inputs.cases import Case
 from pyoctave_ml.harness.judging import Judge
 from pyoctave_ml.harness.names import padded, place_of
 from pyoctave_ml.harness.reasons import Fault
 from pyoctave_ml.harness.reference.live import Live
-from pyoctave_ml.harness.report.results import Cause
 from pyoctave_ml.runtime.protocol.roles import LABELS, VECTORS, Roles
 from pyoctave_ml.runtime.protocol.values import Arguments, Array, is_numeric
 
 _SILENT = (Fault.VALUE, Fault.SHAPE)
 
 
-def by_experiment(judge: Judge, port: Binding, failing: Sequence[CaseResult]) -> Cause | None:
+def by_experiment(judge: Judge, port: Binding, failing: Sequence[CaseResult]) -> Finding | None:
     cases = [each.expected for each in failing]
 
     def is_cured(way: Binding) -> bool:
@@ -33,8 +32,44 @@ def by_experiment(judge: Judge, port: Binding, failing: Sequence[CaseResult]) ->
             return cause
     may_broadcast = takes_vectors(cases) and all(each.faults[0] in _SILENT for each in failing)
     if may_broadcast and (is_cured(other_vectors(port)) or _ignores_pairing(judge, port, failing)):
-        return Usual.BROADCAST.cause()
+        return Finding(Usual.BROADCAST)
     return None
+
+
+def stacked_first(judge: Judge, port: Binding, failing: Sequence[CaseResult]) -> Finding | None:
+    """Whether it is right once its stacks of matrices, taken or given, have their last axis first."""
+    cases = [each.expected for each in failing]
+    taken = _stacks([each.case.arguments for each in cases])
+    given = _stacks([each.outputs for each in cases])
+    for inputs, outputs in dict.fromkeys([(taken, given), (taken, ()), ((), given)]):
+        if not (inputs or outputs):
+            continue
+        moved = [
+            each._replace(
+                case=each.case._replace(arguments=_last_axis_first(each.case.arguments, inputs)),
+                outputs=_last_axis_first(each.outputs, outputs),
+            )
+            for each in cases
+        ]
+        if not any(failures(judge.first_look(port, some)) for some in (moved[:1], moved[1:])):
+            signature = judge.check.signature
+            names = [padded(signature.inputs, k + 1, "input")[k] for k in inputs]
+            names += [padded(signature.outputs, k + 1, "output")[k] for k in outputs]
+            return Finding(Usual.STACKED_FIRST, f"that holds for {' and '.join(names)}")
+    return None
+
+
+def _stacks(calls: Sequence[Arguments]) -> tuple[int, ...]:
+    places = {k for call in calls for k, v in enumerate(call) if is_numeric(v) and v.ndim > 2}
+    return tuple(sorted(places))
+
+
+def _last_axis_first(values: Arguments, places: Sequence[int]) -> Arguments:
+    """Octave drops the third axis of a stack of one."""
+    return tuple(
+        np.moveaxis(np.atleast_3d(value), -1, 0) if k in places and is_numeric(value) else value
+        for k, value in enumerate(values)
+    )
 
 
 def silent_trap(judge: Judge, port: Binding, results: Sequence[CaseResult]) -> list[str]:
@@ -48,21 +83,26 @@ def silent_trap(judge: Judge, port: Binding, results: Sequence[CaseResult]) -> l
     return []
 
 
-def _undeclared_ways(check: Check, port: Binding, roles: Roles) -> Iterator[tuple[Binding, Cause]]:
+def _undeclared_ways(
+    check: Check, port: Binding, roles: Roles
+) -> Iterator[tuple[Binding, Finding]]:
     """Ways that could be a bug, and so count only if the user declares them."""
     if check.unrolled:
-        yield replace(port, row_major=check.unrolled), Usual.ROW_MAJOR.cause()
+        yield replace(port, row_major=check.unrolled), Finding(Usual.ROW_MAJOR)
     names = padded(check.signature.inputs, len(roles), "input")
     by_role = [name for name, role in zip(names, roles, strict=True) if role in LABELS]
     if labels := frozenset(check.labels or by_role):
         detail = f"it takes {', '.join(sorted(labels))} as 0-based"
-        yield replace(port, zero_based=labels), Usual.OFF_BY_ONE.cause(detail)
+        yield replace(port, zero_based=labels), Finding(Usual.OFF_BY_ONE, detail)
     part, *others = port.parts
     places = [place_of(name, names) for name in part.function.signature.inputs[: len(names)]]
     order = tuple(place for place in places if place is not None)
     if sorted(order) == list(range(len(names))) != list(order) and not others:
         call = f"{part.function.signature.name}({', '.join(names[k] for k in order)})"
-        yield replace(port, parts=(part._replace(order=order),)), Usual.ORDER.cause(f"it is {call}")
+        yield (
+            replace(port, parts=(part._replace(order=order),)),
+            Finding(Usual.ORDER, f"it is {call}"),
+        )
 
 
 def _ignores_pairing(judge: Judge, port: Binding, failing: Sequence[CaseResult]) -> bool:

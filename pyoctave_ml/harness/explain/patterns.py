@@ -3,15 +3,19 @@
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import partial
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
+from numpy.linalg import norm
 
 from pyoctave_ml.harness.checks import CaseResult
 from pyoctave_ml.harness.compare.alignment import Unlike, line_up, stacked
-from pyoctave_ml.harness.explain.remedies import Usual
-from pyoctave_ml.harness.report.results import Cause
+from pyoctave_ml.harness.explain.remedies import Finding, Usual
+from pyoctave_ml.runtime.protocol.signature import Language
 from pyoctave_ml.runtime.protocol.values import Arguments, Array, is_numeric
+
+_ENOUGH_VALUES = 6  # Fewer may fall into a pattern by chance.
 
 
 class _Pair(NamedTuple):
@@ -33,15 +37,15 @@ class _Pair(NamedTuple):
         return self.want.ravel("F")[finite] * 1.0, have.ravel("F")[finite]
 
 
-def by_pattern(failing: Sequence[CaseResult]) -> Cause | None:
+def by_pattern(failing: Sequence[CaseResult], language: Language) -> Finding | None:
     outputs = _wrong_outputs(failing)
     # The tests go by an array's largest element, so they cannot see a fault in a tiny one.
     if not outputs or any(_each(partial(is_close, within=1e-10), pairs) for pairs in outputs):
         return None
     for usual, test in _TESTS.items():
-        details = [test(pairs) for pairs in outputs]
+        details = [usual.can_befall(language) and test(pairs) for pairs in outputs]
         if all(details):
-            return usual.cause(details[0] if isinstance(details[0], str) else "")
+            return Finding(usual, details[0] if isinstance(details[0], str) else "")
     return None
 
 
@@ -98,6 +102,8 @@ def _overflow(pairs: Sequence[_Pair]) -> bool:
             limits = np.iinfo(pair.want.dtype)
             if np.isin(want[want != have], (limits.min, limits.max)).all():
                 return True
+        if pair.have.dtype == np.int64 and (np.abs(want[~np.isclose(want, have)]) >= 2**63).all():
+            return True
         return any(not ((have - want).real % 256.0**value.itemsize).any() for value in typed)
 
     return all(map(wraps, pairs))
@@ -152,7 +158,8 @@ def _ratios(pairs: Sequence[_Pair], *, wrong_only: bool = False) -> list[float]:
     return ratios
 
 
-def _n_for_n_minus_one(pairs: Sequence[_Pair]) -> bool:
+def _divisor(pairs: Sequence[_Pair], sign: int) -> bool:
+    """Whether a variance, or its root, is N / (N-1) to the power `sign` times the reference's."""
     # With N = 1, one side divides by zero.
     pairs = [
         pair for pair in pairs if np.isfinite(pair.have).any() and np.isfinite(pair.want).any()
@@ -166,7 +173,7 @@ def _n_for_n_minus_one(pairs: Sequence[_Pair]) -> bool:
         all(
             np.isclose((n / (n - 1)) ** power, r).any() for n, r in zip(counts, ratios, strict=True)
         )
-        for power in (1, -1, 0.5, -0.5)
+        for power in (sign, sign / 2)
     )
 
 
@@ -193,14 +200,134 @@ def _first_only(pairs: Sequence[_Pair]) -> str:
     return ""
 
 
+def _count_factor(pairs: Sequence[_Pair]) -> str:
+    ratios = np.array(_ratios(pairs))
+    if len(set(ratios.round(9))) < 3:
+        return ""
+    for place, axis in product(range(min(len(pair.arguments) for pair in pairs)), (0, 1)):
+        values = [pair.arguments[place] for pair in pairs]
+        if all(map(is_numeric, values)):
+            counts = np.array([value.shape[axis] for value in values], float)
+            for power, verb in ((1, "multiplied"), (-1, "divided")):
+                if np.allclose(ratios, counts**power, 1e-8, 0):
+                    lines = "columns" if axis else "rows"
+                    return f"every value is {verb} by the number of {lines} of argument {place + 1}"
+    return ""
+
+
+def _wrong_elements(pairs: Sequence[_Pair]) -> tuple[Array, Array] | None:
+    """Those of all the cases together, if each case has some."""
+    parts = [np.array(lined)[:, ~np.isclose(*lined, 1e-9, 0)] for lined in _lined(pairs)]
+    if len(parts) < len(pairs) or not all(part.size for part in parts):
+        return None
+    want, have = np.hstack(parts)
+    return want, have
+
+
+def _halves_to_even(pairs: Sequence[_Pair]) -> bool:
+    if (wrong := _wrong_elements(pairs)) is None:
+        return False
+    want, have = np.real(wrong)
+    # Rounding down gives odd numbers too, and `>` for `>=` gives only 0 for 1.
+    is_even = (have % 2 == 0) & (want - have == np.sign(want))
+    return bool(is_even.all()) and len(set(have)) >= _ENOUGH_VALUES
+
+
+def _floor_division(pairs: Sequence[_Pair]) -> bool:
+    if (wrong := _wrong_elements(pairs)) is None:
+        return False
+    want, have = wrong
+    is_partial = want.size < 0.75 * sum(pair.want.size for pair in pairs)
+    are_integers = all(pair.want.dtype.kind in "iu" for pair in pairs)
+    is_lower = (want - have == 1).all() and len(set(have)) >= _ENOUGH_VALUES
+    return bool(are_integers and is_partial and is_lower)
+
+
+def _not_complex(pairs: Sequence[_Pair]) -> bool:
+    is_real = not any(np.iscomplexobj(v) for p in pairs for v in (p.have, *p.arguments))
+    wrong = _wrong_elements(pairs)
+    return is_real and wrong is not None and bool((np.isnan(wrong[1]) & (wrong[0].imag != 0)).all())
+
+
+def _nan_wins(pairs: Sequence[_Pair]) -> bool:
+    def has_lost_an_element(pair: _Pair) -> bool:
+        given = np.concatenate([[], *(v.ravel() for v in pair.arguments if is_numeric(v))])
+        if (wrong := _wrong_elements([pair])) is None or not np.isnan(given).any():
+            return False
+        return bool(np.isnan(wrong[1]).all() and np.isin(wrong[0], given).all())
+
+    return len(pairs) >= _ENOUGH_VALUES and all(map(has_lost_an_element, pairs))
+
+
+def _logical_arithmetic(pairs: Sequence[_Pair]) -> bool:
+    return all(pair.have.dtype == bool for pair in pairs) and _each(
+        lambda want, have: np.array_equal(want.clip(0, 1), have) and not (want % 1).any(),
+        [pair._replace(want=pair.want.real) for pair in pairs],
+    )
+
+
+def _inverted_bits(pairs: Sequence[_Pair]) -> bool:
+    are_logical = all(pair.want.dtype == bool for pair in pairs)
+    return are_logical and _each(lambda want, have: np.array_equal(want - 2, have), pairs)
+
+
+def _no_conjugate(pairs: Sequence[_Pair]) -> bool:
+    are_complex = all(any(map(np.iscomplexobj, pair.arguments)) for pair in pairs)
+    return are_complex and _each(lambda want, have: is_close(want.conj(), have), pairs)
+
+
+def _of_a_matrix(pair: _Pair, test: Callable[[Array], bool]) -> bool:
+    matrices = [v * 1.0 for v in pair.arguments if is_numeric(v) and v.ndim == 2 and v.size]
+    return any(np.isfinite(matrix).all() and test(matrix) for matrix in matrices)
+
+
+def _lower_cholesky(pairs: Sequence[_Pair]) -> bool:
+    def is_factor(pair: _Pair) -> bool:
+        upper = np.triu(pair.want)
+        return _of_a_matrix(pair, partial(is_close, upper.T @ upper))
+
+    return (
+        all(p.want.ndim == 2 for p in pairs) and _transposed(pairs) and all(map(is_factor, pairs))
+    )
+
+
+def _frobenius(pairs: Sequence[_Pair]) -> bool:
+    def are_norms(pair: _Pair) -> bool:
+        both = np.append(pair.want, pair.have)
+        return _of_a_matrix(pair, lambda A: is_close(both, np.array([norm(A, 2), norm(A)])))
+
+    return all(pair.want.size == 1 and are_norms(pair) for pair in pairs)
+
+
+def _inner_for_outer(pairs: Sequence[_Pair]) -> bool:
+    def is_trace(want: Array, have: Array) -> bool:
+        is_square = want.shape == (len(want),) * 2 and want.size > have.size == 1
+        return is_square and is_close(want * have.item(), want @ want)
+
+    is_telling = any(pair.have.any() for pair in pairs)
+    return is_telling and all(is_trace(pair.want * 1.0, pair.have) for pair in pairs)
+
+
 _TESTS: dict[Usual, Callable[[Sequence[_Pair]], bool | str]] = {
+    Usual.NOT_COMPLEX: _not_complex,
+    Usual.NAN_WINS: _nan_wins,
+    Usual.NO_CONJUGATE: _no_conjugate,
+    Usual.LOGICAL_ARITHMETIC: _logical_arithmetic,
+    Usual.INVERTED_BITS: _inverted_bits,
+    Usual.HALVES_TO_EVEN: _halves_to_even,
+    Usual.FLOOR_DIVISION: _floor_division,
+    Usual.LOWER_CHOLESKY: _lower_cholesky,
+    Usual.FROBENIUS: _frobenius,
+    Usual.INNER_FOR_OUTER: _inner_for_outer,
     Usual.TRANSPOSED: _transposed,
     Usual.ROW_MAJOR: _row_major,
     Usual.BROADCAST: _square,
     Usual.OVERFLOW: _overflow,
     Usual.OFF_BY_ONE: _off_by_one,
-    Usual.N_FOR_N_MINUS_ONE: _n_for_n_minus_one,
+    Usual.N_FOR_N_MINUS_ONE: partial(_divisor, sign=-1),
+    Usual.N_MINUS_ONE_FOR_N: partial(_divisor, sign=1),
     Usual.FACTOR: _factor,
+    Usual.COUNT_FACTOR: _count_factor,
     Usual.SINGLE: _single_precision,
     Usual.FIRST_ONLY: _first_only,
 }

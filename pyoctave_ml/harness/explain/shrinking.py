@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from pyoctave_ml.harness.calling.binding import Binding
 from pyoctave_ml.harness.checks import CaseResult
-from pyoctave_ml.harness.inputs.cases import Case, bulk
+from pyoctave_ml.harness.inputs.cases import Case, Inputs, bulk
+from pyoctave_ml.harness.inputs.spec import Drawn, Recipe, Spec
 from pyoctave_ml.harness.judging import Judge
 from pyoctave_ml.harness.reasons import Edge, Fault
 from pyoctave_ml.harness.reference.live import Live
@@ -47,5 +48,23 @@ def smallest(judge: Judge, port: Binding, failing: Sequence[CaseResult]) -> Case
                     return best.expected.case
         return None
 
-    live.inputs.shrink(best.expected.case, first_failing)
+    live.inputs.shrink(_freest(best.expected.case, live.inputs), first_failing)
     return best
+
+
+def _freest(case: Case, inputs: Inputs) -> Case:
+    """The case in the family that lets it shrink furthest: its own may hold the sizes fixed."""
+    if not (isinstance(inputs, Drawn) and isinstance(case.recipe, Recipe)):
+        return case
+    own, sizes, values = case.recipe
+
+    def is_home(spec: Spec) -> bool:
+        if [size.name for size in spec.sizes] != [size.name for size in own.sizes]:
+            return False
+        return (spec.assemble, spec.arguments) == (own.assemble, own.arguments) and all(
+            size.low(sizes) <= sizes[size.name] for size in spec.sizes
+        )
+
+    homes = [own, *filter(is_home, inputs.specs)]
+    spec = min(homes, key=lambda home: sum(size.low(sizes) for size in home.sizes))
+    return case._replace(recipe=Recipe(spec, sizes, values))

@@ -1,0 +1,20 @@
+function varargout = pyoctave_site (site, f, varargin)
+  % One operation of a rewritten function. F is a function, or an array that is being indexed.
+  global pyoctave_way pyoctave_amounts;
+  if (! pyoctave_amounts(site))
+    [varargout{1:max (nargout, 1)}] = f (varargin{:});
+  elseif (strcmp (pyoctave_way, "shaken"))
+    varargout = {shaken(pyoctave_amounts(site), f, varargin{:})};
+  else
+    [varargout{1:max (nargout, 1)}] = pyoctave_as_numpy (pyoctave_way, f, varargin{:});
+  end
+end
+
+function r = shaken (ulps, f, a, b)
+  % Move a sum by some ulps of its terms. Whole numbers add exactly, and may be subscripts.
+  r = f (a, b);
+  if (isfloat (r) && ! issparse (r))
+    is_inexact = (a != fix (a)) | (b != fix (b));
+    r += ulps * eps (class (r)) * is_inexact .* max (abs (a), abs (b));
+  end
+end
