@@ -51,7 +51,7 @@ def _candidates(
     for fact in failing[0].facts:
         yield Condition(fact, partial(_has_fact, fact))
     for name in scripts[0].arrays if scripts else ():
-        shape, *others = {np.shape(call.arrays.get(name)) for call in scripts}
+        shape, *others = {call.shape_of(name) for call in scripts}
         if not others and math.prod(shape) > 1:
             # Code for one size may well be right at others by luck, as when a branch is not taken.
             text = f"{name} is not {' x '.join(map(str, shape))}"
@@ -66,7 +66,7 @@ def _has_fact(fact: str, traits: Traits) -> bool:
 
 
 def _lacks_shape(name: str, shape: tuple[int, ...], traits: Traits) -> bool:
-    return np.shape(traits.arrays.get(name)) != shape
+    return traits.shape_of(name) != shape
 
 
 def _is_within(quantity: Quantity, low: float, high: float, traits: Traits) -> bool:

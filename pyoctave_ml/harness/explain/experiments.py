@@ -37,7 +37,7 @@ def by_experiment(judge: Judge, port: Binding, failing: Sequence[CaseResult]) ->
 
 
 def stacked_first(judge: Judge, port: Binding, failing: Sequence[CaseResult]) -> Finding | None:
-    """Whether it is right once its stacks of matrices, taken or given, have their last axis first."""
+    """Whether it is right once the stacks that it takes or gives have their last axis first."""
     cases = [each.expected for each in failing]
     taken = _stacks([each.case.arguments for each in cases])
     given = _stacks([each.outputs for each in cases])

@@ -169,11 +169,13 @@ def _divisor(pairs: Sequence[_Pair], sign: int) -> bool:
         np.array([n for v in pair.arguments if is_numeric(v) for n in (*v.shape, v.size) if n > 1])
         for pair in pairs
     ]
+    # A root is never negative, so a result that is was divided by it, as a standard score is.
+    is_signed = any((pair.want.real < 0).any() for pair in pairs)
     return len(set(np.round(ratios, 9))) > 1 and any(
         all(
             np.isclose((n / (n - 1)) ** power, r).any() for n, r in zip(counts, ratios, strict=True)
         )
-        for power in (sign, sign / 2)
+        for power in (sign, -sign / 2 if is_signed else sign / 2)
     )
 
 

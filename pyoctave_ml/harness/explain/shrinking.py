@@ -25,7 +25,7 @@ def smallest(judge: Judge, port: Binding, failing: Sequence[CaseResult]) -> Case
     live = judge.check.oracle
     best = min([f for f in failing if f.expected.case.recipe is not None] or failing, key=_rank)
     wanted = best.comparison.mismatches[0]
-    if not isinstance(live, Live) or wanted.fault.ends_the_run:
+    if not isinstance(live, Live) or wanted.fault.ends_the_run or best.expected.case.recipe is None:
         return best
     deadline, step = time.monotonic() + SECONDS, max(1, 48 // judge.check.cost)
 

@@ -39,6 +39,9 @@ class Traits:
         for (a, x), (b, y) in combinations(list(self.arrays.items())[:_FEW], 2):
             self._add(*_relations(a, x, b, y))
 
+    def shape_of(self, name: str) -> tuple[int, ...]:
+        return self.arrays[name].shape if name in self.arrays else ()
+
     def _add(self, *facts: str) -> None:
         self.facts |= dict.fromkeys(facts)
 
@@ -72,7 +75,9 @@ class Traits:
         self.quantities[Quantity(f"{subject} is {{}} in magnitude")] = np.abs(value.ravel())
         if not is_scalar:
             self._add(*_of_whole(name, value, role, is_matrix))
-            self.quantities[Quantity(f"the norm of {name} is {{}}")] = np.linalg.norm(value)[None]
+            self.quantities[Quantity(f"the norm of {name} is {{}}")] = np.array(
+                [np.linalg.norm(value)]
+            )
 
 
 def _holding(facts: dict[str, object]) -> Iterator[str]:
@@ -82,13 +87,13 @@ def _holding(facts: dict[str, object]) -> Iterator[str]:
 def _of_shape(name: str, value: Array, is_matrix: bool) -> Iterator[str]:
     rows, columns = value.shape[:2]
     if not is_matrix:
+        yield f"{name} has {'one' if value.size == 1 else 'more than one'} element"
         yield f"{name} has an {'odd' if value.size % 2 else 'even'} number of elements"
-        yield f"{name} has one element" if value.size == 1 else f"{name} has {value.size} elements"
         return
+    for line, count in (("row", rows), ("column", columns)):
+        yield f"{name} has {'one' if count == 1 else 'more than one'} {line}"
     yield from _holding(
         {
-            f"{name} has one row": rows == 1,
-            f"{name} has one column": columns == 1,
             f"{name} has one row or one column": 1 in (rows, columns),
             f"{name} is square": rows == columns,
             f"{name} is not square": rows != columns,

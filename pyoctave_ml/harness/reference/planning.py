@@ -178,11 +178,18 @@ class Planner:
             calls, left_out = [], left_out + len(calls)
         if given := self._given.inputs_of(name):
             own = next((c for c in contracts[:1] if not c.agreement.traced), None)
-            yield self._check(reference, _Cases("--inputs", given), suite, own)
+            cases = _Cases("--inputs", given, left_out=left_out)
+            if captured and calls:  # The spec says what is valid, so they are not varied.
+                reference = reproducing(reference, captured, sample_of(calls))
+                usual = next(given.batches(0, 1))[0].roles
+                made = [as_made(call, usual) for call in calls]
+                cases = replace(cases, origin="script, --inputs", fixed=made)
+            yield self._check(reference, cases, suite, own)
+            return
         roles = _roles_by_contract([c for c in contracts if self._trusts(c, reference)], calls)
         if captured and calls and roles is None:
             yield self._varied(reference, captured, suite)
-        elif calls or not given:
+        else:
             made = [as_made(call, roles or ()) for call in calls]
             for contract in contracts:
                 specs = list(contract.specs)
