@@ -2,6 +2,7 @@
 
 import os
 import warnings
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,10 +11,10 @@ import pytest
 from pyoctave_ml.errors import CannotRun
 
 if TYPE_CHECKING:
-    from pyoctave_ml.harness import Recording, Report
+    from pyoctave_ml.harness import Recording, Report, Settings
 
 # The options that decide what a recording holds. The rest apply when it is checked against.
-_RECORDED = ("cases", "seed", "suite", "script", "inputs", "path", "pkg", "timeout")
+_RECORDED = ("cases", "seed", "suite", "script", "inputs", "path", "pkg", "timeout", "functions")
 _MADE = pytest.StashKey[dict[Path, tuple[str, "Recording"]]]()
 
 
@@ -43,17 +44,19 @@ class Parity:
         self, candidate: Any = None, against: Any = None, recording: Any = None, **options: Any
     ) -> "Report":
         __tracebackhide__ = True
-        from pyoctave_ml.harness import Settings, check
+        from pyoctave_ml.harness import Settings, is_recording, run_check
 
         try:
-            settings = Settings(**options)
-            options |= {"script": self._locate(settings.script)}
-            options |= {"path": [self._locate(folder) for folder in settings.path]}
-            against = self._locate(against)
+            given = Settings(**options)
+            options |= {"script": self._locate(given.script)}
+            options |= {"path": [self._locate(folder) for folder in given.path]}
+            settings, against = Settings.among(options, self._home), self._locate(against)
             if recording is not None and not self._config.getoption("parity_live"):
-                against = self._recorded(against, Path(self._locate(recording)), options)
-                options |= {"script": None, "inputs": None}
-            report = check(self._locate(candidate), against, **options)
+                against = self._recorded(against, Path(self._locate(recording)), settings)
+                settings = replace(settings, script=None, inputs=None)
+            elif is_recording(against):
+                settings = replace(settings, script=given.script, inputs=given.inputs)
+            report = run_check(self._locate(candidate), against, settings)
         except CannotRun as error:
             raise pytest.fail.Exception(str(error), pytrace=False) from None
         if not report:
@@ -75,25 +78,25 @@ class Parity:
         existing = [option for option in options if option.exists()]
         return (existing or [option for option in options if option.parent.exists()] or options)[0]
 
-    def _recorded(self, against: Any, file: Path, options: dict[str, Any]) -> "Recording":
+    def _recorded(self, against: Any, file: Path, settings: "Settings") -> "Recording":
         """Under xdist each worker may write the file: atomically, and with the same bytes."""
-        from pyoctave_ml.harness import Recording, Settings, record
+        from pyoctave_ml.harness import Recording, Settings, run_record
 
-        if against is None and not options.get("suite") and file.exists():
+        if against is None and not settings.suite and file.exists():
             return Recording.read(file)  # The test does not say what to record it from.
         if not self._config.getoption("parity_record"):
             if not file.exists():
                 raise CannotRun(f"{file} does not exist: run pytest --parity-record to make it")
             recording = Recording.read(file)
             try:
-                recording.require_made_from(against, Settings(**options))
+                recording.require_made_from(against, settings)
             except CannotRun as error:
                 raise CannotRun(f"{error}: run pytest --parity-record") from None
             return recording
-        wanted = {name: options[name] for name in _RECORDED if name in options}
+        wanted = {name: getattr(settings, name) for name in _RECORDED}
         made, recipe = self._config.stash.setdefault(_MADE, {}), repr((against, wanted))
         if file not in made:
-            made[file] = recipe, record(against, file, **wanted)
+            made[file] = recipe, run_record(against, file, Settings(**wanted))
         elif made[file][0] != recipe:
             raise CannotRun(f"another test records {file} with other options: give each its own")
         return made[file][1]

@@ -30,7 +30,7 @@ def check(
         Path | None, typer.Option(help="Draw how far fmincg's long runs drift apart.")
     ] = None,
     cases: options.Cases = None,
-    seed: options.Seed = 0,
+    seed: options.Seed = None,
     suite: options.Suite = None,
     script: options.Script = None,
     inputs: options.Inputs = None,
@@ -38,14 +38,14 @@ def check(
     skip: options.Skip = None,
     mapping: options.Map = None,
     vectors: options.Vectors = None,
-    strict: options.Strict = False,
+    strict: options.Strict = None,
     rtol: options.Rtol = None,
     atol: options.Atol = None,
     zero_based: options.ZeroBased = None,
     row_major: options.RowMajor = None,
     path: options.Paths = None,
     pkg: options.Packages = None,
-    timeout: options.Timeout = 10,
+    timeout: options.Timeout = None,
 ) -> None:
     """Compare two implementations on generated inputs.
 

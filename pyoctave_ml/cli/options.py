@@ -22,7 +22,7 @@ Cases = Annotated[
         help="Cases for each function; fewer for long runs.", show_default="200; 600 from a script"
     ),
 ]
-Seed = Annotated[int, _inputs(help="The same seed gives the same cases.")]
+Seed = Annotated[int | None, _inputs(help="The same seed gives the same cases.", show_default="0")]
 Suite = Annotated[str | None, _inputs(help="Built-in contracts: classifier, or ex1 to ex8.")]
 Script = Annotated[Path | None, _inputs(help="A .m script whose calls are captured and varied.")]
 Inputs = Annotated[
@@ -34,14 +34,16 @@ Skip = Annotated[list[str] | None, _inputs(metavar="NAME", help="All but these f
 
 Map = Annotated[
     list[str] | None,
-    _calling("--map", metavar="NAME=OTHER", help="As f=g, f='g(X, y)' or f=cost+gradient."),
+    _calling(
+        "--map", metavar="NAME=OTHER", help="As f=g, f='g(X, y)', f='g -> b, a' or f=cost+gradient."
+    ),
 ]
 Vectors = Annotated[
     str | None,
     _calling(metavar="1d|column", help="How Python is given vectors.", show_default="try both"),
 ]
 Strict = Annotated[
-    bool, _calling("--strict", help="A row for a column, or logical for 0/1, differs.")
+    bool | None, _calling("--strict", help="A row for a column, or logical for 0/1, differs.")
 ]
 Rtol = Annotated[float | None, _calling(help="Replace the default tolerance: relative.")]
 Atol = Annotated[float | None, _calling(help="Replace the default tolerance: absolute.")]
@@ -57,7 +59,10 @@ Paths = Annotated[list[Path] | None, _calling("--path", help="A folder of helper
 Packages = Annotated[
     list[str] | None, _calling("--pkg", metavar="NAME", help="An Octave package to load.")
 ]
-Timeout = Annotated[float, _calling(metavar="SECONDS", help="The time allowed for one call.")]
+Timeout = Annotated[
+    float | None,
+    _calling(metavar="SECONDS", help="The time allowed for one call.", show_default="10"),
+]
 
 
 def settings_among(parameters: dict[str, Any]) -> dict[str, Any]:

@@ -15,7 +15,7 @@ def record(
         typer.Argument(help="A .m file, .py file, notebook or folder.", show_default="octave_ref"),
     ] = None,
     cases: options.Cases = None,
-    seed: options.Seed = 0,
+    seed: options.Seed = None,
     suite: options.Suite = None,
     script: options.Script = None,
     inputs: options.Inputs = None,
@@ -24,7 +24,7 @@ def record(
     vectors: options.Vectors = None,
     path: options.Paths = None,
     pkg: options.Packages = None,
-    timeout: options.Timeout = 10,
+    timeout: options.Timeout = None,
 ) -> None:
     """Record a reference, so that `check --against FILE` needs no Octave."""
     settings = options.settings_among(locals())
@@ -44,4 +44,4 @@ def record(
     if script:
         print(f"Note: {output} holds the data that {script.name} passes, so share it with care")
     octave = f"Octave {recording.octave_version}, " if recording.octave_version else ""
-    print(f"Wrote {output}, {output.stat().st_size / 1000:.0f} kB ({octave}seed {seed})")
+    print(f"Wrote {output}, {output.stat().st_size / 1000:.0f} kB ({octave}seed {recording.seed})")

@@ -10,7 +10,7 @@ from itertools import product
 from pathlib import Path
 
 from pyoctave_ml import syntax
-from pyoctave_ml.harness import Mapped, find_definitions, plain, preferred
+from pyoctave_ml.harness import Mapped, could_be_gradient, find_definitions, plain, preferred
 from pyoctave_ml.runtime.protocol.problems import LoadError
 from pyoctave_ml.runtime.protocol.signature import Signature
 from pyoctave_ml.runtime.python.loader import Outline, outline
@@ -22,12 +22,16 @@ _NOT_ON_PATH = re.compile(r"private|[@+].*")
 
 @dataclass(frozen=True)
 class Answer:
-    """The definitions that make up one function, and the names and files that they may reach."""
+    """The definitions that make up one function, and the names and files that they may reach.
+
+    One of the `gradients` may give its second output.
+    """
 
     parts: tuple[Signature, ...]
     folders: tuple[Path, ...]
     calls: frozenset[str]
     files: tuple[Path, ...]
+    gradients: tuple[Signature, ...]
 
 
 def give_functions_own_files(root: Path, wanted: Collection[str]) -> None:
@@ -118,7 +122,19 @@ class Library:
         folders = [file.parent for file in files if not _NOT_ON_PATH.fullmatch(file.parent.name)]
         if parts[0].language == "Python":
             folders = [self.root, self.provided]
-        return Answer(parts, tuple(dict.fromkeys(folders)), frozenset(calls), files)
+        return Answer(
+            parts, tuple(dict.fromkeys(folders)), frozenset(calls), files, self._gradients(parts[0])
+        )
+
+    def _gradients(self, cost: Signature) -> tuple[Signature, ...]:
+        """Those beside a cost. Of two with one name, the one in its own file."""
+        beside = {
+            plain(each.name): each
+            for each in sorted(self.functions, key=lambda each: each.file == cost.file)
+            if could_be_gradient(each.name) and plain(each.name) != plain(cost.name)
+            if each.language == cost.language and file_of(each).parent == file_of(cost).parent
+        }
+        return tuple(beside.values())[:MAX_RIVALS]
 
     def _calls(self, caller: Signature) -> frozenset[str]:
         if caller.language == "Octave":

@@ -145,6 +145,7 @@ def _mappings(texts: Sequence[str], recording: Recording) -> dict[str, list[str]
             raise CannotRun(f"the mapping names {name}, which the assignment does not have")
         for part in parts:  # A fault in it is found now, and not once for each student.
             part.order(signatures[place])
+            part.output_order(signatures[place])
         mappings.setdefault(signatures[place].name, []).append(text)
     return mappings
 

@@ -4,6 +4,7 @@ Every error and `problem` of a result may have been made up by the submission. S
 spare it a zero is checked against its files.
 """
 
+import shlex
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,12 +16,10 @@ from pyoctave_ml.grading.isolation.limits import TIMEOUTS_IN_ALL
 from pyoctave_ml.grading.isolation.runtimes import runtime
 from pyoctave_ml.grading.marks import Example, Mark, Standing, Status
 from pyoctave_ml.grading.staging import StagedSubmission
-from pyoctave_ml.harness import Difference, Fault, Result, verdict_of
+from pyoctave_ml.harness import Difference, Fault, Result, is_template, verdict_of
 from pyoctave_ml.runtime.protocol.problems import Problem
-from pyoctave_ml.runtime.protocol.signature import Signature
 
 _MAX_MESSAGE = 600
-_GAP = "YOUR CODE HERE"
 _DROPS_OLD_SPELLINGS = 9  # This version of Octave, and those after it.
 
 
@@ -53,6 +52,8 @@ class Feedback:
         assert shown.difference
         mark = self._wrong(shown.difference)
         mark.cases, mark.failed = cases, sum(len(result.failed) for result in wrong)
+        if shown.agrees_with:
+            mark.private = f"To accept it, grade again with {shlex.join(shown.agrees_with)}"
         return mark
 
     def _unloadable(self, result: Result) -> Mark:
@@ -62,6 +63,8 @@ class Feedback:
             return Mark(self.function, Status.ERROR, message)
         if result.package and (absent := self._absent_package(result.package)):
             return absent
+        if result.problem is Problem.SIGNATURE:
+            return Mark(self.function, Status.ERROR, f"It cannot run: {said}.")
         if result.problem is Problem.PYTHON_2:
             return Mark(self.function, Status.PYTHON_2, said)
         if result.problem is Problem.SYNTAX:
@@ -70,7 +73,7 @@ class Feedback:
         return Mark(self.function, Status.ERROR, f"It cannot be loaded: {said}")
 
     def _wrong(self, difference: Difference) -> Mark:
-        if not difference.kind.ends_the_run and self._is_template(difference):
+        if not difference.kind.ends_the_run and is_template(difference, self.answer.parts):
             return Mark(self.function, Status.TEMPLATE, "The template has not been filled in.")
         values = map(self._said, (difference.element, difference.expected, difference.got))
         mark = Mark(self.function, Status.WRONG, example=Example(difference.inputs, *values))
@@ -120,25 +123,6 @@ class Feedback:
             return Status.TIMEOUT, f"It gave no answer in {timeout:g} s. Does a loop never end?"
         how = self._said(difference.error) if has_crashed else "the process ended"
         return Status.CRASH, f"It crashed, or ran out of memory: {how}."
-
-    def _is_template(self, difference: Difference) -> bool:
-        is_zero = difference.got == "0"
-        if difference.kind is Fault.VALUE and not is_zero:
-            return False
-        return all(self._is_blank(part, is_zero) for part in self.answer.parts)
-
-    def _is_blank(self, part: Signature, gives_zero: bool) -> bool:
-        if part.language == "Python":
-            outline = self.work.library.outline(file_of(part))
-            functions = outline.functions if outline else []
-            return any(each.signature == part and each.computes_nothing for each in functions)
-        text = syntax.read_source(file_of(part))
-        if gives_zero and syntax.has_empty_gap(text, _GAP):
-            return True
-        try:
-            return syntax.computes_nothing(syntax.parse(text))
-        except syntax.ParseError:
-            return False
 
     def _absent_package(self, package: str) -> Mark | None:
         if self.answer.parts[0].language == "Octave":

@@ -95,7 +95,8 @@ def _checked(work: StagedSubmission, function: str, mapping: str, answer: Answer
         **assignment.options,
     )
     work.launcher.budget = Budget.of(settings.timeout, assignment.sizes[function])
-    port = Chosen("the submission", list(dict.fromkeys(answer.parts)), answer.folders)
+    functions = dict.fromkeys([*answer.parts, *answer.gradients])
+    port = Chosen("the submission", list(functions), answer.folders)
     try:
         results = run_check(port, assignment.recording, settings).results
         return Feedback(function, results, answer, work).mark()

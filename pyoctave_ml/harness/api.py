@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -31,20 +32,22 @@ def check(
     only: Names = (),
     skip: Names = (),
     cases: int | None = None,
-    seed: int = 0,
+    seed: int | None = None,
     mapping: Names | Mapping[str, str] = (),
     vectors: Vectors | None = None,
     zero_based: Names = (),
     row_major: Names | Mapping[str, str] = (),
-    strict: bool = False,
+    strict: bool | None = None,
     rtol: float | None = None,
     atol: float | None = None,
     path: PathLike | Sequence[PathLike] = (),
     pkg: Names = (),
-    timeout: float = 10,
+    timeout: float | None = None,
     progress: Progress | None = None,
 ) -> Report:
     """Run a port and its reference on generated inputs, and report whether they agree.
+
+    Options that are not given come from ``[tool.pyoctave-ml]`` in the nearest pyproject.toml.
 
     Parameters
     ----------
@@ -77,7 +80,7 @@ def check(
     path, pkg
         More folders of helpers, and Octave packages to load.
     timeout
-        The seconds allowed for one call.
+        The seconds allowed for one call; 10 by default.
     progress
         Called with a function's name, the cases done, and the cases in all.
 
@@ -100,7 +103,10 @@ def check(
     >>> report.verdict, report.results[0].difference.element
     ('differ', 'g')
     """
-    return run_check(candidate, against, Settings.among(locals()))
+    settings = Settings.among(locals(), Path())
+    if is_recording(against):  # It was made with the file's script and inputs.
+        settings = replace(settings, script=script, inputs=inputs)
+    return run_check(candidate, against, settings)
 
 
 def record(
@@ -113,11 +119,11 @@ def record(
     only: Names = (),
     skip: Names = (),
     cases: int | None = None,
-    seed: int = 0,
+    seed: int | None = None,
     vectors: Vectors | None = None,
     path: PathLike | Sequence[PathLike] = (),
     pkg: Names = (),
-    timeout: float = 10,
+    timeout: float | None = None,
     progress: Progress | None = None,
 ) -> Recording:
     """Run a reference once, and keep all that later checks need to do without it.
@@ -143,7 +149,11 @@ def record(
     >>> check({"sigmoid": np.tanh}, recording).verdict
     'differ'
     """
-    settings = Settings.among(locals())
+    return run_record(reference, output, Settings.among(locals(), Path()))
+
+
+def run_record(reference: Source | None, output: PathLike | None, settings: Settings) -> Recording:
+    """`record`, for a front end that keeps its own `Settings`."""
     if output is not None:
         if Path(output).suffix.lower() in SOURCE_SUFFIXES:
             raise CannotRun(f"{output} is named like source code: call the recording NAME.rec")
@@ -195,10 +205,15 @@ def _made(reference: Source | None, settings: Settings) -> Recording:
         return make_recording(side, settings, CATALOGUE)
 
 
+def is_recording(against: Source | Recording | None) -> bool:
+    if isinstance(against, str | os.PathLike):
+        return Path(against).is_file() and Path(against).suffix.lower() not in SOURCE_SUFFIXES
+    return isinstance(against, Recording)
+
+
 def _recorded(against: Source | Recording | None, settings: Settings) -> Recording | None:
-    file = Path(against) if isinstance(against, str | os.PathLike) else None
-    if file and file.is_file() and file.suffix.lower() not in SOURCE_SUFFIXES:
-        against = Recording.read(file)
+    if isinstance(against, str | os.PathLike) and is_recording(against):
+        against = Recording.read(against)
     if not isinstance(against, Recording):
         return None
     if settings.script or settings.inputs:

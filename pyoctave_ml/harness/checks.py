@@ -105,6 +105,7 @@ class Check:
     left_out: int = 0
     advice: tuple[str, ...] = ()
     idle_text: Sequence[str] | None = ()
+    asked_outputs: int = 0  # The most that the script took, if it made any call.
 
     def all_cases(self) -> list[ExpectedCase]:
         return [expected for batch in self.oracle.batches() for expected in batch]

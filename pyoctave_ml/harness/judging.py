@@ -39,7 +39,12 @@ class Judge:
         calls = [expected.case for expected in cases]
         outcomes = port.run(calls, salvage=self.credits_outputs)
         departures = port.departures()
-        results = [self._judge(*pair, departures) for pair in zip(cases, outcomes, strict=True)]
+        results = []
+        for expected, outcome in zip(cases, outcomes, strict=True):
+            result = self._judge(expected, port.completed(outcome, expected.outputs), departures)
+            if result.faults and not port.layout_fits(expected.case.arguments, expected.outputs):
+                result = result._replace(comparison=Comparison(discard=Discard.LAYOUT))
+            results.append(result)
         if self.check.agreement.random and len(calls) >= _ENOUGH_TO_VARY:
             again = [pack(outcome.outputs) for outcome in port.run(calls)]
             if again == [pack(outcome.outputs) for outcome in outcomes]:

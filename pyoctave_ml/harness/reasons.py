@@ -43,6 +43,7 @@ class Discard(StrEnum):
     OTHER_DRAWS = "the reference draws other random numbers than expected"
     DISPUTED = "the solution and the built-in suite disagree"
     NOT_RUN = "the candidate was given up"
+    LAYOUT = "a vector is too short for the matrices that --row-major declares"
 
 
 class Waiver(StrEnum):

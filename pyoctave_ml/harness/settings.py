@@ -6,10 +6,14 @@ import json
 import math
 import os
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
+from difflib import get_close_matches
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 from pyoctave_ml.errors import CannotRun
+from pyoctave_ml.harness.configuration import Options, read_configuration
+from pyoctave_ml.harness.names import plain
 from pyoctave_ml.runtime.launch import Launcher
 from pyoctave_ml.runtime.protocol.roles import Vectors
 
@@ -25,6 +29,7 @@ GivenInputs: TypeAlias = (
 
 _LISTS = ("only", "skip", "mapping", "zero_based", "row_major", "path", "pkg")
 _WITH_COMMAS = ("only", "skip", "zero_based", "pkg")
+_ADDED_UP = ("skip", "mapping", "zero_based", "row_major", "path", "pkg")
 _DAY = 86400
 
 
@@ -35,7 +40,7 @@ class Settings:
     `exhaustive` judges every case and output even after a difference. `lenient` waives a difference
     where the reference has NaN or Inf. If `declarations_are_optional`, the port is also tried
     without `zero_based` and `row_major`. `launcher` starts the port's processes, and `explain`
-    tries the usual causes.
+    tries the usual causes. `functions` has the options that pyproject.toml gives for one function.
     """
 
     script: PathLike | None = None
@@ -61,22 +66,62 @@ class Settings:
     declarations_are_optional: bool = False
     launcher: Launcher = field(default_factory=Launcher)
     explain: bool = True
+    functions: Mapping[str, Options] = field(default_factory=dict)
 
     @classmethod
-    def among(cls, parameters: Mapping[str, Any]) -> Self:
-        """Pick out those of a function's parameters that are settings, and are given."""
+    def among(cls, parameters: Mapping[str, Any], folder: Path) -> Self:
+        """Pick out those of a function's parameters that are settings, and are given. The rest come
+        from the folder's pyproject.toml."""
         names = {each.name for each in fields(cls)}
-        return cls(**{k: v for k, v in parameters.items() if k in names and v is not None})
+        given = {k: v for k, v in parameters.items() if k in names and v not in (None, (), [])}
+        written, own = read_configuration(folder, cls), cls(**given)
+        options: dict[str, Any] = dict(written.whole_run)
+        if "only" in given:
+            options.pop("skip", None)
+        added = {name: (*options.get(name, ()), *getattr(own, name)) for name in _ADDED_UP}
+        functions = {
+            function: {k: v for k, v in table.items() if k in _ADDED_UP or k not in given}
+            for function, table in written.functions.items()
+        }
+        options |= given | added
+        return cls(**options, functions=functions)
 
     def for_function(self, name: str) -> Self:
         """The settings that hold for one function of the reference."""
-        return self
+        table = self._table(name)
+        for key in table.keys() & _ADDED_UP:
+            table[key] = (*table[key], *getattr(self, key))  # A later mapping replaces an earlier.
+        return replace(self, **table) if table else self
+
+    def inputs_for(self, names: Sequence[str]) -> GivenInputs | None:
+        """The inputs for the whole run, and those of these functions alone."""
+        own = [spec for name in names for spec in self._table(name).get("inputs", ())]
+        return [self.inputs or [], own] if own else self.inputs
+
+    def _table(self, name: str) -> dict[str, Any]:
+        tables = (table for key, table in self.functions.items() if plain(key) == plain(name))
+        return dict(next(tables, {}))
+
+    def misspelt_functions(self, names: Sequence[str]) -> list[str]:
+        """One file may serve several references, so only a near miss is worth a note."""
+        return [
+            f"pyproject.toml has options for {written}: did you mean {close}?"
+            for written in self.functions
+            if plain(written) not in map(plain, names)
+            for close in get_close_matches(written, names, n=1, cutoff=0.85)
+        ]
 
     def request(self) -> dict[str, object]:
         """What was asked of a recording, as far as it can be written down."""
         inputs = [self.inputs] if isinstance(self.inputs, str) else self.inputs or []
         text = json.dumps(inputs, default=lambda strategy: "a strategy")
-        return {"cases": self.cases, "seed": self.seed, "suite": self.suite, "inputs": text}
+        own = {
+            f"{function}.{key}": json.dumps(table[key])
+            for function, table in self.functions.items()
+            for key in ("cases", "inputs")
+            if key in table
+        }
+        return {"cases": self.cases, "seed": self.seed, "suite": self.suite, "inputs": text, **own}
 
     def __post_init__(self) -> None:
         for name in _LISTS:

@@ -1,5 +1,6 @@
 """A port as the reference would call it: other names, argument orders, labels and unrolling."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
@@ -7,42 +8,71 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from pyoctave_ml.errors import CannotRun
-from pyoctave_ml.harness.compare.alignment import stacked
+from pyoctave_ml.harness.compare.alignment import on_diagonal, stacked
 from pyoctave_ml.harness.discovery.mappings import Mapped
 from pyoctave_ml.harness.inputs.cases import Case
 from pyoctave_ml.harness.inputs.language import parse_blocks
 from pyoctave_ml.harness.names import padded, place_of
 from pyoctave_ml.runtime.functions import Function
 from pyoctave_ml.runtime.protocol.outcomes import CallStatus, Outcome
-from pyoctave_ml.runtime.protocol.roles import Convention
+from pyoctave_ml.runtime.protocol.roles import MATRICES, VECTORS, Convention, Role
 from pyoctave_ml.runtime.protocol.signature import Language, Signature
-from pyoctave_ml.runtime.protocol.values import Arguments, Value, is_numeric
+from pyoctave_ml.runtime.protocol.values import Arguments, Value, cell, is_numeric
 from pyoctave_ml.runtime.session import Call
 
 # The port's functions for one of the reference's.
 Candidate = Sequence[tuple[Function, Mapped]]
 
 
+_IN_TWO_DIMENSIONS = dict(zip(VECTORS, MATRICES, strict=True)) | {Role.BY_SHAPE: Role.MATRIX}
+
+
 class Part(NamedTuple):
-    """A function, and which of the reference's arguments it takes, in its own order."""
+    """A function, and the places among the reference's of its arguments and outputs, in its own
+    order. The reference's arguments at the places `with_ones` get a first column of ones."""
 
     function: Function
     order: tuple[int, ...] | None = None
+    with_ones: frozenset[int] = frozenset()
+    outputs: tuple[int, ...] | None = None
 
     @classmethod
     def of(
         cls, function: Function, mapped: Mapped, reference: Signature, optional: Sequence[str] = ()
     ) -> "Part":
         """The function may lack the reference's last arguments, if they are `optional`."""
-        own = function.signature.inputs
+        own, order = function.signature.inputs, mapped.order(reference)
+        named = zip(order or (), mapped.arguments or (), strict=True)
+        with_ones = frozenset(place for place, name in named if name in mapped.with_ones)
         lacking = reference.inputs[len(own) :]
-        is_short = lacking and set(lacking) <= set(optional) and "varargin" not in own
-        if is_short and mapped.arguments is None:
-            return cls(function, tuple(range(len(own))))
-        return cls(function, mapped.order(reference))
+        if order is None and lacking and set(lacking) <= set(optional) and "varargin" not in own:
+            order = tuple(range(len(own)))
+        return cls(function, order, with_ones, mapped.output_order(reference))
+
+    def mapped(self, reference: Signature) -> Mapped:
+        """Undo `of`."""
+        inputs, places = reference.inputs, self.places(len(reference.inputs))
+        is_usual = list(places) == list(range(len(inputs))) and not self.with_ones
+        return Mapped(
+            self.function.signature.name,
+            None if is_usual else tuple(inputs[k] for k in places),
+            tuple(inputs[k] for k in sorted(self.with_ones)),
+            tuple(reference.outputs[k] for k in self.outputs) if self.outputs else None,
+        )
 
     def places(self, count: int) -> Sequence[int]:
         return range(count) if self.order is None else [k for k in self.order if k < count]
+
+    def in_order(self, outputs: Arguments) -> Arguments:
+        """Put its outputs, which may have come as one list, in the reference's order."""
+        if not self.outputs:
+            return outputs
+        if len(outputs) == 1 < len(self.outputs) and getattr(outputs[0], "dtype", None) == "O":
+            outputs = tuple(outputs[0].ravel())
+        count = len(self.outputs)
+        if len(outputs) < count:
+            return outputs
+        return (*(outputs[self.outputs.index(k)] for k in range(count)), *outputs[count:])
 
 
 @dataclass(frozen=True)
@@ -51,6 +81,11 @@ class Binding:
 
     `signature` is the reference's. `zero_based` holds names of its arguments and outputs, and
     `row_major` gives the shapes of the matrices in each unrolled one.
+
+    The search may add one of the port's `gradients` as a second part (`is_split`), or settle for
+    the `asked_outputs` that a script took (`is_partial`). It also chooses the places of vectors
+    that stay `two_dimensional` whatever the convention, of those among them that are `transposed`,
+    and of outputs that are given as `diagonals`. Its `mentions` say what it chose.
     """
 
     parts: tuple[Part, ...]
@@ -58,6 +93,14 @@ class Binding:
     convention: Convention = field(default_factory=Convention)
     zero_based: frozenset[str] = frozenset()
     row_major: Mapping[str, str] = field(default_factory=dict)
+    gradients: tuple[Function, ...] = ()
+    asked_outputs: int = 0
+    is_split: bool = False
+    is_partial: bool = False
+    two_dimensional: frozenset[int] = frozenset()
+    transposed: frozenset[int] = frozenset()
+    diagonals: frozenset[int] = frozenset()
+    mentions: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         for name in (name for name, shapes in self.row_major.items() if not shapes):
@@ -72,17 +115,52 @@ class Binding:
         return replace(self, signature=replace(self.signature, outputs=outputs))
 
     def departures(self) -> set[str]:
-        return {departure for part in self.parts for departure in part.function.departures()}
+        return {*self.mentions, *(text for p in self.parts for text in p.function.departures())}
 
     def calls(self, part: Part, cases: Sequence[Case]) -> list[Call]:
         calls = [Call(self._inward(case.arguments), case.roles) for case in cases]
-        if part.order is None:
+        if part.order is None and not (part.with_ones or self.two_dimensional):
             return calls
-        return [
-            Call(tuple(values[k] for k in places), tuple(roles[k] for k in places))
-            for values, roles in calls
-            for places in [part.places(len(values))]
+        return [self._arranged(part, call) for call in calls]
+
+    def _arranged(self, part: Part, call: Call) -> Call:
+        values, roles = [], []
+        for place in part.places(len(call.arguments)):
+            value, role = call.arguments[place], call.roles[place]
+            if place in part.with_ones:
+                if not (is_numeric(value) and value.ndim == 2):
+                    raise CannotRun(f"{self.signature.inputs[place]} is no matrix to add ones to")
+                value, role = np.insert(value, 0, 1, axis=1), Role.MATRIX
+            elif place in self.two_dimensional and is_vector(value, role):
+                value = value.T if place in self.transposed else value
+                role = _IN_TWO_DIMENSIONS[role]
+            values.append(value)
+            roles.append(role)
+        return Call(tuple(values), tuple(roles))
+
+    def completed(self, outcome: Outcome, expected: Arguments) -> Outcome:
+        """Write out diagonals in full, and take as right the outputs that nobody asked for."""
+        if outcome.status is not CallStatus.RETURNED or not (self.diagonals or self.is_partial):
+            return outcome
+        outputs = list(outcome.outputs)
+        for place in self.diagonals.intersection(range(min(len(outputs), len(expected)))):
+            outputs[place] = on_diagonal(outputs[place], expected[place])
+        if self.is_partial and len(outputs) >= self.asked_outputs:
+            outputs += expected[len(outputs) :]
+        return outcome._replace(outputs=tuple(outputs))
+
+    def layout_fits(self, arguments: Arguments, outputs: Arguments) -> bool:
+        """Whether each of the reference's unrolled vectors is long enough for its matrices."""
+        named = [
+            *zip(self.signature.inputs, arguments, strict=False),
+            *zip(self.signature.outputs, outputs, strict=False),
         ]
+        return all(
+            is_numeric(value) and np.min(blocks) >= 0 and value.size >= sum(map(math.prod, blocks))
+            for name, value in named
+            if name in self.row_major
+            for blocks in [self._blocks(name, arguments)]
+        )
 
     def run(self, cases: Sequence[Case], *, salvage: bool = False) -> list[Outcome]:
         """With `salvage`, a call that raised has the first output too, if that can be had alone."""
@@ -100,7 +178,8 @@ class Binding:
     def _run(self, cases: Sequence[Case]) -> list[Outcome]:
         nout = max(len(self.signature.outputs), 1) if len(self.parts) == 1 else 1
         runs = [p.function.run(self.calls(p, cases), nout, self.convention) for p in self.parts]
-        if len(runs) == 1 and not (self.parts[0].order or self.zero_based or self.row_major):
+        is_reordered = self.parts[0].order or self.parts[0].outputs
+        if len(runs) == 1 and not (is_reordered or self.zero_based or self.row_major):
             return runs[0]
         return [self._joined(case, outcomes) for case, *outcomes in zip(cases, *runs, strict=True)]
 
@@ -110,7 +189,9 @@ class Binding:
         for part, outcome in zip(self.parts, outcomes, strict=True):
             if outcome.status is not CallStatus.RETURNED:
                 return outcome
-            outputs += outcome.outputs[: 1 if len(self.parts) > 1 else None]
+            # A cost that comes with its own gradient is held to that one.
+            is_whole = len(self.parts) == 1 or self.is_split
+            outputs += part.in_order(outcome.outputs) if is_whole else outcome.outputs[:1]
             places = part.places(len(case.arguments))
             if 0 < outcome.flag <= len(places):
                 modified = places[outcome.flag - 1] + 1
@@ -132,20 +213,15 @@ class Binding:
         for name, value in zip(names, values, strict=True):
             if name in self.zero_based or name in self.row_major:
                 value = stacked(value)
-            if name in self.zero_based and is_numeric(value):
-                value = value + 1 if way > 0 else value - 1
+            if name in self.zero_based:
+                value = _shifted(value, way)
             if name in self.row_major and is_numeric(value):
                 value = _reordered(value, self._blocks(name, arguments), way)
             converted.append(value)
         return tuple(converted)
 
     def _blocks(self, name: str, arguments: Arguments) -> list[tuple[int, ...]]:
-        sizes: dict[str, int] = {}
-        for label, value in zip(self.signature.inputs, arguments, strict=False):
-            if is_numeric(value):
-                sizes |= {f"{label}_rows": len(value), f"{label}_columns": value.shape[1]}
-                if value.size == 1 and np.isfinite(value).all():
-                    sizes[label] = int(value.real.item())
+        sizes = sizes_in(self.signature.inputs, arguments)
         try:
             blocks = parse_blocks(self.row_major[name])
             return [tuple(formula(sizes) for formula in block) for block in blocks]
@@ -154,15 +230,41 @@ class Binding:
             raise CannotRun(f"--row-major {name}: {error.args[0]} is not one of {known}") from None
 
 
+def is_vector(value: Value, role: Role) -> bool:
+    if not (is_numeric(value) and value.ndim == 2):
+        return False
+    return role in VECTORS or (role is Role.BY_SHAPE and 1 in value.shape and value.size != 1)
+
+
+def sizes_in(names: Sequence[str], arguments: Arguments) -> dict[str, int]:
+    """What the shapes in a layout may be written with."""
+    sizes: dict[str, int] = {}
+    for name, value in zip(names, arguments, strict=False):
+        if is_numeric(value):
+            if value.size == 1 and np.isfinite(value).all():
+                sizes[name] = int(value.real.item())
+            sizes |= {f"{name}_rows": len(value), f"{name}_columns": value.shape[1]}
+    return sizes
+
+
+def _shifted(value: Value, way: int) -> Value:
+    if is_numeric(value):
+        return value + 1 if way > 0 else value - 1
+    if type(value) is np.ndarray and value.dtype == object:
+        return cell((_shifted(item, way) for item in value.ravel("F")), value.shape)
+    return value
+
+
 def _reordered(vector: Value, blocks: Sequence[tuple[int, ...]], way: int) -> Value:
-    if vector.size != sum(int(np.prod(block)) for block in blocks) or np.min(blocks) < 0:
-        return vector
-    flat, pieces, start = vector.ravel(), [], 0
+    """Reorder the matrices for which there is room. What follows them stays as it is."""
+    flat, start = vector.flatten(), 0
     for block in blocks:
-        piece = flat[start : start + int(np.prod(block))]
-        pieces.append(piece.reshape(block if way > 0 else block[::-1]).T.ravel())
-        start += piece.size
-    return np.concatenate(pieces).reshape(vector.shape)
+        end = start + math.prod(block)
+        if end > flat.size or min(block) < 0:
+            break
+        flat[start:end] = flat[start:end].reshape(block if way > 0 else block[::-1]).T.flatten()
+        start = end
+    return flat.reshape(vector.shape)
 
 
 def declared(text: str, signature: Signature, known: dict[str, str]) -> dict[str, str]:

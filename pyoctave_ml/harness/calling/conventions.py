@@ -4,12 +4,16 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 
+import numpy as np
+
 from pyoctave_ml.harness.calling.binding import Binding
+from pyoctave_ml.harness.calling.ways import Harmless
 from pyoctave_ml.harness.checks import CaseResult, ExpectedCase
 from pyoctave_ml.harness.reasons import Discard, Fault
 from pyoctave_ml.harness.settings import Settings
 from pyoctave_ml.runtime.protocol.roles import (
     LABELS,
+    MATRICES,
     VECTORS,
     WHOLES,
     Convention,
@@ -23,15 +27,27 @@ Attempt = Callable[[Binding, Sequence[ExpectedCase]], list[CaseResult]]
 VECTOR_WORDS = {"1d": "1-D", "column": "columns"}
 
 # A way that gives wrong numbers is nearer the port's own than one under which it fails to answer.
-_NO_ANSWER = 8
-_GRAVITY = dict.fromkeys(Fault, 1) | {Fault.SHAPE: 2}
+_NO_ANSWER = 16
+_GRAVITY = dict.fromkeys(Fault, 2) | {Fault.STRICT: 1, Fault.SHAPE: 4}
 _GRAVITY |= dict.fromkeys((Fault.RAISED, Fault.TIMED_OUT, Fault.CRASHED, Fault.OUTPUTS), _NO_ANSWER)
+
+# These bound the search on a port that is simply wrong.
+_VARIANTS, _PROBES, _WHOLE_RUNS = 96, 4, 6
 
 
 def ways_to_call(
     port: Binding, cases: Sequence[ExpectedCase], settings: Settings
 ) -> Iterator[Binding]:
     """The ways that make a difference to these cases, the most usual first."""
+    plain_ways = list(_plain_ways(port, cases, settings))
+    yield from plain_ways
+    yield from Harmless(port, cases, mixes=not settings.vectors).variants(plain_ways)[:_VARIANTS]
+
+
+def _plain_ways(
+    port: Binding, cases: Sequence[ExpectedCase], settings: Settings
+) -> Iterator[Binding]:
+    """Those that need no mention."""
     roles = {role for expected in cases for role in expected.case.roles}
     vectors: list[Vectors] = [settings.vectors or "1d"]
     integers: list[Integers] = ["labels"]
@@ -55,21 +71,67 @@ def ways_to_call(
 def best_way(
     ways: Iterable[Binding], cases: Sequence[ExpectedCase], attempt: Attempt
 ) -> tuple[Binding, list[CaseResult]]:
-    """Return the first of the ways that do the port most justice, and how it fared."""
-    tried = []
-    for way in ways:
-        results = attempt(way, cases)
-        cases = [result.expected for result in results]  # With whatever noise has been measured.
-        tried.append((demerits := sum(map(_demerits, results)), way, results))
-        if not demerits or any(Fault.TIMED_OUT in result.faults for result in results):
+    """Return the first of the ways that do the port most justice, and how it fared.
+
+    A later way meets all the cases only if it does better on a few that the best so far fails.
+    """
+    rest = iter(ways)
+    best = next(rest)
+    results, whole_runs = attempt(best, cases), 1
+    if not _demerits(results) or _has_hung(results):
+        return best, results
+    for way in rest:
+        probes = sorted((r for r in results if _demerits([r])), key=lambda r: oddity(r.expected))
+        stages = [probes[:_PROBES], results]
+        for before in [probes[:1], *stages] if way.mentions else stages:
+            # With whatever noise has been measured.
+            after = attempt(way, [result.expected for result in before])
+            whole_runs += before is results
+            if not _is_better(way, after, before):
+                break
+        else:
+            best, results = way, after
+        if not _demerits(results) or _has_hung(after) or whole_runs == _WHOLE_RUNS:
             break
-    return min(tried, key=lambda each: each[0])[1:]
+    return best, results
 
 
-def _demerits(result: CaseResult) -> int:
-    if result.comparison.discard is Discard.NOT_RUN:
-        return _NO_ANSWER
-    return sum(_GRAVITY[fault] for fault in result.faults) - len(result.comparison.right_outputs)
+def oddity(expected: ExpectedCase) -> tuple[bool, bool, bool]:
+    """An edge may fail under any way, a script's call may be vast, and one row hides a mix-up."""
+    case = expected.case
+    given = zip(case.arguments, case.roles, strict=True)
+    is_thin = any(role in MATRICES and 1 in np.shape(value) for value, role in given)
+    return bool(case.edge), case.captured, is_thin
+
+
+def _is_better(way: Binding, after: Sequence[CaseResult], before: Sequence[CaseResult]) -> bool:
+    # Some shape or class will often turn a plain error into a wrong number, and so only hide it.
+    is_far_fetched = way.two_dimensional or way.convention.matrices == "matrix"
+    if is_far_fetched and sum(map(_right_outputs, after)) <= sum(map(_right_outputs, before)):
+        return False
+    return _demerits(after) < _demerits(before)
+
+
+def _right_outputs(result: CaseResult) -> int:
+    comparison = result.comparison
+    wrong = {each.output for each in comparison.mismatches if each.fault is not Fault.STRICT}
+    if None in wrong or comparison.waiver or comparison.discard:
+        return len(comparison.right_outputs)
+    return len(result.expected.outputs) - len(wrong)
+
+
+def _demerits(results: Sequence[CaseResult]) -> int:
+    return sum(
+        _NO_ANSWER
+        if result.comparison.discard is Discard.NOT_RUN
+        else sum(_GRAVITY[fault] for fault in result.faults)
+        - 2 * len(result.comparison.right_outputs)
+        for result in results
+    )
+
+
+def _has_hung(results: Sequence[CaseResult]) -> bool:
+    return any(Fault.TIMED_OUT in result.faults for result in results)
 
 
 def takes_vectors(cases: Sequence[ExpectedCase]) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from pyoctave_ml.harness.compare.agreement import Mismatch
+from pyoctave_ml.harness.names import plain
 from pyoctave_ml.harness.reasons import Fault
 from pyoctave_ml.runtime.literals import class_name, summary
 from pyoctave_ml.runtime.protocol.values import (
@@ -45,8 +46,11 @@ def pair_up(
                 Fault.VALUE if type(got) is type(expected) else Fault.CLASS, where, expected, got
             )
     elif isinstance(expected, dict) or isinstance(got, dict):
-        if not (isinstance(expected, dict) and isinstance(got, dict)) or set(expected) != set(got):
+        if not (isinstance(expected, dict) and isinstance(got, dict)):
             raise Unlike(Fault.CLASS, where, expected, got)
+        if set(expected) != set(got):
+            got = _respelt(expected, got, where)
+            mentions.add("it spells its fields in another way")
         for name in expected:
             yield from pair_up(expected[name], got[name], mentions, f"{where}.{name}")
     elif not hasattr(got, "dtype") or (expected.dtype == object) != (got.dtype == object):
@@ -71,6 +75,33 @@ def line_up(expected: Value, got: Value, mentions: set[str]) -> Array:
     """Return `got` in the shape of `expected`, which is one array."""
     ((_, _, lined_up),) = pair_up(expected, got, mentions)
     return lined_up
+
+
+def _respelt(expected: dict[str, Value], got: dict[str, Value], where: str) -> dict[str, Value]:
+    """Fields pair as functions do, if that leaves no doubt."""
+    names = {plain(name): name for name in expected if name not in got}
+    respelt = {k if k in expected else names.get(plain(k), k): item for k, item in got.items()}
+    if len(respelt) != len(got) or set(respelt) != set(expected):
+        raise Unlike(Fault.CLASS, where, expected, got)
+    return respelt
+
+
+def is_diagonal(value: Value) -> bool:
+    if not (is_numeric(value) and value.ndim == 2):
+        return False
+    return bool(np.count_nonzero(value) == np.count_nonzero(value.diagonal()))
+
+
+def on_diagonal(got: Value, expected: Value) -> Value:
+    """Read a vector as the diagonal of a matrix like `expected`. Leave all else as it is."""
+    vector = stacked(got)
+    if not (is_numeric(vector) and is_numeric(expected) and expected.ndim == 2):
+        return got
+    if not vector.size == max(vector.shape) == min(expected.shape):
+        return got
+    matrix = np.zeros(expected.shape, vector.dtype)
+    np.fill_diagonal(matrix, vector.ravel())
+    return matrix
 
 
 def _read_like(value: Value, other: Value) -> Value:

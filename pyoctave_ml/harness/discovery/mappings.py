@@ -8,40 +8,76 @@ from pyoctave_ml.errors import CannotRun
 from pyoctave_ml.harness.names import place_of
 from pyoctave_ml.runtime.protocol.signature import Signature
 
-_PART = re.compile(r"\s*([^\W\d]\w*)\s*(?:\(([^()]*)\))?\s*")
+_PART = re.compile(r"\s*([^\W\d]\w*)\s*(?:\(([^()]*)\)\s*)?(?:->([\w\s,]+))?")
+_WITH_ONES = re.compile(r"\[\s*1[\s,]+(\w+)\s*\]")
 
 
 class Mapped(NamedTuple):
-    """One function of a mapping's right side, with its arguments if they are given."""
+    """One function of a mapping's right side, with its arguments and outputs if they are given.
+
+    The arguments `with_ones` get a first column of ones.
+    """
 
     name: str
     arguments: tuple[str, ...] | None = None
+    with_ones: tuple[str, ...] = ()
+    outputs: tuple[str, ...] | None = None
+
+    def __str__(self) -> str:
+        text = self.name
+        if self.arguments is not None:
+            written = (f"[1 {name}]" if name in self.with_ones else name for name in self.arguments)
+            text += f"({', '.join(written)})"
+        return f"{text} -> {', '.join(self.outputs)}" if self.outputs else text
 
     def order(self, reference: Signature) -> tuple[int, ...] | None:
         """The places of its arguments among the reference's."""
         if self.arguments is None:
             return None
-        places = []
-        for name in self.arguments:
-            if (place := place_of(name, reference.inputs)) is None:
-                raise CannotRun(
-                    f"the mapping of {reference.name} names {name}, "
-                    f"but its arguments are {', '.join(reference.inputs)}"
-                )
-            places.append(place)
-        return tuple(places)
+        return _places(self.arguments, reference.inputs, reference.name, "arguments")
+
+    def output_order(self, reference: Signature) -> tuple[int, ...] | None:
+        """The places of its outputs among the reference's."""
+        if self.outputs is None:
+            return None
+        places = _places(self.outputs, reference.outputs, reference.name, "outputs")
+        if sorted(places) != list(range(len(reference.outputs))):
+            outputs = ", ".join(reference.outputs)
+            raise CannotRun(f"the mapping of {reference.name} must name each of {outputs} once")
+        return places
+
+
+def _places(names: Sequence[str], known: Sequence[str], function: str, of: str) -> tuple[int, ...]:
+    places = []
+    for name in names:
+        if (place := place_of(name, known)) is None:
+            raise CannotRun(
+                f"the mapping of {function} names {name}, but its {of} are {', '.join(known)}"
+            )
+        places.append(place)
+    return tuple(places)
 
 
 def parse_mapping(text: str) -> tuple[str, Sequence[Mapped]]:
-    """Read `f=cost(X, y, theta)+gradient(X, y, theta)`."""
+    """Read `f=cost(X, y, theta)+gradient(X, y, theta)` or `f=g([1 X], y) -> grad, J`."""
     name, _, right = text.partition("=")
     parts = [_PART.fullmatch(part) for part in right.split("+")]
-    if not (name.strip() and all(parts)):
+    if not (name.strip() and all(parts)) or (len(parts) > 1 and "->" in right):
         raise CannotRun(
-            f"cannot read the mapping {text!r}: write NAME=other, NAME=other(X, y), "
-            "or NAME=cost+gradient"
+            f"cannot read the mapping {text!r}: write NAME=other, NAME=other([1 X], y), "
+            "NAME=other -> second, first, or NAME=cost+gradient"
         )
-    return name.strip(), [
-        Mapped(part[1], None if part[2] is None else tuple(part[2].replace(",", " ").split()))
-        for part in filter(None, parts)
-    ]
+    return name.strip(), [_mapped(*part.groups()) for part in filter(None, parts)]
+
+
+def _mapped(name: str, arguments: str | None, outputs: str | None) -> Mapped:
+    return Mapped(
+        name,
+        None if arguments is None else _names(_WITH_ONES.sub(r" \1 ", arguments)),
+        tuple(_WITH_ONES.findall(arguments or "")),
+        None if outputs is None else _names(outputs),
+    )
+
+
+def _names(text: str) -> tuple[str, ...]:
+    return tuple(text.replace(",", " ").split())

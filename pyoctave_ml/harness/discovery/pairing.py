@@ -1,6 +1,6 @@
 """Choosing the reference's functions to check, and pairing them with the port's."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from pyoctave_ml.errors import CannotRun
 from pyoctave_ml.harness.contracts import Suite
@@ -24,13 +24,18 @@ def selected(offered: Sequence[str], settings: Settings, suite: Suite | None) ->
     return [n for n in offered if plain(n) in wanted and (not suite or suite.contracts_of(n))]
 
 
-def pair(port: Side, wanted: Sequence[str], offered: Sequence[str], texts: Sequence[str]) -> Pairs:
-    """Return the port's functions for each wanted one that it has. `texts` are the mappings."""
-    mappings = {plain(name): parts for name, parts in map(parse_mapping, texts)}
-    for name in mappings:
+def pair(port: Side, wanted: Sequence[str], offered: Sequence[str], settings: Settings) -> Pairs:
+    """Return the port's functions for each wanted one that it has."""
+    for name, _ in map(parse_mapping, settings.mapping):
         if place_of(name, offered) is None:
             raise CannotRun(f"the mapping names {name}, which the reference does not have")
-    sought = {name: mappings.get(plain(name), [Mapped(name)]) for name in wanted}
+    mappings = {
+        name: parts
+        for name in wanted
+        for target, parts in map(parse_mapping, settings.for_function(name).mapping)
+        if plain(target) == plain(name)
+    }
+    sought = {name: mappings.get(name, [Mapped(name)]) for name in wanted}
     port.choose_language(mapped.name for parts in sought.values() for mapped in parts)
     if port.problems and not any(function.signature.readable for function in port.functions):
         raise CannotRun(str(port.problems[0]))
@@ -40,6 +45,22 @@ def pair(port: Side, wanted: Sequence[str], offered: Sequence[str], texts: Seque
     for name, parts in sought.items():
         if all(port.has(mapped.name) for mapped in parts):
             pairs[name] = parts
-        elif plain(name) in mappings:
-            raise CannotRun(f"{port.label} lacks {' or '.join(p.name for p in parts)} to map to")
+        elif name in mappings:
+            lacking = " or ".join(mapped.name for mapped in parts if not port.has(mapped.name))
+            unread = "".join(f"\n  {problem}" for problem in port.problems)
+            raise CannotRun(f"{port.label} lacks {lacking} to map to{unread}")
     return pairs
+
+
+def mere_helpers(calls: Mapping[str, Sequence[str]], paired: Collection[str]) -> set[str]:
+    """The unpaired functions that only paired ones call, directly or through other such helpers.
+
+    `calls` has the functions that each of the reference's, and its script, may call.
+    """
+    reached = list(paired)
+    for caller in reached:
+        reached += [name for name in calls.get(caller, ()) if name not in reached]
+    needed = [caller for caller in calls if caller not in reached]
+    for caller in needed:
+        needed += [n for n in calls.get(caller, ()) if n not in needed and n not in paired]
+    return set(reached).difference(needed, paired)

@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 
 from pyoctave_ml.errors import CannotRun
 from pyoctave_ml.harness.discovery.definitions import SOURCE_SUFFIXES, find_definitions, preferred
+from pyoctave_ml.harness.discovery.templates import is_blank
 from pyoctave_ml.harness.names import plain
 from pyoctave_ml.harness.settings import PathLike, Settings
 from pyoctave_ml.runtime.functions import FileFunction, Function, LiveFunction
@@ -120,8 +121,14 @@ class Side:
         """Find a function that the side has, across camelCase and snake_case."""
         found = {f.signature: f for f in self.functions if plain(f.signature.name) == plain(name)}
         rivals = preferred(
-            found, lambda s: not s.imported, lambda s: s.readable, lambda s: s.name == name
+            found,
+            lambda s: not s.imported,
+            lambda s: bool(s.file and plain(s.file.stem) == plain(name)),  # As in Octave.
+            lambda s: s.readable,
+            lambda s: s.name == name,
         )
+        if len(rivals) > 1:
+            rivals = preferred(rivals, lambda s: not is_blank(s))
         if len(rivals) > 1:
             places = " and ".join(map(self._place, rivals))
             raise LoadError(f"{places} could each be {name}: name one file", Problem.AMBIGUOUS)

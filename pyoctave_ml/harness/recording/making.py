@@ -37,6 +37,7 @@ def make_recording(side: Side, settings: Settings, catalogue: Catalogue) -> Reco
     recording = Recording(
         side.label, settings.seed, notes=planner.notes, request=settings.request()
     )
+    recording.called = planner.calls()
     for name in names:
         try:
             checks = planner.checks_of(name)
@@ -55,7 +56,7 @@ def make_recording(side: Side, settings: Settings, catalogue: Catalogue) -> Reco
 def _recorded(check: Check, suite: Suite | None, settings: Settings) -> Check:
     live, name = check.oracle, check.signature.name
     assert isinstance(live, Live)
-    if live.reference.language == "Python" and not settings.vectors:
+    if live.reference.language == "Python" and not settings.for_function(name).vectors:
         live = _as_it_is_meant(check, live, suite)
     cases: list[ExpectedCase] = []
     settings.progress(name, 0, live.count)

@@ -132,6 +132,7 @@ def _described(check: Check) -> Json:
         "labels": check.labels,
         "unrolled": dict(check.unrolled),
         "weight": check.cost,
+        "asked_outputs": check.asked_outputs,
         "left_out": check.left_out,
         "idle_text": check.idle_text,
         "trials": [
@@ -173,4 +174,5 @@ def _restored(entry: Json, values: Iterator[Value]) -> Check:
         max(int(entry["weight"]), 1),
         int(entry["left_out"]),
         idle_text=entry["idle_text"],
+        asked_outputs=int(entry.get("asked_outputs", 0)),
     )

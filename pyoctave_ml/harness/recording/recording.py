@@ -39,6 +39,7 @@ class Recording:
     notes: list[str] = field(default_factory=list)
     request: dict[str, object] = field(default_factory=dict)
     stale: str = ""
+    called: dict[str, list[str]] = field(default_factory=dict)
 
     @property
     def is_builtin(self) -> bool:
@@ -57,6 +58,9 @@ class Recording:
 
     def returns_nothing(self, name: str) -> bool:
         return self.left_out.get(name) is Omission.RETURNS_NOTHING
+
+    def calls(self) -> dict[str, list[str]]:
+        return self.called
 
     def prepare(self, names: Sequence[str]) -> None:
         """All was prepared when it was recorded."""
@@ -86,7 +90,7 @@ class Recording:
 
     def for_strangers(self) -> Self:
         """A copy without the script's text that no answer depends on."""
-        return replace(self, checks=list(map(without_private_text, self.checks)))
+        return replace(self, checks=list(map(without_private_text, self.checks)), called={})
 
     def require_made_from(self, reference: object, settings: Settings) -> None:
         if not self.origin.is_of(identity(reference), located(settings.script)):
@@ -123,6 +127,7 @@ class Recording:
             "undecided": self.undecided,
             "notes": self.notes,
             "request": self.request,
+            "calls": self.called,
         }
         return packing.encode(manifest, self.checks)
 
@@ -140,6 +145,7 @@ class Recording:
                 Origin.from_json(manifest["origin"], home),
                 list(manifest["notes"]),
                 dict(manifest["request"]),
+                called=dict(manifest.get("calls", {})),
             )
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import ClassVar
 
+from pyoctave_ml import syntax
 from pyoctave_ml.errors import CannotRun
 from pyoctave_ml.harness.calling.binding import Binding, Candidate, Part, declared
 from pyoctave_ml.harness.checks import Check
@@ -91,9 +92,24 @@ class Planner:
         named = [f.signature for f in self.side.functions if f.signature.name == name]
         return not (self.is_builtin or any(signature.returns for signature in named))
 
+    def calls(self) -> dict[str, list[str]]:
+        names = self.default_names()
+        if self.is_builtin:
+            files = {name: self._function(name).signature.file for name in names}
+        else:
+            files = {f.signature.name: f.signature.file for f in self.side.functions}
+        if self.settings.script:
+            files["the script"] = existing(self.settings.script)
+        return {
+            caller: sorted(syntax.names_called(syntax.read_source(file)) & set(names) - {caller})
+            for caller, file in files.items()
+            if file and file.suffix == ".m" and file.is_file()
+        }
+
     def prepare(self, names: Sequence[str]) -> None:
         """Match the given inputs to these functions, and run the script."""
         settings = self.settings
+        self._given = Given(settings.inputs_for(names))
         if not (self._given or settings.script):
             return
         try:
@@ -141,7 +157,7 @@ class Planner:
             raise Undecided(
                 "it reads global variables: give a --script that sets them and calls it"
             )
-        return checks
+        return [replace(c, asked_outputs=captured.nargout) for c in checks] if captured else checks
 
     def _function(self, name: str, suite: Suite | None = None) -> Function:
         if not self.is_builtin:
@@ -157,7 +173,8 @@ class Planner:
             function = in_context(function, captured) if captured else function
         if port and not signature.outputs:
             signature = replace(signature, outputs=port[0][0].signature.outputs)
-        reference = Binding((Part(function),), signature, Convention(self.settings.vectors or "1d"))
+        vectors = self.settings.for_function(signature.name).vectors
+        reference = Binding((Part(function),), signature, Convention(vectors or "1d"))
         if "varargout" not in function.signature.outputs:
             return reference
         named = len(signature.outputs) - 1
@@ -247,7 +264,8 @@ class Planner:
             1 + inputs.typical_bulk() // 10_000 if isinstance(inputs, Drawn) else 1,
             _SOLVER_COST if facts.calls_a_solver else 1,
         )
-        wanted = self.settings.cases or cases.usual
+        count = self.settings.for_function(name).cases
+        wanted = count or cases.usual
         drawn = max(min(wanted, FEWEST_CASES), math.ceil(wanted / cost))
         if isinstance(inputs, Drawn) and not inputs.can_vary():
             drawn, fixed = 0, fixed or [Case((), ())]
@@ -264,7 +282,7 @@ class Planner:
         if isinstance(preset, Rounding) and any(case.captured for case in fixed):
             # A contract keeps clear of lost digits, but a script may not.
             agreement = replace(preset, rough=facts.loses_digits)
-        budget = 0 if self.settings.cases else SEARCHED_CASES // cost
+        budget = 0 if count else SEARCHED_CASES // cost
         known = suite.contracts_of(name)[0] if suite else Contract(name)
         return Check(
             reference.signature,

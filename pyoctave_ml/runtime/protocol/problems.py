@@ -13,6 +13,7 @@ class Problem(str, Enum):
     AMBIGUOUS = "ambiguous"
     ERROR = "error"
     REMOVED_NAME = "removed_name"
+    SIGNATURE = "signature"
 
     def __str__(self) -> str:
         return self.value

@@ -33,10 +33,13 @@ WHOLES = (Role.WHOLE_VECTOR, Role.WHOLE_MATRIX)
 
 
 class Convention(NamedTuple):
-    """How vectors are passed, and which arrays of whole numbers go as integers."""
+    """How vectors are passed, which arrays of whole numbers go as integers, whether matrices are
+    of the classes in which `*` is their product, and how a struct's fields are spelt."""
 
     vectors: Vectors = "1d"
     integers: Integers = "labels"
+    matrices: Literal["array", "matrix"] = "array"
+    fields: Literal["own", "snake_case"] = "own"
 
 
 def by_shape(count: int) -> Roles:

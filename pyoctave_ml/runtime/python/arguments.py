@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -11,6 +13,7 @@ from ..protocol.values import Objective, Value, is_sparse
 from .objectives import build
 
 _AS_INTEGERS = {"none": (), "labels": LABELS, "all": LABELS + WHOLES}
+_WORD_START = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 
 
 class Struct(dict[str, Any]):
@@ -22,15 +25,25 @@ class Struct(dict[str, Any]):
         return self[name]
 
 
+def in_snake_case(names: Collection[str]) -> list[str]:
+    """A name in capitals, such as X, is kept. All are, if two would become one."""
+    spelt = [name if name.isupper() else _WORD_START.sub("_", name).lower() for name in names]
+    return spelt if len(set(spelt)) == len(names) else list(names)
+
+
 def to_python(value: Value, role: Role, convention: Convention) -> Any:
     """Copy a value into the form that a port expects."""
     if not isinstance(value, np.ndarray):
         if isinstance(value, dict):
-            return Struct(
-                {k: to_python(item, Role.BY_SHAPE, convention) for k, item in value.items()}
-            )
+            names = in_snake_case(value) if convention.fields == "snake_case" else list(value)
+            fields = (to_python(item, Role.BY_SHAPE, convention) for item in value.values())
+            return Struct(zip(names, fields))
         if isinstance(value, Objective):
             return build(value)
+        if is_sparse(value) and convention.matrices == "matrix":
+            from scipy.sparse import csr_matrix
+
+            return csr_matrix(value, copy=True)
         return value.tocsr(copy=True) if is_sparse(value) else value
     if value.dtype.kind == "S":
         return [row.tobytes().decode("utf-8", "replace") for row in value]
@@ -46,4 +59,8 @@ def to_python(value: Value, role: Role, convention: Convention) -> Any:
         return int(number) if role is Role.COUNT and is_double and number.is_integer() else number
     if is_double and role in _AS_INTEGERS[convention.integers] and not (value % 1).any():
         value = value.astype(np.int64)
-    return value.flatten() if role in VECTORS and convention.vectors == "1d" else value.copy()
+    if role in VECTORS and convention.vectors == "1d":
+        return value.flatten()
+    if convention.matrices == "matrix" and value.ndim == 2:
+        return value.copy().view(np.matrix)
+    return value.copy()

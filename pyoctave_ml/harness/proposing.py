@@ -1,0 +1,175 @@
+"""Finding what the user could declare for a port to agree, and putting it as options."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from pyoctave_ml.harness.calling.binding import Binding
+from pyoctave_ml.harness.calling.conventions import oddity, ways_to_call
+from pyoctave_ml.harness.calling.declarations import count_changes, declarations
+from pyoctave_ml.harness.calling.signatures import wants_more
+from pyoctave_ml.harness.checks import CaseResult, ExpectedCase
+from pyoctave_ml.harness.discovery.templates import is_blank
+from pyoctave_ml.harness.judging import Judge
+from pyoctave_ml.harness.reasons import Fault
+from pyoctave_ml.harness.report.results import Cause, Difference
+from pyoctave_ml.harness.settings import Settings
+from pyoctave_ml.runtime.protocol.outcomes import CallStatus, Failure
+from pyoctave_ml.runtime.protocol.signature import Signature
+
+_PROBES, _ATTEMPTS = 6, 400
+
+
+class Finding(NamedTuple):
+    """One convention: a clause to follow "agrees if", its name as a cause, and how to drop it."""
+
+    clause: str
+    cause: str
+    remedy: str
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """What to add to the settings of those names."""
+
+    findings: Sequence[Finding]
+    mapping: Sequence[str]
+    zero_based: Sequence[str]
+    row_major: Sequence[str]
+
+    @property
+    def clause(self) -> str:
+        return ", and ".join(finding.clause for finding in self.findings)
+
+    @property
+    def words(self) -> list[str]:
+        options = [("--map", text) for text in self.mapping]
+        options += [("--zero-based", text) for text in self.zero_based]
+        options += [("--row-major", text) for text in self.row_major]
+        return [word for option in options for word in option]
+
+    @property
+    def cause(self) -> Cause:
+        remedies = "; ".join(finding.remedy for finding in self.findings)
+        names = " and ".join(dict.fromkeys(finding.cause for finding in self.findings))
+        return Cause(names, f"{self.clause}; unless that is meant, {remedies}.")
+
+    def added_to(self, settings: Settings) -> Settings:
+        return replace(
+            settings,
+            mapping=(*settings.mapping, *self.mapping),
+            zero_based=(*settings.zero_based, *self.zero_based),
+            row_major=(*settings.row_major, *self.row_major),
+        )
+
+
+def probes_of(judge: Judge, failed: Sequence[int] | None = None) -> list[ExpectedCase]:
+    """A few telling cases of the first batch, from among those that `failed` if they are given."""
+    batch = next(iter(judge.check.oracle.batches()), [])
+    chosen = [e for k, e in enumerate(batch) if not e.discard and (failed is None or k in failed)]
+    return judge.check.oracle.measured(sorted(chosen, key=oddity)[:_PROBES])
+
+
+def is_template(difference: Difference, parts: Sequence[Signature]) -> bool:
+    """Whether a port differs because nobody has filled it in."""
+    gives_zero = difference.got == "0"
+    if difference.kind is Fault.VALUE and not gives_zero:
+        return False
+    return all(is_blank(part, gives_zero=gives_zero) for part in parts)
+
+
+def signature_fault(port: Binding, probes: Sequence[ExpectedCase]) -> str:
+    """Why the port cannot take the reference's arguments at all, if it cannot."""
+    case = max((expected.case for expected in probes), key=lambda case: len(case.arguments))
+    for part in port.parts:
+        own, count = part.function.signature, len(case.arguments)
+        names = [*port.signature.inputs, *["..."] * count]
+        names = [names[k] for k in part.places(count)]
+        (outcome,) = replace(port, parts=(part,)).run([case])
+        is_short = len(own.inputs) < len(names) and "varargin" not in own.inputs
+        is_refused = own.language == "Python" and outcome.flag == Failure.WRONG_CALL
+        # A function that is written in C raises its own TypeErrors with no frame either.
+        is_refused = is_refused and len(own.inputs) > len(names) and "varargin" not in own.inputs
+        if outcome.status is CallStatus.RAISED and (
+            is_short or is_refused or wants_more(own, names)
+        ):
+            return (
+                f"the signatures do not match: {own.name}({', '.join(own.inputs)}) "
+                f"cannot be called with ({', '.join(names)})"
+            )
+    return ""
+
+
+def proposals(
+    judge: Judge,
+    port: Binding,
+    probes: Sequence[ExpectedCase],
+    settings: Settings,
+    *,
+    is_paired: bool,
+) -> Iterator[Proposal]:
+    """Those under which the port passes the first probe and most of the rest, simplest first."""
+    deadline = time.monotonic() + settings.timeout
+    settings = replace(settings, declarations_are_optional=False)
+    trials = [
+        (count_changes(port, declared) + len(way.mentions), number, declared, way)
+        for number, declared in enumerate(declarations(port, judge.check, probes))
+        if number or not is_paired
+        for way in ways_to_call(declared, probes, settings)
+    ]
+    proposed = set()
+    for _, number, declared, way in sorted(trials, key=lambda trial: trial[:2])[:_ATTEMPTS]:
+        if number in proposed:
+            continue
+        (first,) = judge.first_look(way, probes[:1])
+        if Fault.TIMED_OUT in first.faults or time.monotonic() > deadline:
+            return
+        if _passes(first):
+            passed = 1 + sum(map(_passes, judge.first_look(way, probes[1:])))
+            if passed > len(probes) / 2:
+                proposed.add(number)
+                yield _proposal(judge, port, declared, way, is_paired=is_paired)
+
+
+def _passes(result: CaseResult) -> bool:
+    comparison = result.comparison
+    is_wrong = set(result.faults) - {Fault.STRICT}
+    return not (is_wrong or comparison.discard or comparison.waiver)
+
+
+def _proposal(
+    judge: Judge, port: Binding, declared: Binding, way: Binding, *, is_paired: bool
+) -> Proposal:
+    """`way` is the `declared` one with whatever harmless conventions the port needs too."""
+    signature, before, after = port.signature, port.parts[0], declared.parts[0]
+    parts = [part.mapped(signature) for part in way.parts]
+    call, findings = "+".join(map(str, parts)), []
+    if not is_paired:
+        findings.append(Finding(f"it is {call}", "another name", "rename it"))
+    elif after.order != before.order:
+        clause = f"it takes its arguments as {', '.join(parts[0].arguments or ())}"
+        findings.append(Finding(clause, "another argument order", "reorder its parameters"))
+    if after.with_ones != before.with_ones:
+        clause = f"the caller adds a column of ones to {' and '.join(parts[0].with_ones)}"
+        findings.append(Finding(clause, "ones added by the caller", "add them in the function"))
+    if after.outputs != before.outputs:
+        clause = f"it returns {', '.join(parts[0].outputs or ())} in that order"
+        findings.append(Finding(clause, "another output order", "reorder what it returns"))
+    mapping = [f"{signature.name}={call}"] if findings else []
+    if labels := sorted(declared.zero_based - port.zero_based):
+        clause = f"it takes {', '.join(labels)} as 0-based"
+        findings.append(Finding(clause, "off by one", "count from 1, as Octave does"))
+    layouts = {k: shapes for k, shapes in declared.row_major.items() if k not in port.row_major}
+    if layouts:
+        clause = f"it unrolls {', '.join(layouts)} by rows"
+        findings.append(Finding(clause, "row-major", "pass `order='F'` to `reshape` and `ravel`"))
+    return Proposal(
+        findings,
+        mapping,
+        [f"{signature.name}.{name}" for name in labels],
+        [
+            f"{signature.name}.{name}" + ("" if name in judge.check.unrolled else f"={shapes}")
+            for name, shapes in layouts.items()
+        ],
+    )
