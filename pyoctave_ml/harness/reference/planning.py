@@ -93,15 +93,13 @@ class Planner:
         return not (self.is_builtin or any(signature.returns for signature in named))
 
     def calls(self) -> dict[str, list[str]]:
-        names = self.default_names()
-        if self.is_builtin:
-            files = {name: self._function(name).signature.file for name in names}
-        else:
-            files = {f.signature.name: f.signature.file for f in self.side.functions}
+        """A suite's own files are not read: each of its functions is an exercise."""
+        files = {f.signature.name: f.signature.file for f in self.side.functions}
+        names = set(files)
         if self.settings.script:
             files["the script"] = existing(self.settings.script)
         return {
-            caller: sorted(syntax.names_called(syntax.read_source(file)) & set(names) - {caller})
+            caller: sorted(syntax.names_called(syntax.read_source(file)) & names - {caller})
             for caller, file in files.items()
             if file and file.suffix == ".m" and file.is_file()
         }
