@@ -180,7 +180,7 @@ def test_a_mapping_applies_only_where_it_fits():
     for text in (SIGMOID + COST, swapped, split):
         assert mark({"a.py": text}, task)["costFunction"].status is Status.RIGHT
     unmapped = mark({"a.py": swapped}, assignment("costFunction"))["costFunction"]
-    assert unmapped.cause == "another argument order" and unmapped.outputs == {}
+    assert unmapped.status is Status.RIGHT  # Its arguments pair by name.
     with pytest.raises(CannotRun, match="names Z"):
         assignment("costFunction", mapping="costFunction=f(Z)")
 

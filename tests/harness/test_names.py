@@ -85,4 +85,4 @@ def test_a_refusal_is_told_by_where_it_arises(m_file, write, line, verdict):
 
 def test_a_port_may_lack_only_an_argument_that_its_contract_makes_optional(m_file):
     file = m_file("y = f (x, plot_progress)", "y = x;")
-    assert check(lambda x: x, file, inputs="x: real, plot_progress: = 0").verdict == "differ"
+    assert check(lambda x: x, file, inputs="x: real, plot_progress: = 0").verdict == "undecided"

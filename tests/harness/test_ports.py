@@ -80,7 +80,7 @@ def test_a_mapping_renames_reorders_and_joins(squares):
         "slope": lambda theta, X, y: sum_of_squares(theta, X, y)[1],
     }
     assert check(port, squares, inputs=COST, mapping="sumOfSquares=cost(X, y, theta)+slope")
-    assert not check(port, squares, inputs=COST, mapping={"sumOfSquares": "cost+slope"})
+    assert not check(port, squares, inputs=COST, mapping={"sumOfSquares": "slope+cost"})
     for mapping, complaint in [
         ("sumOfSquares=cost(X, z)", "names z"),
         ("sumOfSquares=absent", "lacks absent"),
@@ -201,8 +201,8 @@ def test_causes_that_take_an_experiment(m_file):
     def broadcasts(theta, X, y):
         return (((X @ theta).reshape(-1, 1) - y.ravel()) ** 2).sum()
 
-    def reordered(X, y, theta):
-        return ((X @ theta - y) ** 2).sum()
+    def reordered(A, b, w):
+        return ((A @ w - b) ** 2).sum()
 
     for port, cause in [
         (broadcasts, "a broadcast to m x m"),
