@@ -16,6 +16,7 @@ from pyoctave_ml.harness.compare import Rounding, Tolerance
 from pyoctave_ml.harness.contracts import Catalogue
 from pyoctave_ml.harness.discovery.mappings import Mapped, parse_mapping
 from pyoctave_ml.harness.discovery.pairing import Pairs, mere_helpers, pair, selected
+from pyoctave_ml.harness.discovery.products import is_for_arrays
 from pyoctave_ml.harness.discovery.sides import Side
 from pyoctave_ml.harness.examining import examine
 from pyoctave_ml.harness.judging import Judge
@@ -306,6 +307,7 @@ class Run:
             zero_based=frozenset(labels),
             row_major=unrolled,
             gradients=tuple(f for f in self.spares if could_be_gradient(f.signature.name)),
+            is_for_arrays=is_for_arrays(parts[0].function, self.port.functions),
             asked_outputs=0 if settings.exhaustive else check.asked_outputs,
         )
 

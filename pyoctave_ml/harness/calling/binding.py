@@ -85,7 +85,8 @@ class Binding:
     The search may add one of the port's `gradients` as a second part (`is_split`), or settle for
     the `asked_outputs` that a script took (`is_partial`). It also chooses the places of vectors
     that stay `two_dimensional` whatever the convention, of those among them that are `transposed`,
-    and of outputs that are given as `diagonals`. Its `mentions` say what it chose.
+    and of outputs that are given as `diagonals`. Its `mentions` say what it chose. A port that
+    `is_for_arrays` is never given an `np.matrix`.
     """
 
     parts: tuple[Part, ...]
@@ -95,6 +96,7 @@ class Binding:
     row_major: Mapping[str, str] = field(default_factory=dict)
     gradients: tuple[Function, ...] = ()
     asked_outputs: int = 0
+    is_for_arrays: bool = False
     is_split: bool = False
     is_partial: bool = False
     two_dimensional: frozenset[int] = frozenset()

@@ -1,6 +1,5 @@
 """The ways to call a port that cannot change its meaning. Each agrees with a mention."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
@@ -17,8 +16,6 @@ from pyoctave_ml.runtime.python.arguments import in_snake_case
 T = TypeVar("T")
 
 _GRADIENTS, _FREELY_MIXED = 3, 3
-_ARRAY_PRODUCT = re.compile(rb"[\w)\]] ?@|\.dot\(|matmul")
-_MATRIX_CLASS = re.compile(rb"(?:[._]|\bas)matrix\b|\bmat(?:rix)?\(")
 
 
 def subsets(items: Sequence[T]) -> list[tuple[T, ...]]:
@@ -54,7 +51,7 @@ class Harmless:
             self.steps.append(self._with_diagonals)
         if port.language == "Python":
             self.steps.append(self._shaped)
-            if not _is_written_for_arrays(port):
+            if not port.is_for_arrays:
                 self.steps.append(self._with_matrices)
             if any(map(_has_camel_case, self.values)):
                 self.steps.append(self._in_snake_case)
@@ -146,13 +143,6 @@ class Harmless:
 
 def _mentioning(way: Binding, mention: str) -> Binding:
     return replace(way, mentions=(*way.mentions, mention))
-
-
-def _is_written_for_arrays(port: Binding) -> bool:
-    """In a file that multiplies with `@` and names no class of matrix, a `*` for it is a slip."""
-    file = port.parts[0].function.signature.file
-    source = file.read_bytes() if file and file.is_file() else b""
-    return bool(_ARRAY_PRODUCT.search(source)) and not _MATRIX_CLASS.search(source)
 
 
 def _has_camel_case(value: Value) -> bool:

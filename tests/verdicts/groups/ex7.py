@@ -37,10 +37,10 @@ SOLUTIONS = [
         "the caller's X shuffled": (f"X[{SHUFFLED}]", "np.random.shuffle(X) or X[:K]"),
         "points that are no examples": (f"X[{SHUFFLED}]", "np.random.rand(K, X.shape[1])"),
     }),
+    *PLAIN.variants("pca", {"S as a vector": ("np.diag(S)", "S")}),
     *PLAIN.bugs("pca", {
         "divided by m - 1": ("len(X)", "(len(X) - 1)"),
         "directions as rows": ("return U", "return U.T"),
-        "S as a vector": ("np.diag(S)", "S"),
         "the least variance first": ("U, np.diag(S)", "U[:, ::-1], np.diag(S[::-1])"),
         "signs lost": ("return U", "return abs(U)"),
     }),
