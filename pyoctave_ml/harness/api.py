@@ -188,7 +188,7 @@ def recording_of(reference: Source | None, settings: Settings) -> Recording:
     """
     suite, recording = CATALOGUE.named(settings.suite), _recorded(reference, settings)
     if recording is None:
-        recording = _made(reference, settings)
+        recording = _made(reference, replace(settings, infers_inputs=False))
     elif recording.stale:
         raise CannotRun(recording.stale)
     else:

@@ -67,6 +67,7 @@ class Settings:
     launcher: Launcher = field(default_factory=Launcher)
     explain: bool = True
     functions: Mapping[str, Options] = field(default_factory=dict)
+    infers_inputs: bool = True  # Whether a function that is given none may supply its own.
 
     @classmethod
     def among(cls, parameters: Mapping[str, Any], folder: Path) -> Self:

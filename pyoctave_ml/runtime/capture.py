@@ -1,9 +1,9 @@
-"""Running the user's script on a scratch copy, to see what calls it makes."""
+"""Running the user's script, or functions' examples, on a scratch copy, to see their calls."""
 
 import contextlib
 import hashlib
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -29,8 +29,14 @@ _RUNNER = OCTAVE_SIDE / "script" / "pyoctave_script.m"
 _WRAPPER = """function varargout = {name} (varargin)
   varargout = {{}};
   [varargout{{1:nargout}}] = pyoctave_real_{number} (varargin{{:}});
-  pyoctave_capture ({number}, {limit}, varargin, varargout);
+  {logging}
 end
+"""
+_LOG = "pyoctave_capture ({number}, {limit}, varargin, varargout);"
+# A function's cases must not depend on which other functions' examples were run.
+_LOG_OWN = f'if (strcmp (getenv ("PYOCTAVE_EXAMPLE"), "{{number}}")) {_LOG} end'
+_START_EXAMPLE = """clear -variables; setenv ("PYOCTAVE_EXAMPLE", "{number}");
+rand ("state", {seed}); randn ("state", {seed});
 """
 
 
@@ -56,47 +62,71 @@ class Capture(NamedTuple):
 
 
 def capture(
-    script: Path,
+    script: Path | Mapping[str, Sequence[str]],
     functions: Sequence[Signature],
     helpers: Sequence[Path],
     seed: int,
     new_session: Callable[..., Session],
 ) -> Capture:
-    """The script gets a session of its own, since it may leave any state behind."""
+    """Run a script, or else each function's own pieces of code, of which any may fail.
+
+    They get a session of their own, since they may leave any state behind.
+    """
+    files = [function.file for function in functions if function.file]
+    first, is_script = (script, True) if isinstance(script, Path) else (files[0], False)
     with tempfile.TemporaryDirectory(prefix="pyoctave-ml-", ignore_cleanup_errors=True) as folder:
         scratch = Path(folder).resolve()
         copy = ScratchCopy(scratch / "copy")
         session = new_session(copies=copy)
         try:
             session.start()
-            homes = [*dict.fromkeys([script.parent, *(f.file.parent for f in functions if f.file)])]
+            homes = [*dict.fromkeys(file.parent for file in (first, *files))]
             for home in homes:
-                copy.add(home, whole=True)
-            logs = {f.name: _wrap(f, k, script.parent, copy) for k, f in enumerate(functions, 1)}
-            file = copy.of(script)
-            if read_signature(script):  # A driver that is written as a function.
-                file = scratch / "call_driver.m"
-                file.write_text(f"feval (char ({list(script.stem.encode())}));\n")
+                copy.add(home, whole=is_script)
+            logs = {
+                function.name: _wrap(
+                    function, k, first.parent, copy, _LOG if is_script else _LOG_OWN
+                )
+                for k, function in enumerate(functions, 1)
+            }
+            file = scratch / "call_driver.m"
+            if not isinstance(script, Path):
+                file.write_text(_running([script[f.name] for f in functions], seed))
+            elif read_signature(script):  # A driver that is written as a function.
+                file.write_text(f"feval ({_as_data(script.stem)});\n")
+            else:
+                file = copy.of(script)
             target = Target(_RUNNER.stem, _RUNNER, (*homes, *helpers, _RUNNER.parent))
             call = Call(
-                (str(copy.of(script.parent)), str(file), np.array([[seed]], float)), by_shape(3)
+                (str(copy.of(first.parent)), str(file), np.array([[seed]], float)), by_shape(3)
             )
             (outcome,) = session.run(target, [call], 1, Convention())
         finally:
             session.close(reusable=False)
-        calls = {
-            name: _read(log, copy, script.anchor) for name, log in logs.items() if log.exists()
-        }
+        calls = {name: _read(log, copy, first.anchor) for name, log in logs.items() if log.exists()}
     return Capture(calls, "" if outcome.status is CallStatus.RETURNED else outcome.message)
 
 
-def _wrap(function: Signature, number: int, work: Path, copy: ScratchCopy) -> Path:
+def _as_data(text: str) -> str:
+    return f"char ({list(text.encode(errors='replace'))})"
+
+
+def _running(examples: Sequence[Sequence[str]], seed: int) -> str:
+    lines = []
+    for number, pieces in enumerate(examples, 1):
+        lines.append(_START_EXAMPLE.format(number=number, seed=seed))
+        lines += [f'eval ({_as_data(piece)}, "");\n' for piece in pieces]
+    return "".join(lines)
+
+
+def _wrap(function: Signature, number: int, work: Path, copy: ScratchCopy, logging: str) -> Path:
     """Put a function that logs each call where Octave looks first, and return its log."""
     assert function.file
     log, file = copy.root.parent / f"{number}.calls", copy.of(function.file)
     if function.name.isascii() and function.name.isidentifier():
         file.rename(file.with_name(f"pyoctave_real_{number}.m"))
-        wrapper = _WRAPPER.format(name=function.name, number=number, limit=MAX_BYTES)
+        logging = logging.format(number=number, limit=MAX_BYTES)
+        wrapper = _WRAPPER.format(name=function.name, number=number, logging=logging)
         for folder in (copy.of(work), file.parent):
             (folder / file.name).write_text(wrapper)
     return log

@@ -25,8 +25,9 @@ class Use(Enum):
     COMPUTED = auto()  # x + a, x < a
     PASSED = auto()  # f(x), where nothing is known of f
     SCALAR = auto()  # a ^ x, a / x, if x < a
-    VECTOR = auto()  # x(k), numel(x), x'
-    MATRIX = auto()  # x(i, j), det(x)
+    CALLED = auto()  # x(a), where x may be an array or a function
+    VECTOR = auto()  # x(end), numel(x), x'
+    MATRIX = auto()  # x(:, j), det(x)
     REDUCED = auto()  # sum(x - a)
 
 
@@ -186,7 +187,10 @@ class _Flow:
             case tree.Index(value, arguments) | tree.CellIndex(value, arguments):
                 self.note(Use.SUBSCRIPT, *arguments)
                 use = Use.MATRIX if len(arguments) > 1 else Use.VECTOR
-                self.note(use, value, farthest=_Form.ITSELF)
+                parts = (part for argument in arguments for part in walk(argument))
+                is_array = any(isinstance(p, tree.Colon | tree.End | tree.Range) for p in parts)
+                is_array |= all(map(_highest, arguments))
+                self.note(use if is_array else Use.CALLED, value, farthest=_Form.ITSELF)
                 for name in self.inputs_in([value], _Form.ITSELF):
                     self.usage[name].subscripts.add(tuple(map(_highest, arguments)))
             case tree.Range(first, step, last):
@@ -234,12 +238,19 @@ class _Flow:
         elif operator == "*" and isinstance(left, tree.Name):
             for name in self.inputs_in([left], _Form.ITSELF):
                 self.usage[name].multiplies.update(self.inputs_in([right], _Form.ITSELF))
+        elif operator == "*" and self.is_turned(left):
+            self.note(Use.REDUCED, right)
         if operator in ("/", "^", ".^"):
             self.note_shape(Use.SCALAR, right)
         if operator in (".*", "./", ".^", "\\"):
             self.note_shape(Use.MATRIX if operator == "\\" else Use.VECTOR, left)
         if operator in (".*", "./", "\\"):
             self.note(Use.REDUCED, right)
+
+    def is_turned(self, node: Node) -> bool:
+        """Whether it is a transpose or an inverse, and so no scalar."""
+        is_inverse = isinstance(node, tree.Index) and self.callee(node) in ("inv", "pinv")
+        return is_inverse or isinstance(node, tree.Postfix)
 
     def observe_call(self, callee: str, first: Node, *rest: Node) -> None:
         if callee in _COMPARES_TEXT and rest:

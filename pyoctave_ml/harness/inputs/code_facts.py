@@ -12,6 +12,7 @@ from pyoctave_ml.runtime.protocol.signature import Signature
 from pyoctave_ml.syntax.uses import Usage, Use, usage_of_inputs
 
 _DECOMPOSITIONS = {"svd", "eig", "qr", "null", "orth"}
+_ACTIONS = {"system", "unix", "dos", "popen", "delete", "unlink", "rmdir", "movefile", "rename"}
 _SOLVER = re.compile(r"fmin\w+|fsolve|sqp|ode\d\w+|lsode")
 
 _names_called = functools.lru_cache(512)(syntax.names_called)
@@ -96,6 +97,11 @@ class CodeFacts:
     @property
     def takes_determinant(self) -> bool:
         return "det" in self._all_calls
+
+    @property
+    def acts_outside(self) -> bool:
+        """Whether it may run a command or remove a file, which made-up inputs must not set off."""
+        return bool(self._all_calls & _ACTIONS)
 
     @property
     def calls_a_solver(self) -> bool:

@@ -1,10 +1,12 @@
 """Making the checks of a live reference's functions: on which inputs, under which agreement."""
 
 import math
+import shlex
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
+from pathlib import Path
 from typing import ClassVar
 
 from pyoctave_ml import syntax
@@ -15,17 +17,20 @@ from pyoctave_ml.harness.compare import Rounding
 from pyoctave_ml.harness.contracts import Catalogue, Contract, Suite
 from pyoctave_ml.harness.discovery.mappings import Mapped
 from pyoctave_ml.harness.discovery.sides import Side, existing
+from pyoctave_ml.harness.inputs.captured.output_profile import OutputProfile
 from pyoctave_ml.harness.inputs.captured.size_relations import Layouts
 from pyoctave_ml.harness.inputs.captured.variation import as_made, sample_of, vary
 from pyoctave_ml.harness.inputs.cases import Case, Inputs
 from pyoctave_ml.harness.inputs.code_facts import CodeFacts
 from pyoctave_ml.harness.inputs.given import Given
-from pyoctave_ml.harness.inputs.language import parse_blocks
+from pyoctave_ml.harness.inputs.language import parse_blocks, parse_spec
+from pyoctave_ml.harness.inputs.proposals import answered_spec
 from pyoctave_ml.harness.inputs.spec import Drawn
 from pyoctave_ml.harness.names import plain
 from pyoctave_ml.harness.reasons import Discard, NotChecked, Omission, Undecided
 from pyoctave_ml.harness.reference.fitting import facts_of, fitted_agreement, with_every_output
 from pyoctave_ml.harness.reference.live import Live
+from pyoctave_ml.harness.reference.own_examples import examples_of, scripts_calling
 from pyoctave_ml.harness.reference.recognition import recognise
 from pyoctave_ml.harness.reference.script_calls import in_context, reproducing
 from pyoctave_ml.harness.settings import Settings
@@ -42,6 +47,7 @@ from pyoctave_ml.runtime.session import Session
 CASES, VARIED_CASES, FEWEST_CASES, SEARCHED_CASES = 200, 600, 6, 2000
 _PROBE_SECONDS, _SCRIPT_TIMEOUTS, _SOLVER_COST, _SAMPLE = 2, 6, 6, 24
 _SOLVER = "the reference calls a solver, which stops short of the exact answer; see --rtol"
+_INFERRED = "its inputs were inferred from the code: if it is never called so, edit the spec below"
 
 
 @dataclass(frozen=True)
@@ -73,6 +79,7 @@ class Planner:
         if self._is_octave:
             side.session("Octave").start()
         self._given, self.capture = Given(settings.inputs), Capture({}, "")
+        self._asked: Sequence[str] = ()
 
     @property
     def octave_version(self) -> str:
@@ -109,6 +116,8 @@ class Planner:
         settings = self.settings
         self._given = Given(settings.inputs_for(names))
         if not (self._given or settings.script):
+            if settings.infers_inputs and self._is_octave and not self.is_builtin:
+                self._asked = names
             return
         try:
             functions = [self._function(name).signature for name in names]
@@ -121,12 +130,33 @@ class Planner:
         if script.suffix != ".m" or self.is_builtin or not self._is_octave:
             raise CannotRun("--script needs a .m script, and .m files as the reference")
         settings.progress(script.name, 0, 1)
-        timeout = _SCRIPT_TIMEOUTS * settings.timeout
-        session = partial(Session, "Octave", timeout=timeout, packages=settings.pkg)
-        functions = [function for function in functions if function.file != script]
-        self.capture = capture(script, functions, self.side.helpers, settings.seed, session)
+        self.capture = self._capture(script, [f for f in functions if f.file != script])
         if self.capture.stopped:
             self.notes.append(f"{script.name} stopped early: {self.capture.stopped}")
+
+    def _capture(
+        self, script: Path | Mapping[str, Sequence[str]], functions: Sequence[Signature]
+    ) -> Capture:
+        timeout = _SCRIPT_TIMEOUTS * self.settings.timeout
+        session = partial(Session, "Octave", timeout=timeout, packages=self.settings.pkg)
+        return capture(script, functions, self.side.helpers, self.seed, session)
+
+    @cached_property
+    def _from_examples(self) -> dict[str, tuple[Calls, str]]:
+        """The calls in each function's own tests and help, and which of those it has."""
+        signatures = (function.signature for function in self.side.functions)
+        functions = [each for each in signatures if each.name in self._asked and each.readable]
+        for script, names in scripts_calling(functions).items():
+            called = ", ".join(names)
+            self.notes.append(f"{script.name} calls {called}: give it as --script to use its calls")
+        examples = {function.name: examples_of(function) for function in functions}
+        functions = [function for function in functions if examples[function.name].code]
+        if not functions:
+            return {}
+        found = self._capture({name: own.code for name, own in examples.items()}, functions)
+        if found.stopped:
+            self.notes.append(f"the examples in the .m files stopped early: {found.stopped}")
+        return {name: (calls, examples[name].origin) for name, calls in found.calls.items()}
 
     def checks_of(self, name: str, port: Candidate | None = None) -> list[Check]:
         if self.returns_nothing(name):
@@ -147,6 +177,12 @@ class Planner:
                 raise Undecided(f"the script stopped before it called this: {self.capture.stopped}")
             if not checks and not function.signature.inputs:
                 return [self._check(reference, _Cases("none"))]
+            if not checks and name in self._asked:
+                captured, origin = self._from_examples.get(name, (None, ""))
+                reference = self._bound(function, port, captured)
+                checks = list(self._checks(reference, None, captured)) or self._inferred(reference)
+                if captured:
+                    checks = [replace(check, inputs=f"{origin}, varied") for check in checks]
         except LoadError as error:
             raise Undecided(f"the reference cannot be loaded: {error}") from error
         if not checks:
@@ -227,20 +263,25 @@ class Planner:
         return not isinstance(contract.agreement, Rounding)
 
     def _varied(self, reference: Binding, captured: Calls, suite: Suite | None) -> Check:
-        function, calls = reference.parts[0].function, [call for call, _ in captured.made]
-        assert isinstance(function, FileFunction)
+        calls = [call for call, _ in captured.made]
         sample = sample_of(calls)
         reference = reproducing(reference, captured, sample)
-
-        def probe(cases: Sequence[Case]) -> list[Outcome]:
-            with function.session.hurried(_PROBE_SECONDS):
-                return reference.run(cases)
-
+        probe = partial(_probe, reference)
         layouts = self._layouts(reference.signature)
         varied = vary(sample, facts_of(reference), reference.run, probe, layouts)
         made = [as_made(call, varied.roles) for call in calls]
         cases = _Cases("script, varied", varied.inputs, made, VARIED_CASES, discard=varied.discard)
         return self._check(reference, replace(cases, left_out=captured.left_out), suite)
+
+    def _inferred(self, reference: Binding) -> list[Check]:
+        facts = facts_of(reference)
+        if facts.acts_outside or not (text := answered_spec(facts, partial(_probe, reference))):
+            return []
+        name, inputs = reference.signature.name, Drawn([parse_spec(text)])
+        self.notes.append(f"inferred from the code: --inputs {_quoted(f'{name}({text})')}")
+        cases = _Cases("inferred", inputs, usual=VARIED_CASES, discard=OutputProfile([]).discard)
+        check = self._check(reference, cases)
+        return [replace(check, advice=(*check.advice, _INFERRED))]
 
     def _layouts(self, signature: Signature) -> Layouts:
         """The matrices that the user declared to be unrolled in each argument."""
@@ -304,6 +345,20 @@ class Planner:
             cases.left_out,
             (_SOLVER,) if isinstance(agreement, Rounding) and facts.calls_a_solver else (),
         )
+
+
+def _quoted(spec: str) -> str:
+    """For a shell. The usual way makes a spec with quotes in it hard to read, and so to edit."""
+    is_plain = "'" in spec and not set(spec) & set('"$`\\!')
+    return f'"{spec}"' if is_plain else shlex.quote(spec)
+
+
+def _probe(reference: Binding, cases: Sequence[Case]) -> list[Outcome]:
+    """Run the reference with little patience, on cases that may well be invalid."""
+    function = reference.parts[0].function
+    assert isinstance(function, FileFunction)
+    with function.session.hurried(_PROBE_SECONDS):
+        return reference.run(cases)
 
 
 def _roles_by_contract(contracts: Sequence[Contract], calls: Sequence[Arguments]) -> Roles | None:
