@@ -12,9 +12,9 @@ from pyoctave_ml.runtime.protocol.values import Arguments, Objective, Value, lea
 class Case(NamedTuple):
     """The arguments of one call.
 
-    `edge` says what is unusual about
-    the case, if anything. `recipe` is whatever its source needs to shrink it. A `captured` case
-    is a call that the script made.
+    `edge` says what is unusual about the case, if anything. `recipe` is whatever its source needs
+    to shrink it. A `captured` case is a call that the script made. If Hypothesis drew it, `run`
+    has the seed and the count of examples that lead to it again.
     """
 
     arguments: Arguments
@@ -22,6 +22,7 @@ class Case(NamedTuple):
     edge: str = ""
     recipe: Any = None
     captured: bool = False
+    run: tuple[int, int] | None = None
 
 
 FirstFailing = Callable[[Sequence[Case]], Case | None]

@@ -1,7 +1,9 @@
 """The values that an argument's elements may take."""
 
 import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
@@ -11,10 +13,22 @@ from pyoctave_ml.harness.inputs.sizes import Formula, Sizes
 from pyoctave_ml.runtime.protocol.values import Array
 
 Shape = tuple[int, ...]
+Choose = Callable[[int], int]  # One of so many places, of which 0 is the simplest.
+
+_MOST_CHOSEN = 37  # A prime, so that the rows or columns of a larger array still differ.
+_STEPS = (0, 1, -1, 2, -2, 0.5, -0.5, 3, -3, 1.5, -1.5, 0.25, -0.25, 0.75, 1.25, 4)
+
+
+def _chosen(choose: Choose, shape: Shape, options: Sequence[float]) -> Array:
+    """A large array repeats its first elements, since each choice takes time."""
+    count = min(math.prod(shape), _MOST_CHOSEN)
+    return np.resize([float(options[choose(len(options))]) for _ in range(count)], shape)
 
 
 class Domain(Protocol):
     def draw(self, rng: Rng, shape: Shape, sizes: Sizes) -> Array: ...
+
+    def choose(self, choose: Choose, shape: Shape, sizes: Sizes) -> Array: ...
 
     def admits(self, array: Array, sizes: Sizes) -> bool: ...
 
@@ -46,6 +60,19 @@ class Numbers:
             chances = rng.arrays.random(shape)
             values[(chances < 0.2) & (chances < chances.max())] = rng.pick(self.oddities)
         return values
+
+    def choose(self, choose: Choose, shape: Shape, sizes: Sizes) -> Array:
+        return _chosen(choose, shape, self._round_values)
+
+    @cached_property
+    def _round_values(self) -> list[float]:
+        """A few, the simplest first. They have few binary digits, so that a tie stays a tie."""
+        grain = 2.0 ** math.floor(math.log2(self.spread))
+        values = grain * (np.rint(self.centre / grain) + np.array(_STEPS)) + 0.0
+        values = np.concatenate([values, [self.low, self.high], self.landmarks])
+        values = values[np.isfinite(values)]
+        allowed = [*values[self._inside(values)].tolist(), *self.oddities]
+        return list(dict.fromkeys(allowed)) or self._ordinary(Rng(0), (2,)).tolist()
 
     def admits(self, array: Array, sizes: Sizes) -> bool:
         finite = np.isfinite(array)
@@ -130,6 +157,10 @@ class Range:
             rng.arrays.shuffle(values.ravel())
         return values
 
+    def choose(self, choose: Choose, shape: Shape, sizes: Sizes) -> Array:
+        low = self.low(sizes)
+        return _chosen(choose, shape, range(low, max(low, self.high(sizes)) + 1))
+
     def admits(self, array: Array, sizes: Sizes) -> bool:
         inside = (array >= self.low(sizes)) & (array <= self.high(sizes)) & (array % 1 == 0)
         return bool(inside.all())
@@ -147,6 +178,9 @@ class OneOf:
         picks = (rng.arrays.random(shape) * len(self.options)).astype(int)
         return np.asarray(np.array(self.options)[picks])
 
+    def choose(self, choose: Choose, shape: Shape, sizes: Sizes) -> Array:
+        return _chosen(choose, shape, self.options)
+
     def admits(self, array: Array, sizes: Sizes) -> bool:
         return bool(np.isin(array, self.options).all())
 
@@ -159,6 +193,9 @@ class Columns:
 
     def draw(self, rng: Rng, shape: Shape, sizes: Sizes) -> Array:
         return np.hstack([domain.draw(rng, (shape[0], 1), sizes) for domain in self.domains])
+
+    def choose(self, choose: Choose, shape: Shape, sizes: Sizes) -> Array:
+        return np.hstack([domain.choose(choose, (shape[0], 1), sizes) for domain in self.domains])
 
     def admits(self, array: Array, sizes: Sizes) -> bool:
         return all(domain.admits(array[:, k], sizes) for k, domain in enumerate(self.domains))

@@ -1,13 +1,9 @@
-"""Randomness for a batch of cases.
-
-A Hypothesis example costs more than a whole checked case may. So Hypothesis draws one example for
-each batch, and NumPy spreads it into hundreds of cases.
-"""
+"""Randomness for the bulk of the cases, which NumPy draws."""
 
 import random
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
@@ -56,40 +52,5 @@ def batch_sizes(count: int) -> list[int]:
 
 def batch_rngs(seed: int, count: int) -> Iterator[tuple[Rng, int]]:
     """Yield rng and a size for each batch."""
-    from hypothesis import strategies as st
-
-    sizes = batch_sizes(count)
-    # Booleans, because Hypothesis mixes the constants of loaded modules into its other draws, and
-    # a recording must not depend on what was imported.
-    examples = draw_examples(st.tuples(*[st.booleans()] * 32), seed, len(sizes))
-    for index, size in enumerate(sizes):
-        yield Rng(seed, index, *examples[index % len(examples)]), size
-
-
-def draw_examples(strategy: Any, seed: int, count: int) -> list[Any]:
-    """Return up to `count` of a strategy's examples."""
-    examples: list[Any] = []
-    explore(strategy, seed, count, examples.append)
-    return examples
-
-
-def explore(strategy: Any, seed: int, count: int, test: Any) -> None:
-    """Run `test` under Hypothesis, quietly and whatever profile the user has loaded."""
-    import hypothesis as hp
-
-    @hp.seed(seed)
-    @hp.settings(
-        max_examples=count,
-        database=None,
-        deadline=None,
-        derandomize=False,
-        phases=[hp.Phase.generate, hp.Phase.shrink],
-        report_multiple_bugs=False,
-        suppress_health_check=list(hp.HealthCheck),
-        verbosity=hp.Verbosity.quiet,
-    )
-    @hp.given(strategy)
-    def run(example: Any) -> None:
-        test(example)
-
-    run()
+    for index, size in enumerate(batch_sizes(count)):
+        yield Rng(seed, index), size

@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from pyoctave_ml.harness.inputs.cases import Case, FirstFailing, bulk
-from pyoctave_ml.harness.inputs.domains import Domain, Numbers, OneOf, Range, Shape
+from pyoctave_ml.harness.inputs.domains import Choose, Domain, Numbers, OneOf, Range, Shape
+from pyoctave_ml.harness.inputs.exploring import draw_examples, from_choices, shrink_example
 from pyoctave_ml.harness.inputs.patterns import has_pattern, with_pattern
 from pyoctave_ml.harness.inputs.rng import Rng, ValueEdge, batch_rngs
 from pyoctave_ml.harness.inputs.sizes import ONE, Formula, Size, Sizes
@@ -19,6 +20,9 @@ from pyoctave_ml.runtime.protocol.values import Arguments, Array, Value, is_nume
 Adjust = Callable[[list[Value], Rng], list[Value]]
 
 USUAL_SIZE, LARGE_SIZE = 8, 30
+# An example from Hypothesis costs as much as ten checked cases, so it draws few, and small ones.
+_ONE_IN, _MOST_EXAMPLES, _CHOSEN_SIZES = 20, 12, 4
+CHOSEN = "small, round values"
 _VALUE_EDGES = [ValueEdge.ORDINARY] * 7 + list(ValueEdge)[1:] + [ValueEdge.TIES]
 _SIZE_EDGES = [""] * 6 + ["a size of one", "a size of one", "equal sizes", "large"]
 
@@ -62,6 +66,14 @@ class Argument:
             return values + 1j * self.domain.draw(rng, shape, sizes)
         if self.cast == "sparse":
             return np.where(rng.arrays.random(shape) < 0.5, values, 0.0)
+        return values
+
+    def choose(self, choose: Choose, sizes: Sizes) -> Value:
+        if self.options:
+            return self.options[choose(len(self.options))]
+        values = self.domain.choose(choose, self.shape_at(sizes), sizes)
+        if self.cast == "complex":
+            return values + 1j * self.domain.choose(choose, values.shape, sizes)
         return values
 
     def finish(self, values: Value) -> Value:
@@ -131,6 +143,19 @@ class Spec:
         if size_edge == "large" or (size_edge == "a size of one" and 1 not in sizes.values()):
             size_edge = ""
         return self.case(sizes, values, self.edge or size_edge or rng.value_edge.value)
+
+    def choose(self, choose: Choose) -> Case | None:
+        """Make a case of the caller's choices, or nothing if it would not be accepted."""
+        sizes: dict[str, int] = {}
+        for size in self.sizes:
+            low = size.low(sizes)
+            count = max(size.high(sizes) - low + 1, 1) if size.high else _CHOSEN_SIZES
+            is_dimension = size.name in self.dimensions
+            sizes[size.name] = low + choose(min(count, _CHOSEN_SIZES) if is_dimension else count)
+        values = [argument.choose(choose, sizes) for argument in self.arguments]
+        if self.adjust:
+            values = self.adjust(values, Rng(choose(16)))
+        return self.case(sizes, values, self.edge or CHOSEN) if self.accepts(values) else None
 
     def _draw_sizes(self, rng: Rng, edge: str) -> dict[str, int]:
         sizes: dict[str, int] = {}
@@ -251,7 +276,10 @@ def _simpler(values: Array) -> Iterator[Array]:
 
 @dataclass(frozen=True)
 class Drawn:
-    """A case of each spec, then specs at random. Repeat a spec to favour it."""
+    """A case of each spec, then specs at random. Repeat a spec to favour it.
+
+    NumPy draws most of them. Those that Hypothesis draws end the first batch.
+    """
 
     specs: Sequence[Spec]
 
@@ -262,14 +290,28 @@ class Drawn:
         if not (self.specs and count):
             return
         unused = iter({id(spec): spec for spec in self.specs}.values())
+        chosen = self._examples(seed, min(math.ceil((count - 1) / _ONE_IN), _MOST_EXAMPLES))
         for rng, size in batch_rngs(seed, count):
-            specs = [next(unused, rng.pick(self.specs)) for _ in range(size)]
-            yield [spec.draw(rng) for spec in specs]
+            specs = [next(unused, rng.pick(self.specs)) for _ in range(size - len(chosen))]
+            yield [*(spec.draw(rng) for spec in specs), *chosen]
+            chosen = []
+
+    def _choose(self, choose: Choose) -> Case | None:
+        return self.specs[choose(len(self.specs))].choose(choose)
+
+    def _examples(self, seed: int, count: int) -> list[Case]:
+        # The first example is the least of everything, whatever the seed. Shrinking gets there.
+        run = seed, count + 1
+        examples = draw_examples(from_choices(self._choose), *run)[1:] if count else []
+        return [case._replace(run=run) for case in examples if case]
 
     def can_vary(self) -> bool:
         return any(spec.arguments for spec in self.specs)
 
     def shrink(self, case: Case, first_failing: FirstFailing) -> None:
+        if case.run:
+            shrink_example(from_choices(self._choose), lambda each: each, case, first_failing)
+            return
         found: Case | None = case
         while found is not None and found.recipe is not None:
             spec, sizes, values = found.recipe

@@ -9,11 +9,11 @@ import numpy as np
 
 from pyoctave_ml.errors import CannotRun
 from pyoctave_ml.harness.inputs.cases import Case, FirstFailing
-from pyoctave_ml.harness.inputs.rng import LARGEST_BATCH, draw_examples, explore
+from pyoctave_ml.harness.inputs.exploring import draw_examples, shrink_example
+from pyoctave_ml.harness.inputs.rng import LARGEST_BATCH
 from pyoctave_ml.harness.names import plain
 from pyoctave_ml.runtime.protocol.roles import Role
 from pyoctave_ml.runtime.protocol.values import Arguments, Value, cell, from_python, is_numeric
-from pyoctave_ml.runtime.protocol.wire import pack
 
 
 def to_octave(value: Any) -> Value:
@@ -66,10 +66,6 @@ def _role(value: Any, is_matrix: bool) -> Role:
     return Role.LABEL_VECTOR if is_integer else Role.VECTOR
 
 
-class _Differs(Exception):
-    pass
-
-
 @dataclass(frozen=True)
 class FromStrategy:
     """The strategy gives a tuple of arguments, a dict of them by name, or the only argument."""
@@ -87,28 +83,13 @@ class FromStrategy:
             except HypothesisException as error:
                 raise CannotRun(f"the strategy gives no inputs: {error}") from error
             cases = as_cases([self._arguments(example) for example in examples])
-            yield [case._replace(recipe=(case.recipe, run)) for case in cases]
+            yield [case._replace(run=run) for case in cases]
 
     def shrink(self, case: Case, first_failing: FirstFailing) -> None:
-        """Replay the draws up to the failing case, and only then start running calls."""
-        from hypothesis.errors import HypothesisException
+        def as_case(example: Any) -> Case:
+            return _as_case(self._arguments(example), case.recipe)
 
-        matrices, (seed, count) = case.recipe
-        verdicts = {pack(case.arguments): True}
-        reached = False
-
-        def test(example: Any) -> None:
-            nonlocal reached
-            smaller = _as_case(self._arguments(example), matrices)
-            key = pack(smaller.arguments)
-            if reached and key not in verdicts:
-                verdicts[key] = first_failing([smaller]) is not None
-            if verdicts.get(key):
-                reached = True
-                raise _Differs
-
-        with contextlib.suppress(_Differs, HypothesisException):
-            explore(self.strategy, seed, count, test)
+        shrink_example(self.strategy, as_case, case, first_failing)
 
     def _arguments(self, example: Any) -> Arguments:
         if isinstance(example, dict):
