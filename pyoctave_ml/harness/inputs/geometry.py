@@ -51,7 +51,7 @@ def in_block(pattern: Pattern) -> Pattern:
 
 
 def affine(array: Array) -> Array:
-    return np.vstack([array[:-1], np.eye(array.shape[1])[-1]])
+    return np.vstack([array[:-1], np.eye(1, array.shape[1], array.shape[1] - 1)])
 
 
 def unit_columns(array: Array) -> Array:

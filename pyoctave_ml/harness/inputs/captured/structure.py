@@ -72,7 +72,7 @@ def _geometry(leaf: Leaf) -> tuple[str, ...]:
     if min(leaf.arrays[0].shape[:2]) > _TOO_LARGE_TO_FACTOR:
         return ()
     # The identity stands for a covariance or a weight as often as for a rotation.
-    if all(np.array_equal(array, np.eye(len(array))) for array in leaf.arrays):
+    if all(np.array_equal(array, np.eye(*array.shape[:2])) for array in leaf.arrays):
         return ()
     fitting = (names for names in _GEOMETRIES if _is_telling(leaf, names[0]))
     return next((names for names in fitting if all(_always(leaf, name) for name in names)), ())
