@@ -21,7 +21,11 @@ from pyoctave_ml.harness.inputs.captured.size_relations import (
     SizeRelations,
     Slot,
 )
-from pyoctave_ml.harness.inputs.captured.structure import is_singular_by_rounding, spatial_axes
+from pyoctave_ml.harness.inputs.captured.structure import (
+    has_tied_directions,
+    is_singular_by_rounding,
+    spatial_axes,
+)
 from pyoctave_ml.harness.inputs.cases import Case, bulk
 from pyoctave_ml.harness.inputs.code_facts import CodeFacts
 from pyoctave_ml.harness.inputs.patterns import NEED_SQUARE
@@ -293,7 +297,7 @@ class _Variation:
     def acceptance(self, plan: _Plan) -> Callable[[list[Value]], bool]:
         """Neighbouring scalars keep their order, as a low and a high must. A vector that was the
         longer of two stays no shorter, as a signal beside its kernel. Text is not blank, and
-        rounding does not decide the sign of a determinant."""
+        rounding does not decide the sign of a determinant or the vectors of a decomposition."""
         all_leaves = self.group.leaves
         scalars = [
             (a, b)
@@ -313,16 +317,21 @@ class _Variation:
             if all(map(lambda x, y: x.size < y.size, all_leaves[a].arrays, all_leaves[b].arrays))
         ]
         texts = [k for k, liberty in plan.taken if liberty == Liberty.FREE_TEXT]
-        regular = [
-            k
+        flaws = {
+            is_singular_by_rounding: self.facts.takes_determinant,
+            has_tied_directions: self.facts.decomposes,
+        }
+        avoided = [
+            (k, has_flaw)
+            for has_flaw, matters in flaws.items()
             for k, leaf in enumerate(all_leaves)
-            if self.facts.takes_determinant and leaf.arrays and not self.relations.patterns[k]
+            if matters and leaf.arrays and not self.relations.patterns[k]
             if np.isfinite(leaf.numbers).all()
-            if not any(map(is_singular_by_rounding, leaf.arrays))
+            if not any(has_flaw(array) for array in leaf.arrays if array.size <= _SMALL_CALL)
         ]
         return lambda values: (
             all(values[a] < values[b] for a, b in scalars)
             and all(values[a].size <= values[b].size for a, b in vectors)
             and all((values[k] != ord(" ")).any() for k in texts)
-            and not any(is_singular_by_rounding(values[k]) for k in regular)
+            and not any(has_flaw(values[k]) for k, has_flaw in avoided)
         )
