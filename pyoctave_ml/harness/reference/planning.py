@@ -79,7 +79,7 @@ class Planner:
         if self._is_octave:
             side.session("Octave").start()
         self._given, self.capture = Given(settings.inputs), Capture({}, "")
-        self._asked: Sequence[str] = ()
+        self._self_supplied: Sequence[str] = ()  # Those that may find inputs in their own files.
 
     @property
     def octave_version(self) -> str:
@@ -115,9 +115,10 @@ class Planner:
         """Match the given inputs to these functions, and run the script."""
         settings = self.settings
         self._given = Given(settings.inputs_for(names))
+        may_infer = settings.infers_inputs and self._is_octave and not self.is_builtin
+        if may_infer and not (settings.inputs or settings.script):
+            self._self_supplied = names
         if not (self._given or settings.script):
-            if settings.infers_inputs and self._is_octave and not self.is_builtin:
-                self._asked = names
             return
         try:
             functions = [self._function(name).signature for name in names]
@@ -145,7 +146,9 @@ class Planner:
     def _from_examples(self) -> dict[str, tuple[Calls, str]]:
         """The calls in each function's own tests and help, and which of those it has."""
         signatures = (function.signature for function in self.side.functions)
-        functions = [each for each in signatures if each.name in self._asked and each.readable]
+        functions = [
+            each for each in signatures if each.name in self._self_supplied and each.readable
+        ]
         for script, names in scripts_calling(functions).items():
             called = ", ".join(names)
             self.notes.append(f"{script.name} calls {called}: give it as --script to use its calls")
@@ -177,7 +180,7 @@ class Planner:
                 raise Undecided(f"the script stopped before it called this: {self.capture.stopped}")
             if not checks and not function.signature.inputs:
                 return [self._check(reference, _Cases("none"))]
-            if not checks and name in self._asked:
+            if not checks and name in self._self_supplied:
                 captured, origin = self._from_examples.get(name, (None, ""))
                 reference = self._bound(function, port, captured)
                 checks = list(self._checks(reference, None, captured)) or self._inferred(reference)
