@@ -29,6 +29,7 @@ _ULPS, _DIRECTIONS = 32, 3
 _NEAR_RUNS = 4 * _DIRECTIONS
 _STRIDE, _STRIDES = 3e-3, 7
 _TRACE_ULPS, _STEADY = 8, 1e-12
+_TERM_ULPS = 8
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,10 @@ class Rounding(Agreement):
     array, plus `absolute`. One that `scales` shows to be small in every case gets no allowance
     from larger ones. The columns of the `signless` outputs may have either sign, and
     the rows of the `signless_rows`.
-    If the reference is `rough`, its noise is also measured over a wider stretch."""
+    If the reference is `rough`, its noise is also measured over a wider stretch.
+
+    Noise has an array for each output. If the reference cancels large terms, one more for each
+    follows, with the `slopes` for an ulp of those."""
 
     kind = "rounding"
 
@@ -71,7 +75,7 @@ class Rounding(Agreement):
                 comparison.error = max(comparison.error, error)
                 continue
             have = self._signs_aligned(output, want, have)
-            own_noise = noise[output] if noise else None
+            own_noise = noise[output :: len(expected)] if noise else ()
             mismatch = self._compare(
                 arguments, output, want, have, own_noise, tolerance, comparison
             )
@@ -101,7 +105,7 @@ class Rounding(Agreement):
         output: int,
         want: Value,
         have: Value,
-        noise: Array | None,
+        noise: Noise,
         tolerance: Tolerance,
         comparison: Comparison,
     ) -> Mismatch | None:
@@ -114,11 +118,17 @@ class Rounding(Agreement):
             comparison.discard = Discard.NOT_FINITE
         start, mismatch = 0, None
         for where, e, g in pairs:
-            own_noise = None if noise is None else noise[start : start + e.size].reshape(e.shape)
+            parts = (each[start : start + e.size].reshape(e.shape) for each in noise)
+            own_noise, term_ulp = next(parts, None), next(parts, None)
             start += e.size
             gap = _gap(e, g)
             if not gap.any():
                 continue
+            comparison.error = max(
+                comparison.error, largest(gap) / self._size_of_terms(arguments, e)
+            )
+            if term_ulp is not None and not tolerance.replaced:
+                gap = np.where(gap <= _TERM_ULPS * term_ulp, 0.0, gap)
             wrong = ~self._close(arguments, e, g, gap, tolerance, 1.0)
             if wrong.any() and own_noise is not None and not tolerance.replaced:
                 wrong &= ~_within_noise(e, g, gap, own_noise)
@@ -132,9 +142,6 @@ class Rounding(Agreement):
                 wrong &= shares > 0
                 if own_noise is not None:
                     wrong = _wrong_though_small(e, g, gap, wrong, shares, own_noise, comparison)
-            comparison.error = max(
-                comparison.error, largest(gap) / self._size_of_terms(arguments, e)
-            )
             if wrong.any() and (mismatch is None or mismatch.fault is Fault.FINITE):
                 mismatch = _mismatch(where, e, g, wrong, gap)
         return mismatch
@@ -210,6 +217,20 @@ class Rounding(Agreement):
                 coarse(np.maximum.reduce([sdiscardh, traces, np.nan_to_num(stairs)]) / _ULPS)
             )
         return tuple(noise)
+
+    def slopes(self, expected: Arguments, reruns: Sequence[Arguments], ulps: int) -> Noise:
+        """How far each element moves for one ulp, from pairs of runs at `ulps` and twice that.
+
+        Only a move in proportion counts, so a jump at a tie allows nothing.
+        """
+        slopes = []
+        for output, want in enumerate(expected):
+            base = self._flat(output, want, want).astype(complex)
+            runs = [self._flat(output, want, run[output]) if run else base for run in reruns]
+            near, far = np.array(runs[::2]) - base, np.array(runs[1::2]) - base
+            is_straight = np.abs(far - 2 * near) < np.abs(near) / 4
+            slopes.append(coarse(np.where(is_straight, np.abs(near), 0).max(axis=0) / ulps))
+        return tuple(slopes)
 
     def _signs_aligned(self, output: int, want: Value, have: Value) -> Value:
         """A complex vector's sign is any phase."""

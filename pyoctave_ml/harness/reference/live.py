@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 
 import numpy as np
@@ -15,6 +16,7 @@ from pyoctave_ml.harness.compare.rounding import is_steady, nudged_once
 from pyoctave_ml.harness.inputs.cases import Case, Inputs, bulk
 from pyoctave_ml.harness.inputs.rng import LARGEST_BATCH
 from pyoctave_ml.harness.reasons import Discard, Undecided
+from pyoctave_ml.harness.reference.cancellation import SAMPLE, Cancellation
 from pyoctave_ml.runtime.protocol.outcomes import SINGULAR, CallStatus, Outcome
 from pyoctave_ml.runtime.protocol.problems import LoadError
 from pyoctave_ml.runtime.protocol.values import Arguments, first_opaque
@@ -86,11 +88,19 @@ class Live:
             reruns = iter(self._run([case for own in copies for case in own]))
             for expected, own in zip(some, copies, strict=True):
                 done.append(self._with_noise(expected, list(islice(reruns, len(own)))))
-        return done
+        return self._cancellation.added_to(done) if done and self._cancellation else done
+
+    @cached_property
+    def _cancellation(self) -> Cancellation | None:
+        if not isinstance(self.agreement, Rounding):
+            return None
+        cancellation = Cancellation(self.reference, self.agreement)
+        sample = [*self.fixed[:1], *next(self.inputs.batches(self.seed, SAMPLE), [])]
+        return cancellation if cancellation.is_usual(self.ask(sample)) else None
 
     def screened(self, cases: Sequence[ExpectedCase]) -> list[ExpectedCase]:
         """Spare the measuring of cases that one nudge shows to be steady, as most are."""
-        if not isinstance(self.agreement, Rounding) or self.agreement.rough:
+        if not isinstance(self.agreement, Rounding) or self.agreement.rough or self._cancellation:
             return list(cases)
         places = [place for place, expected in enumerate(cases) if not expected.discard]
         calls = [cases[place].case for place in places]

@@ -3,18 +3,18 @@ function varargout = pyoctave_site (site, f, varargin)
   global pyoctave_way pyoctave_amounts;
   if (! pyoctave_amounts(site))
     [varargout{1:max (nargout, 1)}] = f (varargin{:});
-  elseif (strcmp (pyoctave_way, "shaken"))
-    varargout = {shaken(pyoctave_amounts(site), f, varargin{:})};
+  elseif (strncmp (pyoctave_way, "shaken", 6))
+    varargout = {shaken(pyoctave_amounts(site), strcmp (pyoctave_way, "shaken"), f, varargin{:})};
   else
     [varargout{1:max (nargout, 1)}] = pyoctave_as_numpy (pyoctave_way, f, varargin{:});
   end
 end
 
-function r = shaken (ulps, f, a, b)
-  % Move a sum by some ulps of its terms. Whole numbers add exactly, and may be subscripts.
+function r = shaken (ulps, even_if_whole, f, a, b)
+  % Move a sum by some ulps of its terms.
   r = f (a, b);
   if (isfloat (r) && ! issparse (r))
-    is_inexact = (a != fix (a)) | (b != fix (b));
-    r += ulps * eps (class (r)) * is_inexact .* max (abs (a), abs (b));
+    moves = even_if_whole | (a != fix (a)) | (b != fix (b));
+    r += ulps * eps (class (r)) * moves .* max (abs (a), abs (b));
   end
 end
