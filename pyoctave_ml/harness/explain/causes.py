@@ -7,9 +7,9 @@ from pyoctave_ml.harness.checks import CaseResult
 from pyoctave_ml.harness.explain.experiments import by_experiment, stacked_first
 from pyoctave_ml.harness.explain.patterns import by_pattern
 from pyoctave_ml.harness.explain.remedies import Finding, Usual
-from pyoctave_ml.harness.explain.traps import by_trap
 from pyoctave_ml.harness.judging import Judge
 from pyoctave_ml.harness.reasons import Fault
+from pyoctave_ml.harness.reference.live import Live
 
 
 def likely_cause(
@@ -23,10 +23,13 @@ def likely_cause(
     seen = {fault for own in faults for fault in own}
     if any(fault.ends_the_run for fault in seen) or judge.check.agreement.reach_unit:
         return None
+    finding, live = None, judge.check.oracle
     # These faults are not in the numbers, so any trap that changed nothing would seem to fit.
-    finding = (
-        None if seen & {Fault.MODIFIED, Fault.STRICT} else by_trap(judge, port, failing, passing)
-    )
+    if isinstance(live, Live) and not seen & {Fault.MODIFIED, Fault.STRICT}:
+        # Not at the top: a check against a recording has no need of the parser.
+        from pyoctave_ml.harness.explain.traps import by_trap
+
+        finding = by_trap(judge, live, port, failing, passing)
     if port.language != "Python":
         return finding or by_pattern(failing, port.language)
     return (

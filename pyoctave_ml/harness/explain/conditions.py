@@ -11,8 +11,8 @@ from pyoctave_ml.harness.explain.traits import Quantity, Traits
 from pyoctave_ml.runtime.protocol.values import Array
 
 # The share of the passing cases that may meet a condition, and the odds that chance made it fit.
-_NEARLY_NONE, _CHANCE = 0.1, 1e-4
-_FEWEST_PASSING = 5
+_NEARLY_NONE, CHANCE = 0.1, 1e-4
+_FEWEST_PASSING, _CENTRES = 5, 16
 
 
 class Condition(NamedTuple):
@@ -25,9 +25,12 @@ class Condition(NamedTuple):
 
 
 def best_condition(
-    failing: Sequence[Traits], passing: Sequence[Traits], scripts: Sequence[Traits]
+    failing: Sequence[Traits],
+    passing: Sequence[Traits],
+    scripts: Sequence[Traits],
+    chance: float = CHANCE,
 ) -> Condition | None:
-    """`scripts` are the script's own calls."""
+    """`scripts` are the script's own calls. The odds of a fit by luck must be under `chance`."""
     if len(passing) < _FEWEST_PASSING:
         return None
     total, fitting = len(failing) + len(passing), []
@@ -36,7 +39,7 @@ def best_condition(
             continue
         met = sum(map(condition.holds, passing))
         odds = math.comb(len(failing) + met, met) / math.comb(total, len(failing))
-        is_proved = odds * len(passing) ** condition.freedom < _CHANCE
+        is_proved = odds * len(passing) ** condition.freedom < chance
         if is_proved and (met <= _NEARLY_NONE * len(passing) or condition.is_broad):
             fitting.append((met, condition))
     # A plainer condition yields only to one that is clearly sharper.
@@ -114,12 +117,13 @@ def _bounds(
 def _narrowest(own: Sequence[Array], others: Array) -> tuple[float, float]:
     """A stretch with a value of each case, and as few of the sorted `others` as can be found."""
 
-    def stretch_about(centre: float) -> tuple[float, float]:
-        rank = np.searchsorted(others, centre)
-        nearest = [v[np.abs(np.searchsorted(others, v) - rank).argmin()] for v in own]
+    ranks = [np.searchsorted(others, values) for values in own]
+
+    def stretch_about(centre: int) -> tuple[float, float]:
+        nearest = [v[np.abs(rank - centre).argmin()] for v, rank in zip(own, ranks, strict=True)]
         return min(nearest), max(nearest)
 
-    stretches = map(stretch_about, min(own, key=len)[:16])
+    stretches = map(stretch_about, min(ranks, key=len)[:_CENTRES])
     return min(stretches, key=lambda ends: np.ptp(np.searchsorted(others, ends)))
 
 

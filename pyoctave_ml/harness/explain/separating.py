@@ -1,10 +1,11 @@
 """Finding the condition of a difference, putting it to the test, and ruling it out."""
 
+import math
 from collections.abc import Sequence
 
 from pyoctave_ml.harness.calling.binding import Binding
 from pyoctave_ml.harness.checks import CaseResult, failures
-from pyoctave_ml.harness.explain.conditions import best_condition
+from pyoctave_ml.harness.explain.conditions import CHANCE, Condition, best_condition
 from pyoctave_ml.harness.explain.narrowing import narrowed
 from pyoctave_ml.harness.explain.traits import Traits
 from pyoctave_ml.harness.inputs.cases import Case, Inputs
@@ -14,7 +15,7 @@ from pyoctave_ml.harness.judging import Judge
 from pyoctave_ml.harness.reasons import Undecided
 from pyoctave_ml.harness.reference.live import Live
 
-_ENOUGH_FAILING, _MORE_CASES = 40, 300
+_ENOUGH_FAILING, _MORE_CASES, _CALLS = 12, 300, 100
 
 
 class Separation:
@@ -35,19 +36,26 @@ class Separation:
         cases = [each.expected.case for each in (*failing, *passing)]
         made = self._live.fixed if self._live else cases
         self._calls = [case for case in made if case.captured]
-        if self._live and passing and len(failing) < _ENOUGH_FAILING:
+        self.condition = self._best_condition()
+        is_sure = self.condition and len(failing) >= _ENOUGH_FAILING
+        if self._live and not is_sure and self._best_condition(chance=math.inf):
             self._add(self._drawn(self._live.inputs, self._live.seed + 1))
-        self.condition = None
-        if self.passing:
-            groups = (self.failing, self.passing)
-            wrong, right = (self._traits([r.expected.case for r in group]) for group in groups)
-            self._scripts = self._traits(self._calls)
-            self.condition = best_condition(wrong, right, self._scripts)
+            self.condition = self._best_condition()
+
+    def _best_condition(self, chance: float = CHANCE) -> Condition | None:
+        if not self.passing:
+            return None
+        wrong, right = ([r.expected.case for r in own] for own in (self.failing, self.passing))
+        groups = wrong, _thinned(right), _thinned(self._calls)
+        failing, passing, scripts = map(self._traits, groups)
+        return best_condition(failing, passing, scripts, chance)
 
     def ruled_out_by(self) -> str:
         """A spec like the script's calls, on which the port agrees, if they never meet it."""
         live, condition = self._live, self.condition
-        if not (live and condition and self._calls) or any(map(condition.holds, self._scripts)):
+        if not (live and condition and self._calls):
+            return ""
+        if any(map(condition.holds, self._traits(self._calls))):
             return ""
         for text in narrowed(live.inputs, self._calls):
             cases = self._drawn(Drawn([parse_spec(text)]), live.seed)
@@ -81,3 +89,9 @@ class Separation:
     def _add(self, cases: Sequence[Case]) -> None:
         for each in self._run(cases):
             (self.failing if each.faults else self.passing).append(each)
+
+
+def _thinned(cases: Sequence[Case]) -> list[Case]:
+    """A script may have made thousands of calls."""
+    scripts = [case for case in cases if case.captured]
+    return [case for case in cases if not case.captured] + scripts[:: 1 + len(scripts) // _CALLS]

@@ -8,7 +8,7 @@ from pyoctave_ml.harness.compare import Rounding
 from pyoctave_ml.harness.explain.remedies import Finding, Usual
 from pyoctave_ml.harness.inputs.cases import bulk
 from pyoctave_ml.harness.judging import Judge
-from pyoctave_ml.harness.reference.altering import INDEXING, STEPPED_RANGE, Alterable, Change
+from pyoctave_ml.harness.reference.altering import INDEXING, STEPPED_RANGE, Alterable
 from pyoctave_ml.harness.reference.live import Live
 from pyoctave_ml.runtime.protocol.outcomes import CallStatus, Failure, Outcome
 
@@ -44,11 +44,14 @@ _SITES_ALONE, _PASSING = 8, 20
 
 
 def by_trap(
-    judge: Judge, port: Binding, failing: Sequence[CaseResult], passing: Sequence[CaseResult]
+    judge: Judge,
+    live: Live,
+    port: Binding,
+    failing: Sequence[CaseResult],
+    passing: Sequence[CaseResult],
 ) -> Finding | None:
     """The only trap with which the reference does as the port does, where that passes too."""
-    live = judge.check.oracle
-    if not (isinstance(live, Live) and isinstance(live.agreement, Rounding)):
+    if not isinstance(live.agreement, Rounding):
         return None
     traps = {usual: names for usual, names in _TRAPS.items() if usual.can_befall(port.language)}
     reference = Alterable(live.reference, {name for names in traps.values() for name in names})
@@ -58,7 +61,7 @@ def by_trap(
         # A port may fall in at one place, or wherever it can.
         for chosen in dict.fromkeys([*((site,) for site in sites[:_SITES_ALONE]), tuple(sites)]):
             if chosen:
-                suspects.append((usual, Change(usual.name.lower(), dict.fromkeys(chosen, 1.0))))
+                suspects.append((usual, (usual.name.lower(), dict.fromkeys(chosen, 1.0))))
     answered = [each for each in failing if each.outcome.status is CallStatus.RETURNED]
     if not answered:
         # Any two errors look alike, so only one that comes and goes with the input says anything.
@@ -76,8 +79,7 @@ def by_trap(
         ]
     if len({usual for usual, _ in suspects}) != 1:
         return None
-    usual, change = suspects[0]
-    site, *others = change.amounts
+    usual, (_, (site, *others)) = suspects[0]
     return Finding(usual, "" if others else f"at line {site.node.line} of {site.file.name}")
 
 

@@ -46,11 +46,8 @@ class Site(NamedTuple):
     operands: Sequence[tree.Expression]
 
 
-class Change(NamedTuple):
-    """A way that runtime/octave/m/altered knows, with its amount at each site that it alters."""
-
-    way: str
-    amounts: Mapping[Site, float]
+# A way that runtime/octave/m/altered knows, with its amount at each site that it alters.
+Change = tuple[str, Mapping[Site, float]]
 
 
 class Alterable:

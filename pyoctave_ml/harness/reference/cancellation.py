@@ -12,7 +12,6 @@ from pyoctave_ml.harness.checks import ExpectedCase
 from pyoctave_ml.harness.compare import Noise, Rounding
 from pyoctave_ml.harness.compare.rounding import EPS
 from pyoctave_ml.harness.compare.scales import largest
-from pyoctave_ml.harness.reference.altering import Alterable, Change
 from pyoctave_ml.runtime.protocol.values import Array, Value, is_numeric, leaves
 
 SAMPLE = 8
@@ -26,6 +25,9 @@ class Cancellation:
     """Runs the reference with each sum and difference moved by some ulps of its terms."""
 
     def __init__(self, reference: Binding, agreement: Rounding) -> None:
+        # Not at the top: a check against a recording has no need of the parser.
+        from pyoctave_ml.harness.reference.altering import Alterable
+
         self._shaken, self._agreement = Alterable(reference, ("plus", "minus")), agreement
 
     def is_usual(self, sample: Sequence[ExpectedCase]) -> bool:
@@ -49,7 +51,7 @@ class Cancellation:
         sites, rng, changes = self._shaken.sites, np.random.default_rng(0), []
         for way in _WAYS:
             steps = rng.choice((-1, 1), len(sites)) * rng.uniform(0.5, 1.5, len(sites)) * _ULPS
-            changes += [Change(way, dict(zip(sites, k * steps, strict=True))) for k in (1, 2)]
+            changes += [(way, dict(zip(sites, k * steps, strict=True))) for k in (1, 2)]
         runs = self._shaken.run(changes, [expected.case for expected in cases])
         return [
             self._agreement.slopes(expected.outputs, [run.outputs for run in own], _ULPS)
