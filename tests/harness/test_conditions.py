@@ -58,7 +58,7 @@ def test_one_failing_case_is_too_thin():
 
 
 def test_what_the_script_never_does_can_be_ruled_out(m_file, write):
-    file = m_file("R = f (M)", "R = M; if (det (M) < 0), R = [M(:, 1:2), -M(:, 3)]; end")
+    file = m_file("R = f (M)", "R = M; if (det (M) < 0), R(:, end) *= -1; end")
     script = write("matlab/demo.m", "f ([0.6 0.1 0.7; 0.3 0.7 -0.5; -0.6 0.6 0.4]);")
 
     def port(M):
