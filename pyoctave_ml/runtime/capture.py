@@ -15,6 +15,7 @@ from pyoctave_ml.runtime.octave.signatures import read_signature
 from pyoctave_ml.runtime.protocol.copies import from_copy
 from pyoctave_ml.runtime.protocol.frames import receive
 from pyoctave_ml.runtime.protocol.outcomes import CallStatus
+from pyoctave_ml.runtime.protocol.problems import LoadError
 from pyoctave_ml.runtime.protocol.roles import Convention, by_shape
 from pyoctave_ml.runtime.protocol.signature import Signature
 from pyoctave_ml.runtime.protocol.values import Arguments, Value
@@ -78,6 +79,7 @@ def capture(
         scratch = Path(folder).resolve()
         copy = ScratchCopy(scratch / "copy")
         session = new_session(copies=copy)
+        logs: dict[str, Path] = {}
         try:
             session.start()
             homes = [*dict.fromkeys(file.parent for file in (first, *files))]
@@ -101,10 +103,13 @@ def capture(
                 (str(copy.of(first.parent)), str(file), np.array([[seed]], float)), by_shape(3)
             )
             (outcome,) = session.run(target, [call], 1, Convention())
+            stopped = "" if outcome.status is CallStatus.RETURNED else outcome.message
+        except LoadError as error:  # It called into a package that is not installed.
+            stopped = str(error)
         finally:
             session.close(reusable=False)
         calls = {name: _read(log, copy, first.anchor) for name, log in logs.items() if log.exists()}
-    return Capture(calls, "" if outcome.status is CallStatus.RETURNED else outcome.message)
+    return Capture(calls, stopped)
 
 
 def _as_data(text: str) -> str:

@@ -74,6 +74,14 @@ def test_shapes_are_inferred_and_printed_as_a_spec_that_works(m_file):
         recording_of(folder, Settings())
 
 
+def test_a_script_that_needs_a_missing_package_only_stops_early(m_file, write):
+    m_file("y = twice (x)", "y = 2 * x;")
+    script = write("matlab/main.m", "twice (1.5); butter (2, 0.5);")
+    report = check({"twice": lambda x: 2 * x}, script.parent, script=script, cases=12)
+    assert report, report
+    assert "stopped early" in report.notes[0]
+
+
 def test_hypothesis_draws_a_share_whole_and_shrinks_it():
     inputs = Drawn([parse_spec("X: m x n, y: m x 1 in 1..k")])
     cases = [case for batch in inputs.batches(3, 200) for case in batch]
