@@ -9,13 +9,13 @@ from pyoctave_ml.errors import CannotRun
 from pyoctave_ml.harness.api import check, is_recording, record, recording_of, run_check, run_record
 from pyoctave_ml.harness.calling.signatures import could_be_gradient
 from pyoctave_ml.harness.checks import Check, ExpectedCase
+from pyoctave_ml.harness.diagnosing import is_template
 from pyoctave_ml.harness.direct import OctaveError, OctaveFunction, assert_agrees, load_python
 from pyoctave_ml.harness.discovery.definitions import Definitions, find_definitions, preferred
 from pyoctave_ml.harness.discovery.mappings import Mapped, parse_mapping
 from pyoctave_ml.harness.discovery.sides import Chosen
 from pyoctave_ml.harness.inputs.cases import bulk
 from pyoctave_ml.harness.names import place_of, plain
-from pyoctave_ml.harness.proposing import is_template
 from pyoctave_ml.harness.reasons import Discard, Fault
 from pyoctave_ml.harness.recording.recording import Recording
 from pyoctave_ml.harness.report import Interrupted, Report

@@ -11,12 +11,13 @@ from pathlib import Path
 import numpy as np
 
 from pyoctave_ml.errors import CannotRun
+from pyoctave_ml.harness.checker import Reference
 from pyoctave_ml.harness.discovery.definitions import SOURCE_SUFFIXES
 from pyoctave_ml.harness.discovery.pairing import selected
 from pyoctave_ml.harness.discovery.sides import Side, Source
 from pyoctave_ml.harness.recording.recording import Recording, require_writable
 from pyoctave_ml.harness.report import Report
-from pyoctave_ml.harness.run import Reference, Run
+from pyoctave_ml.harness.run import Run
 from pyoctave_ml.harness.settings import GivenInputs, Names, PathLike, Progress, Settings
 from pyoctave_ml.harness.suites import CATALOGUE
 from pyoctave_ml.runtime.protocol.roles import Vectors

@@ -6,19 +6,16 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from pyoctave_ml.harness.calling.binding import Binding
-from pyoctave_ml.harness.calling.conventions import oddity, ways_to_call
+from pyoctave_ml.harness.calling.conventions import ways_to_call
 from pyoctave_ml.harness.calling.declarations import count_changes, declarations
-from pyoctave_ml.harness.calling.signatures import wants_more
 from pyoctave_ml.harness.checks import CaseResult, ExpectedCase
-from pyoctave_ml.harness.discovery.templates import is_blank
+from pyoctave_ml.harness.discovery.mappings import Mapped
 from pyoctave_ml.harness.judging import Judge
 from pyoctave_ml.harness.reasons import Fault
-from pyoctave_ml.harness.report.results import Cause, Difference
+from pyoctave_ml.harness.report.results import Cause, Result
 from pyoctave_ml.harness.settings import Settings
-from pyoctave_ml.runtime.protocol.outcomes import CallStatus, Failure
-from pyoctave_ml.runtime.protocol.signature import Signature
 
-_PROBES, _ATTEMPTS = 6, 400
+_ATTEMPTS = 400
 
 
 class Finding(NamedTuple):
@@ -31,12 +28,13 @@ class Finding(NamedTuple):
 
 @dataclass(frozen=True)
 class Proposal:
-    """What to add to the settings of those names."""
+    """The port's functions, and what to add to the settings for it to be called that way."""
 
-    findings: Sequence[Finding]
-    mapping: Sequence[str]
-    zero_based: Sequence[str]
-    row_major: Sequence[str]
+    parts: Sequence[Mapped]
+    findings: Sequence[Finding] = ()
+    mapping: Sequence[str] = ()
+    zero_based: Sequence[str] = ()
+    row_major: Sequence[str] = ()
 
     @property
     def clause(self) -> str:
@@ -55,6 +53,9 @@ class Proposal:
         names = " and ".join(dict.fromkeys(finding.cause for finding in self.findings))
         return Cause(names, f"{self.clause}; unless that is meant, {remedies}.")
 
+    def note_in(self, result: Result) -> None:
+        result.agrees_if, result.agrees_with = self.clause, self.words
+
     def added_to(self, settings: Settings) -> Settings:
         return replace(
             settings,
@@ -62,43 +63,6 @@ class Proposal:
             zero_based=(*settings.zero_based, *self.zero_based),
             row_major=(*settings.row_major, *self.row_major),
         )
-
-
-def probes_of(judge: Judge, failed: Sequence[int] | None = None) -> list[ExpectedCase]:
-    """A few telling cases of the first batch, from among those that `failed` if they are given."""
-    batch = next(iter(judge.check.oracle.batches()), [])
-    chosen = [e for k, e in enumerate(batch) if not e.discard and (failed is None or k in failed)]
-    return judge.check.oracle.measured(sorted(chosen, key=oddity)[:_PROBES])
-
-
-def is_template(difference: Difference, parts: Sequence[Signature]) -> bool:
-    """Whether a port differs because nobody has filled it in."""
-    gives_zero = difference.got == "0"
-    if difference.kind is Fault.VALUE and not gives_zero:
-        return False
-    return all(is_blank(part, gives_zero=gives_zero) for part in parts)
-
-
-def signature_fault(port: Binding, probes: Sequence[ExpectedCase]) -> str:
-    """Why the port cannot take the reference's arguments at all, if it cannot."""
-    case = max((expected.case for expected in probes), key=lambda case: len(case.arguments))
-    for part in port.parts:
-        own, count = part.function.signature, len(case.arguments)
-        names = [*port.signature.inputs, *["..."] * count]
-        names = [names[k] for k in part.places(count)]
-        (outcome,) = replace(port, parts=(part,)).run([case])
-        is_short = len(own.inputs) < len(names) and "varargin" not in own.inputs
-        is_refused = own.language == "Python" and outcome.flag == Failure.WRONG_CALL
-        # A function that is written in C raises its own TypeErrors with no frame either.
-        is_refused = is_refused and len(own.inputs) > len(names) and "varargin" not in own.inputs
-        if outcome.status is CallStatus.RAISED and (
-            is_short or is_refused or wants_more(own, names)
-        ):
-            return (
-                f"the signatures do not match: {own.name}({', '.join(own.inputs)}) "
-                f"cannot be called with ({', '.join(names)})"
-            )
-    return ""
 
 
 def proposals(
@@ -144,7 +108,9 @@ def _proposal(
     """`way` is the `declared` one with whatever harmless conventions the port needs too."""
     signature, before, after = port.signature, port.parts[0], declared.parts[0]
     parts = [part.mapped(signature) for part in way.parts]
-    call, findings = "+".join(map(str, parts)), []
+    # A lone callable, which may have no name, pairs under any.
+    named = [p if p.name.isidentifier() else p._replace(name=signature.name) for p in parts]
+    call, findings = "+".join(map(str, named)), []
     if not is_paired:
         findings.append(Finding(f"it is {call}", "another name", "rename it"))
     elif after.order != before.order:
@@ -163,8 +129,12 @@ def _proposal(
     layouts = {k: shapes for k, shapes in declared.row_major.items() if k not in port.row_major}
     if layouts:
         clause = f"it unrolls {', '.join(layouts)} by rows"
-        findings.append(Finding(clause, "row-major", "pass `order='F'` to `reshape` and `ravel`"))
+        remedy = "pass `order='F'` to `reshape` and `ravel`"
+        if port.language == "Octave":
+            remedy = "look for a stray transpose"
+        findings.append(Finding(clause, "row-major", remedy))
     return Proposal(
+        parts if mapping else [part.mapped(signature) for part in port.parts],
         findings,
         mapping,
         [f"{signature.name}.{name}" for name in labels],

@@ -84,7 +84,9 @@ def python_literal(value: Any) -> str:
     if isinstance(value, list):
         return f"[{', '.join(map(python_literal, value))}]"
     if is_sparse(value):
-        return f"csr_array({python_literal(value.toarray())})"
+        return f"{type(value).__name__}({python_literal(value.toarray())})"
+    if isinstance(value, np.matrix):
+        return f"np.matrix({python_literal(np.asarray(value))})"
     if isinstance(value, np.ndarray):
         if not value.size:
             return f"np.zeros({value.shape}, dtype={value.dtype.name!r})"

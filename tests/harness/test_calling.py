@@ -106,6 +106,11 @@ def test_a_helper_is_excused_only_if_all_its_callers_are():
             "f = lambda w, r, c: w.reshape(r, c).sum(1)", "row-major",
         ),
         (
+            "W = f (r, c)", "W = reshape (1:r*(c+1), r, c+1);", "r: count, c: count",
+            "import numpy\ndef f(r, c): return 1 + numpy.arange(r * c + r).reshape(r, -1)",
+            "row-major",
+        ),
+        (
             "y = f (a, b)", "y = a - b;", "a: real, b: real",
             "f = lambda q, p: p - q", "another argument order",
         ),
@@ -133,6 +138,16 @@ def test_the_options_printed_make_the_command_agree(
     else:
         assert (code, result["agrees_with"]) == (2, ["--map", "f=loss(X, y, theta)"])
     assert result["agrees_if"] and run(*result["agrees_with"])[0] == 0
+
+
+def test_a_spare_function_is_taken_as_a_wrong_port_only_if_it_comes_near(m_file):
+    file, options = m_file("y = addThem (a, b)", "y = a + b;"), {"inputs": "a: real, b: real"}
+    for port, verdict in [
+        ({"add": lambda a, b: a * b}, "differ"),
+        ({"total": lambda a, b: a + b + (a == b)}, "differ"),
+        ({"total": lambda a, b: a * b}, "undecided"),
+    ]:
+        assert check(port, file, cases=100, **options).verdict == verdict
 
 
 def test_nothing_is_promised_for_a_port_that_has_a_bug_too(m_file):

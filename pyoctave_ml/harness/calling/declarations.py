@@ -1,6 +1,6 @@
 """The ways to call a port that could be a bug, and so count only if the user declares them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import permutations, product
 
@@ -100,22 +100,34 @@ def _labels(port: Binding, cases: Sequence[ExpectedCase]) -> list[str]:
 
 
 def _layouts(port: Binding, cases: Sequence[ExpectedCase]) -> Iterator[dict[str, str]]:
-    """For the vectors whose length is always the product of the same two sizes."""
+    """For the vectors whose length is always the product of the same two sizes, and the outputs
+    that are matrices of two given sizes, which may have been filled by rows."""
     shapes: dict[str, list[str]] = {}
     unrolled = set()
     for expected in cases:
-        sizes = sizes_in(port.signature.inputs, expected.case.arguments)
+        known = sizes_in(port.signature.inputs, expected.case.arguments)
         for name, value, role in _by_name(port, expected):
-            fitting = [
-                f"{rows} x {columns}"
-                for rows, columns in permutations(sizes, 2)
-                if sizes[rows] * sizes[columns] == np.size(value)
-                and name not in (rows.rpartition("_")[0], columns.rpartition("_")[0])
-            ]
-            shapes[name] = [shape for shape in shapes.get(name, fitting) if shape in fitting]
-            if is_vector(value, role) and _is_usable(name):
+            is_filled = is_matrix(value) and name not in port.signature.inputs
+            if (is_filled or is_vector(value, role)) and _is_usable(name):
                 unrolled.add(name)
+            sizes = {
+                size: count
+                for size, count in known.items()
+                if size in port.signature.inputs or not is_filled
+                if size not in (f"{name}_rows", f"{name}_columns")
+            }
+            fitting = list(_shapes_of(np.size(value), sizes))
+            shapes[name] = [shape for shape in shapes.get(name, fitting) if shape in fitting]
     for names in subsets([name for name in shapes if name in unrolled and shapes[name]]):
         for shape in shapes[names[0]]:
             if all(shape in shapes[name] for name in names):
                 yield dict.fromkeys(names, shape)
+
+
+def _shapes_of(length: int, sizes: Mapping[str, int]) -> Iterator[str]:
+    """Either side may have one more, for a bias."""
+    for (rows, m), (columns, n) in permutations(sizes.items(), 2):
+        if m * n == length:
+            yield f"{rows} x {columns}"
+        if m * (n + 1) == length:
+            yield from (f"{rows} x {columns}+1", f"{columns}+1 x {rows}")

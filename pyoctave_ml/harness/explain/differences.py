@@ -24,6 +24,7 @@ _PYTHON_IMPORTS = {
     "nan": "from numpy import nan",
     "inf": "from numpy import inf",
     "csr_array(": "from scipy.sparse import csr_array",
+    "csr_matrix(": "from scipy.sparse import csr_matrix",
     "Objective(": "from pyoctave_ml.runtime.python.objectives import Objective, build",
 }
 

@@ -194,7 +194,8 @@ class Planner:
             raise Undecided(
                 "it reads global variables: give a --script that sets them and calls it"
             )
-        return [replace(c, asked_outputs=captured.nargout) for c in checks] if captured else checks
+        by_script = self.capture.calls.get(name)
+        return [replace(c, asked_outputs=by_script.nargout if by_script else 0) for c in checks]
 
     def _function(self, name: str, suite: Suite | None = None) -> Function:
         if not self.is_builtin:
