@@ -10,6 +10,7 @@ from pyoctave_ml.harness.inputs.cases import Case
 from pyoctave_ml.harness.inputs.rng import batch_sizes
 from pyoctave_ml.harness.names import padded
 from pyoctave_ml.harness.reasons import Discard, Fault
+from pyoctave_ml.harness.report.results import Coverage
 from pyoctave_ml.runtime.protocol.outcomes import Outcome
 from pyoctave_ml.runtime.protocol.signature import Signature
 from pyoctave_ml.runtime.protocol.values import Arguments
@@ -91,7 +92,8 @@ class Check:
 
     `inputs` says where the cases come from, and `left_out` counts the script's calls that are not
     among them. `labels`, `unrolled` and `cost` are as in `Contract`. `advice` may bear on any
-    difference. `idle_text` has the places of text that no answer depends on, if they are known.
+    difference. `idle_text` has the places of text that no answer depends on, if they are known,
+    and `coverage` is that of a recorded reference.
     """
 
     signature: Signature
@@ -106,6 +108,7 @@ class Check:
     advice: tuple[str, ...] = ()
     idle_text: Sequence[str] | None = ()
     asked_outputs: int = 0  # The most that the script took, if it made any call.
+    coverage: Coverage | None = None
 
     def all_cases(self) -> list[ExpectedCase]:
         return [expected for batch in self.oracle.batches() for expected in batch]

@@ -22,6 +22,7 @@ from pyoctave_ml.harness.explain.experiments import silent_trap
 from pyoctave_ml.harness.judging import Judge
 from pyoctave_ml.harness.reasons import Discard, Fault, Undecided
 from pyoctave_ml.harness.report.results import Drift, Result
+from pyoctave_ml.harness.search import Exploration
 from pyoctave_ml.harness.settings import Settings
 from pyoctave_ml.runtime.protocol.problems import LoadError
 
@@ -33,7 +34,7 @@ def examine(check: Check, port: Binding, settings: Settings, tolerance: Toleranc
     examination = _Examination(Judge(check, tolerance, settings.exhaustive), port, settings)
     result = examination.result
     try:
-        with np.errstate(all="ignore"):
+        with np.errstate(all="ignore"), examination.exploration:
             examination.run()
             examination.conclude()
     except Undecided as why:
@@ -48,6 +49,7 @@ class _Examination:
     def __init__(self, judge: Judge, port: Binding, settings: Settings) -> None:
         self.judge, self.check, self.port, self.settings = judge, judge.check, port, settings
         self.result = Result(self.check.signature.name, self.check.inputs, self.check.suite)
+        self.exploration = Exploration(self.check)
         self.failing: list[CaseResult] = []
         self.passing: list[CaseResult] = []
         self.mentions: set[str] = set()
@@ -58,7 +60,7 @@ class _Examination:
     def run(self) -> None:
         result, oracle, has_begun = self.result, self.check.oracle, False
         self.settings.progress(result.function, 0, oracle.count)
-        for batch in oracle.batches():
+        for batch in self.exploration.batches():
             places = [place for place, expected in enumerate(batch) if not expected.discard]
             usable = [batch[place] for place in places]
             if has_begun or not usable:
@@ -72,7 +74,7 @@ class _Examination:
             for place, each in zip(places, results, strict=True):
                 self.tally(result.cases + place, each)
             result.cases += len(batch)
-            self.settings.progress(result.function, result.cases, oracle.count)
+            self.settings.progress(result.function, result.cases, max(result.cases, oracle.count))
             faults = {each.faults[0] for each in self.failing}
             # Only a full run can say that NaN and Inf are the only difference.
             is_settled = faults - {Fault.FINITE} and not self.settings.exhaustive
@@ -86,6 +88,8 @@ class _Examination:
         self.judge = replace(self.judge, check=replace(self.check, agreement=agreement))
         ways = ways_to_call(self.port, cases, self.settings)
         self.port, results = best_way(ways, cases, self.judge.run)
+        if not self.settings.exhaustive:  # A front end's sandbox has no room for watching.
+            self.exploration.port = self.port
         if self.port.language == "Python" and takes_vectors(cases):
             self.result.vectors = VECTOR_WORDS[self.port.convention.vectors]
             if self.settings.explain and not failures(results):
@@ -142,6 +146,8 @@ class _Examination:
         if (unit := self.check.agreement.reach_unit) and self.reaches:
             bounds = dict.fromkeys(map(str, (min(self.reaches), max(self.reaches))))
             result.reach = f"{' to '.join(bounds)} {unit}"
+        if not (self.failing or self.settings.exhaustive):
+            result.coverage = self.exploration.coverage()
         left_out = f"{result.left_out:,} of the script's calls were left out, past the limit"
         if self.failing:
             self.explain_difference()
@@ -149,6 +155,8 @@ class _Examination:
             result.reason = f"only {result.evidence} of {result.cases} cases were evidence"
             for why, _ in self.no_evidence.most_common(1):
                 result.reason += f": {self.details.get(why, why)}"
+        elif self.settings.strict and any(coverage.never_ran for coverage in result.coverage):
+            result.reason = "some lines never ran, which --strict does not accept"
         elif result.left_out and self.settings.strict:
             result.reason = left_out
         else:
@@ -160,6 +168,10 @@ class _Examination:
         cases = self.failing, self.passing
         self.result.difference = explain(self.judge, self.port, *cases, fully=self.settings.explain)
         self.result.reason = self.result.difference.summary
+        if self.settings.explain and self.passing:
+            failing, passing = ([each.expected.case for each in own] for own in cases)
+            lines = self.exploration.lines_only_of(failing, passing)
+            self.result.difference = replace(self.result.difference, lines=lines)
         self.result.notes += self.check.advice
 
 

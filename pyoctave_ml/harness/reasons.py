@@ -56,8 +56,10 @@ class Waiver(StrEnum):
 
 
 class Edge(StrEnum):
-    """Where varied cases leave the ground that a script covered."""
+    """Where varied cases leave the ground that a script covered, or the search that of the draws."""
 
+    LARGE = "a large size"
+    THRESHOLD = "on or beside a threshold in the code"
     NOT_SQUARE = "a matrix that is not square"
     NEW_SIGNS = "signs that the script never passed"
     FEWER_ARGUMENTS = "fewer arguments than the script passed"

@@ -7,6 +7,7 @@ import time
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Protocol, Self
 
@@ -17,6 +18,7 @@ from pyoctave_ml.runtime.protocol.outcomes import CallStatus, Outcome
 from pyoctave_ml.runtime.protocol.roles import Convention
 from pyoctave_ml.runtime.protocol.signature import Signature
 from pyoctave_ml.runtime.python.calls import call
+from pyoctave_ml.runtime.python.watching import Watcher
 from pyoctave_ml.runtime.session import Call, Session, Target
 from pyoctave_ml.runtime.timer import ticking
 
@@ -43,11 +45,17 @@ class FileFunction:
     session: Session
     variables: bytes = b""
     forgetful: bool = False
+    is_watched: bool = False
 
     def run(self, calls: Sequence[Call], nout: int, convention: Convention) -> list[Outcome]:
         assert self.signature.file
         target = Target(
-            self.signature.name, self.signature.file, self.folders, self.variables, self.forgetful
+            self.signature.name,
+            self.signature.file,
+            self.folders,
+            self.variables,
+            self.forgetful,
+            self.is_watched,
         )
         return self.session.run(target, calls, nout, convention)
 
@@ -82,6 +90,7 @@ class LiveFunction:
     signature: Signature
     timeout: float
     module: str = ""
+    watcher: Watcher | None = None
 
     @classmethod
     def of(
@@ -104,6 +113,7 @@ class LiveFunction:
 
     def run(self, calls: Sequence[Call], nout: int, convention: Convention) -> list[Outcome]:
         outcomes: list[Outcome] = []
+        run = self.watcher.call if self.watcher else partial(call, self.function)
         done, since = 0, time.monotonic()
 
         def mind_the_time() -> None:
@@ -120,7 +130,7 @@ class LiveFunction:
                 np.errstate(all="ignore"),
                 ticking(self.timeout / 10, mind_the_time),
             ):
-                outcomes.extend(call(self.function, *one, convention) for one in calls)
+                outcomes.extend(run(*one, convention) for one in calls)
         except _Overdue:
             outcomes.append(
                 Outcome(CallStatus.TIMED_OUT, message=f"no answer in {self.timeout:g} s")

@@ -29,7 +29,7 @@ class Target(NamedTuple):
     """A function in a file, and the folders in which its helpers are found.
 
     `variables` is a packed struct of Octave's globals. A `forgetful` target starts each request
-    with its persistent variables cleared.
+    with its persistent variables cleared. A Python one that `is_watched` gives traces for outputs.
     """
 
     name: str
@@ -37,6 +37,7 @@ class Target(NamedTuple):
     folders: tuple[Path, ...]
     variables: bytes = b""
     forgetful: bool = False
+    is_watched: bool = False
 
 
 class Call(NamedTuple):
@@ -151,7 +152,8 @@ class Session:
         }
         if self.language == "Python":
             request |= convention._asdict() | {
-                "roles": ",".join("".join(call.roles) for call in calls)
+                "watched": np.array([[target.is_watched]], float),
+                "roles": ",".join("".join(call.roles) for call in calls),
             }
         else:
             first = calls[0].arguments[:1]

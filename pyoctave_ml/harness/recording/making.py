@@ -24,6 +24,7 @@ from pyoctave_ml.harness.recording.sources import sources_of
 from pyoctave_ml.harness.reference.fitting import facts_of
 from pyoctave_ml.harness.reference.live import Live
 from pyoctave_ml.harness.reference.planning import Planner
+from pyoctave_ml.harness.search import Exploration
 from pyoctave_ml.harness.settings import Settings
 
 _SAMPLE = 24
@@ -60,9 +61,11 @@ def _recorded(check: Check, suite: Suite | None, settings: Settings) -> Check:
         live = _as_it_is_meant(check, live, suite)
     cases: list[ExpectedCase] = []
     settings.progress(name, 0, live.count)
-    for batch in live.batches():
-        cases += live.measured(live.screened(batch))
-        settings.progress(name, len(cases), live.count)
+    with Exploration(replace(check, oracle=live)) as exploration:
+        for batch in exploration.batches():
+            cases += live.measured(live.screened(batch))
+            settings.progress(name, len(cases), max(len(cases), live.count))
+        coverage = next(iter(exploration.coverage()), None)
     if all(expected.discard for expected in cases):
         raise Undecided(f"no case was evidence: {cases[0].why_discarded}")
     idle_text = idle_places(live.reference, cases, facts_of(live.reference).strings)
@@ -71,7 +74,9 @@ def _recorded(check: Check, suite: Suite | None, settings: Settings) -> Check:
     count = max(len(expected.outputs) for expected in cases) - check.agreement.traced
     signature = replace(check.signature, outputs=tuple(padded(names, count, "output")))
     kept = [_to_keep(expected, live) for expected in cases]
-    return replace(check, signature=signature, idle_text=idle_text).with_cases(kept)
+    return replace(check, signature=signature, idle_text=idle_text, coverage=coverage).with_cases(
+        kept
+    )
 
 
 def _to_keep(expected: ExpectedCase, live: Live) -> ExpectedCase:

@@ -17,6 +17,7 @@ from pyoctave_ml.harness.compare import Agreement
 from pyoctave_ml.harness.inputs.cases import Case, bulk
 from pyoctave_ml.harness.reasons import Discard
 from pyoctave_ml.harness.recording import version1
+from pyoctave_ml.harness.report.results import Coverage
 from pyoctave_ml.harness.settings import PathLike
 from pyoctave_ml.runtime.protocol.roles import from_letters
 from pyoctave_ml.runtime.protocol.signature import Signature
@@ -135,6 +136,7 @@ def _described(check: Check) -> Json:
         "asked_outputs": check.asked_outputs,
         "left_out": check.left_out,
         "idle_text": check.idle_text,
+        "coverage": check.coverage and dataclasses.asdict(check.coverage),
         "trials": [
             [
                 "".join(expected.case.roles),
@@ -175,4 +177,5 @@ def _restored(entry: Json, values: Iterator[Value]) -> Check:
         int(entry["left_out"]),
         idle_text=entry["idle_text"],
         asked_outputs=int(entry.get("asked_outputs", 0)),
+        coverage=entry["coverage"] and Coverage(**entry["coverage"]),
     )

@@ -35,4 +35,9 @@ def _upgraded_check(check: dict[str, Any]) -> dict[str, Any]:
         ]
         for k, (roles, edge, discarded, *rest) in enumerate(check["trials"])
     ]
-    return check | {"left_out": 0, "idle_text": None if calls else [], "trials": trials}
+    return check | {
+        "left_out": 0,
+        "coverage": None,
+        "idle_text": None if calls else [],
+        "trials": trials,
+    }

@@ -43,6 +43,21 @@ class Difference:
 
 
 @dataclass(frozen=True)
+class Coverage:
+    """How many of the `lines` of one side, with its helpers, `ran` in the `cases` that were watched.
+
+    Lines that only raise or print do not count. `never_ran` has an entry such as `fee.m: 7-9, 14`
+    for each file.
+    """
+
+    side: str
+    lines: int
+    ran: int
+    never_ran: list[str]
+    cases: int
+
+
+@dataclass(frozen=True)
 class Drift:
     """By iteration: the relative gap between the two sides' costs, and the reference's noise."""
 
@@ -86,6 +101,7 @@ class Result:
     wrong_outputs: list[str] = field(default_factory=list)
     ordinary_wrong_outputs: list[str] = field(default_factory=list)
     difference: Difference | None = None
+    coverage: list[Coverage] = field(default_factory=list)
     agrees_if: str = ""
     agrees_with: list[str] = field(default_factory=list)
     drift: list[Drift] = field(default_factory=list)

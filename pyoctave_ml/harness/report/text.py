@@ -63,16 +63,19 @@ def _table(report: Findings) -> Table:
     table.add_column("check")
     table.add_column("inputs")
     table.add_column("cases", justify="right", no_wrap=True)
+    table.add_column("lines\nrun", justify="right", no_wrap=True)
     table.add_column("largest\nerror", justify="right", no_wrap=True)
     table.add_column("verdict", no_wrap=True)
     for result in report.results:
         error = f"{result.largest_error:.0e}" if result.largest_error else "0"
         shown = result.evidence and (result.largest_error or result.verdict == "agree")
+        lines = sum(coverage.lines for coverage in result.coverage)
         cells = [
             result.function,
             result.check,
             result.inputs,
             str(result.cases),
+            f"{sum(c.ran for c in result.coverage)}/{lines}" if lines else "",
             error if shown else "",
         ]
         texts = [Text(_printable(cell)) for cell in cells]
@@ -115,6 +118,8 @@ def _remarks(report: Findings) -> list[str]:
     for result in report.results:
         remarks = [f"vectors passed as {result.vectors}"] if result.vectors else []
         remarks += result.notes
+        if never_ran := [text for coverage in result.coverage for text in coverage.never_ran]:
+            remarks.append(f"never ran: {'; '.join(never_ran)}")
         if result.reach:
             remarks.append(f"compared for {result.reach} ({result.check}; {result.inputs})")
         if result.verdict == "agree":

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import builtins
 import functools
+import json
 import os
 import platform
 import time
@@ -21,8 +22,10 @@ from ..protocol.roles import Convention, from_letters
 from ..protocol.wire import pack, unpack
 from .calls import call
 from .loader import departures, load_function
+from .watching import Watcher
 
 _chdir = os.chdir
+_watcher = functools.cache(Watcher)
 
 
 def _change_folder(copies: Path | None, path: str | Path | int) -> None:
@@ -43,13 +46,19 @@ def answer(packed: bytes) -> bytes:
     rest, outcomes = iter(values), []
     try:
         function, unlike_an_import = load_function(*place), departures(*place)
+        watcher = _watcher(function, copies) if request["watched"].item() else None
+        run = watcher.call if watcher else functools.partial(call, function)
         end = time.monotonic() + request["slice"].item()
         for roles in map(from_letters, request["roles"].split(",")):
-            outcomes.append(call(function, tuple(islice(rest, len(roles))), roles, convention))
+            outcomes.append(run(tuple(islice(rest, len(roles))), roles, convention))
             if time.monotonic() > end:
                 break
     except LoadError as error:
         return pack([request["token"], error.kind.value, str(error), error.package])
+    if watcher:
+        outcomes[0] = outcomes[0]._replace(
+            outputs=(*outcomes[0].outputs, json.dumps(watcher.blocks))
+        )
     return pack([request["token"], "", "\n".join(unlike_an_import), "", *flatten(outcomes)])
 
 

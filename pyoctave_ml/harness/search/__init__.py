@@ -1,0 +1,57 @@
+"""Watching what a check's cases exercise, and steering new ones towards what they do not."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from pyoctave_ml.harness.calling.binding import Binding
+from pyoctave_ml.harness.checks import Check, ExpectedCase
+from pyoctave_ml.harness.compare import Rounding
+from pyoctave_ml.harness.inputs.cases import Case
+from pyoctave_ml.harness.reference.live import Live
+from pyoctave_ml.harness.report.results import Coverage
+from pyoctave_ml.harness.search.steering import Search
+from pyoctave_ml.harness.search.watching import Watch
+
+_KEPT_CASES, _COMPARED_CASES = 2000, 100
+
+
+class Exploration(contextlib.ExitStack):
+    """A check's cases: its oracle's, and then those that the search finds.
+
+    Only a plain function is watched, since a long run of an optimiser would take too many steps.
+    Set `port` once it is known how the port is called, and it is watched too.
+    """
+
+    def __init__(self, check: Check) -> None:
+        super().__init__()
+        self.port: Binding | None = None
+        self._check, self._answered = check, list[Case]()
+        self._live = check.oracle if isinstance(check.oracle, Live) else None
+
+    def batches(self) -> Iterator[list[ExpectedCase]]:
+        for batch in self._check.oracle.batches():
+            if len(self._answered) < _KEPT_CASES:
+                self._answered += [expected.case for expected in batch if not expected.discard]
+            yield batch
+        if self._live and self._live.budget and isinstance(self._check.agreement, Rounding):
+            yield from filter(None, Search(self._live, self._watches).batches(self._answered))
+
+    def coverage(self) -> list[Coverage]:
+        for watch in self._watches:
+            watch.cover(self._answered)
+        return list(filter(None, [self._check.coverage, *map(Watch.coverage, self._watches)]))
+
+    def lines_only_of(self, failing: Sequence[Case], passing: Sequence[Case]) -> list[str]:
+        """The reference's lines that the failing cases reach, and the others do not."""
+        if not (self._live and isinstance(self._check.agreement, Rounding)):
+            return []
+        watch = Watch(self._live.reference, "reference", self)
+        return watch.lines_only_of(failing[:_COMPARED_CASES], passing[-2 * _COMPARED_CASES :])
+
+    @cached_property
+    def _watches(self) -> list[Watch]:
+        sides = {"reference": self._live and self._live.reference, "candidate": self.port}
+        if not isinstance(self._check.agreement, Rounding):
+            return []
+        return [Watch(binding, side, self) for side, binding in sides.items() if binding]

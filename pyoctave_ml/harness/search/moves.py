@@ -1,0 +1,172 @@
+"""Ways to make a new case from one in hand. Each keeps to its spec, so to what made it valid."""
+
+import math
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from pyoctave_ml.harness.inputs.cases import Case
+from pyoctave_ml.harness.inputs.domains import Numbers
+from pyoctave_ml.harness.inputs.rng import Rng, ValueEdge
+from pyoctave_ml.harness.inputs.sizes import Size
+from pyoctave_ml.harness.inputs.spec import Recipe, Spec
+from pyoctave_ml.runtime.protocol.values import Array, Value
+
+MAX_ELEMENTS, MAX_SIZE = 20_000, 1000
+_MAX_REACH = 1e7
+
+
+class Moves:
+    """If the specs only guess at the valid sizes, as those of a script do, it `stretches` them."""
+
+    def __init__(self, rng: Rng, *, stretches: bool) -> None:
+        self.rng, self.stretches = rng, stretches
+
+    def gentle(self, recipe: Recipe) -> Case | None:
+        """Another case that is likely to take the same path."""
+        return self._changed(recipe, self.rng.pick((self._jitter, self._jitter, self._redraw_some)))
+
+    def bold(self, recipe: Recipe) -> Case | None:
+        if recipe.sizes and self.rng.random() < 0.1:
+            name = self.rng.pick(sorted(recipe.sizes))
+            return self.resized(recipe, name, recipe.sizes[name] + self.rng.pick((-2, -1, 1, 2, 7)))
+        moves = (self._scale, self._scale, self._zero, self._zero, self._negate, self._round)
+        return self._changed(
+            recipe, self.rng.pick((*moves, self._jitter, self._repeat, self._thin))
+        )
+
+    def with_value(self, recipe: Recipe, old: float, new: float) -> Iterator[Case | None]:
+        """Where a side of a comparison is an element or a size as it was given, put another there."""
+        for place in _numeric(recipe):
+            values = recipe.values[place]
+            if old and (found := np.abs(values) == abs(old)).any():
+                put = np.where(found, values / old * new, values)
+                yield self._with(recipe, {place: put})
+        for name, size in recipe.sizes.items():
+            if size == old and new.is_integer():
+                yield self.resized(recipe, name, int(new))
+
+    def along(self, start: Recipe, end: Recipe, share: float) -> Case | None:
+        """On the line through two cases of the same sizes."""
+        if start.spec is not end.spec or start.sizes != end.sizes or abs(share) > _MAX_REACH:
+            return None
+        pairs = {place: (start.values[place], end.values[place]) for place in _numeric(start)}
+        return self._with(
+            start, {k: np.where(a == b, a, a + share * (b - a)) for k, (a, b) in pairs.items()}
+        )
+
+    def may_grow(self, spec: Spec, size: Size) -> bool:
+        """Never past a bound that the user or a contract set."""
+        if size.high is None:
+            return True
+        return self.stretches and size.high != size.low and not size.high.names
+
+    def resized(self, recipe: Recipe, name: str, wanted: int) -> Case | None:
+        """New values, with one size changed and the others following it."""
+        spec, sizes = recipe.spec, dict[str, int]()
+        for size in spec.sizes:
+            value = wanted if size.name == name else recipe.sizes[size.name]
+            is_free = size.high is None or (size.name == name and self.may_grow(spec, size))
+            high = MAX_SIZE if is_free or size.high is None else size.high(sizes)
+            sizes[size.name] = max(min(value, high), size.low(sizes))
+        elements = sum(math.prod(argument.shape_at(sizes)) for argument in spec.arguments)
+        if sizes[name] != wanted or elements > MAX_ELEMENTS:
+            return None
+        self.rng.value_edge = ValueEdge.ORDINARY
+        return self._case(
+            spec, sizes, [argument.draw(self.rng, sizes) for argument in spec.arguments]
+        )
+
+    def _changed(self, recipe: Recipe, move: Callable[[Recipe, int], Array]) -> Case | None:
+        if not (places := _numeric(recipe)):
+            return None
+        place = self.rng.pick(places)
+        return self._with(recipe, {place: move(recipe, place)})
+
+    def _with(self, recipe: Recipe, changes: dict[int, Array]) -> Case | None:
+        values = [
+            value.copy() if isinstance(value, np.ndarray) else value for value in recipe.values
+        ]
+        for place, new in changes.items():
+            domain = recipe.spec.arguments[place].domain
+            if not isinstance(domain, Numbers) or domain.whole:
+                new = np.rint(new)
+            if np.isfinite(new).sum() < np.isfinite(values[place]).sum():
+                return None
+            if not domain.admits(new.real, recipe.sizes):
+                return None
+            values[place] = new + 0.0  # Adding zero turns -0 into 0.
+        return self._case(recipe.spec, dict(recipe.sizes), values)
+
+    def _case(self, spec: Spec, sizes: dict[str, int], values: list[Value]) -> Case | None:
+        if spec.adjust:
+            values = spec.adjust(values, self.rng)
+        return spec.case(sizes, values, spec.edge) if spec.accepts(values) else None
+
+    def _part(self, values: Array) -> tuple[slice, ...]:
+        """All of an array, or a stretch of it along each axis."""
+
+        def stretch(length: int) -> slice:
+            start, stop = sorted(self.rng.between(0, length - 1) for _ in range(2))
+            half = slice(length // 2) if self.rng.random() < 0.5 else slice(length // 2, None)
+            return self.rng.pick(
+                (slice(None), slice(start, stop + 1), slice(start, start + 1), half)
+            )
+
+        return (
+            ()
+            if self.rng.random() < 0.3
+            else tuple(stretch(n) if n > 1 else slice(None) for n in values.shape)
+        )
+
+    def _times(self, recipe: Recipe, place: int, factor: float) -> Array:
+        values: Array = recipe.values[place].copy()
+        values[self._part(values)] *= factor
+        return values
+
+    def _scale(self, recipe: Recipe, place: int) -> Array:
+        return self._times(recipe, place, 10.0 ** self.rng.pick((-7, -4, -2, -1, 1, 2, 4)))
+
+    def _zero(self, recipe: Recipe, place: int) -> Array:
+        return self._times(recipe, place, 0)
+
+    def _negate(self, recipe: Recipe, place: int) -> Array:
+        return self._times(recipe, place, -1)
+
+    def _round(self, recipe: Recipe, place: int) -> Array:
+        return np.asarray(np.rint(recipe.values[place]))
+
+    def _jitter(self, recipe: Recipe, place: int) -> Array:
+        values = recipe.values[place]
+        return np.asarray(values * self.rng.arrays.normal(1, 0.1, values.shape))
+
+    def _redraw_some(self, recipe: Recipe, place: int) -> Array:
+        self.rng.value_edge = ValueEdge.ORDINARY
+        values, new = (
+            recipe.values[place],
+            recipe.spec.arguments[place].draw(self.rng, recipe.sizes),
+        )
+        return np.where(self.rng.arrays.random(values.shape) < 0.3, new, values)
+
+    def _repeat(self, recipe: Recipe, place: int) -> Array:
+        """Make it equal to another argument, to its transpose, or to its own first element."""
+        values = recipe.values[place]
+        others = [recipe.values[k] for k in _numeric(recipe) if k != place]
+        options = [values.T, np.full_like(values, values.flat[0]), *others]
+        alike = [
+            each for each in options if each.shape == values.shape and each.dtype == values.dtype
+        ]
+        chosen = self.rng.pick(alike)
+        return np.asarray((values + chosen) / 2 if chosen is options[0] else chosen)
+
+    def _thin(self, recipe: Recipe, place: int) -> Array:
+        """Keep only the diagonal, or the largest element of each row."""
+        values = recipe.values[place]
+        if values.ndim == 2 and self.rng.random() < 0.5:
+            return np.asarray(values * np.eye(*values.shape))
+        return np.where(np.abs(values) == np.abs(values).max(axis=-1, keepdims=True), values, 0.0)
+
+
+def _numeric(recipe: Recipe) -> list[int]:
+    arguments = recipe.spec.arguments
+    return [k for k, each in enumerate(arguments) if not each.options and np.size(recipe.values[k])]

@@ -1,0 +1,219 @@
+"""Making cases that reach what the drawn ones did not, until nothing new is found."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from pyoctave_ml.harness.checks import ExpectedCase
+from pyoctave_ml.harness.inputs.cases import Case, bulk
+from pyoctave_ml.harness.inputs.rng import Rng
+from pyoctave_ml.harness.inputs.spec import Recipe
+from pyoctave_ml.harness.reasons import Edge
+from pyoctave_ml.harness.reference.live import Live
+from pyoctave_ml.harness.search.goals import BESIDE, Goals, Watched
+from pyoctave_ml.harness.search.moves import MAX_ELEMENTS, Moves
+from pyoctave_ml.harness.search.watching import Trace, Watch
+from pyoctave_ml.runtime.protocol.traces import MAX_STEPS
+
+# One case that takes a branch may hide a fault in it, so a goal is rare until so many have.
+ENOUGH_HITS = 6
+PATIENCE = 3  # Rounds that find nothing new.
+LARGE_SIZES = (35, 70, 135, 280, 600)
+_FIRST, _ROUND, _TARGETS, _LARGE_DIMENSIONS = 60, 64, 12, 4
+
+
+class _Attempt(NamedTuple):
+    """A `bold` one may be far from usual input, so it counts only if it is the first somewhere."""
+
+    case: Case | None
+    parent: Watched | None
+    bold: bool = False
+
+
+class Search:
+    """The last of the `watches` is the port's, if that is watched."""
+
+    def __init__(self, live: Live, watches: Sequence[Watch]) -> None:
+        self._live, self._watches = live, watches
+        self._rng = Rng(live.seed, 1)
+        self._moves = Moves(self._rng, stretches=live.discard is not None)
+        self._nearest: dict[int, Watched] = {}
+        self._rare: list[Watched] = []
+        self._steps: list[_Attempt] = []
+
+    def batches(self, drawn: Sequence[Case]) -> Iterator[list[ExpectedCase]]:
+        """`drawn` are the cases so far that the reference answered."""
+        starts = [
+            c for c in drawn if isinstance(c.recipe, Recipe) and bulk(c.arguments) < MAX_ELEMENTS
+        ]
+        if not starts:
+            return
+        # A side that cannot be watched, or only slowly, is left out from the start.
+        self._watches = [w for w in self._watches if any(t.returned for t in w.traces(starts[:2]))]
+        seen = self._watch([_Attempt(case, None) for case in starts[:_FIRST]])
+        self._credit(seen)
+        yield self._large(starts)
+        if not seen:
+            return
+        self._pool, self._goals = [each for each, _ in seen], Goals([each for each, _ in seen])
+        self._learn(self._pool)
+        self._rare = [each for each in self._pool if self._is_rare(each)]
+        idle, left = 0, self._live.budget
+        while idle < PATIENCE and left > 0 and not any(watch.is_spent for watch in self._watches):
+            if not (attempts := self._attempts()):
+                break
+            found, has_advanced = self._round(attempts)
+            idle, left = 0 if has_advanced else idle + 1, left - len(attempts)
+            yield found
+
+    def _large(self, starts: Sequence[Case]) -> list[ExpectedCase]:
+        """Grow each dimension while the steps allow, which a loop in three may multiply by 8."""
+        ordinary = [case for case in starts if not case.edge] or starts
+        recipe = max((case.recipe for case in ordinary), key=lambda r: len(self._growable(r)))
+        chosen: list[Case] = []
+        for name in self._growable(recipe)[:_LARGE_DIMENSIONS]:
+            grown: list[Case] = []
+            for size in LARGE_SIZES:
+                if not (case := self._moves.resized(recipe, name, size)):
+                    break
+                traces = [trace for watch in self._watches for trace in watch.traces([case])]
+                if len(traces) < len(self._watches) or any(t.steps >= MAX_STEPS for t in traces):
+                    break
+                grown.append(case._replace(edge=case.edge or Edge.LARGE))
+                if any(8 * trace.steps > MAX_STEPS or not trace.returned for trace in traces):
+                    break
+            chosen += grown[-2:]
+        return self._live.ask(chosen)
+
+    def _growable(self, recipe: Recipe) -> list[str]:
+        spec = recipe.spec
+        sizes = [size for size in spec.sizes if size.name in spec.dimensions]
+        return [size.name for size in sizes if self._moves.may_grow(spec, size)]
+
+    def _attempts(self) -> list[_Attempt]:
+        moves, rng, attempts = self._moves, self._rng, self._steps
+        targets = [k for k in self._goals.open_comparisons() if k in self._nearest]
+        targets = rng.arrays.permutation(targets)[:_TARGETS].tolist()
+        for k in targets:
+            parent = self._nearest[k]
+            left, right = parent.nearest(k)
+            for old, new in ((left, right), (right, left)):
+                for value in self._beside(k, new, old):
+                    cases = moves.with_value(parent.case.recipe, old, value)
+                    attempts += [_Attempt(case, parent) for case in cases]
+        self._rare = list(filter(self._is_rare, self._rare))
+        for parent in self._rare[-_ROUND // 4 :]:
+            attempts.append(_Attempt(moves.gentle(parent.case.recipe), parent))
+        has_unreached_blocks = not self._goals.hits[: self._goals.blocks].all()
+        for _ in range(_ROUND if targets or has_unreached_blocks else 0):
+            is_aimed = targets and rng.random() < 0.7
+            parent = self._nearest[rng.pick(targets)] if is_aimed else rng.pick(self._pool)
+            attempts.append(_Attempt(moves.bold(parent.case.recipe), parent, bold=True))
+        self._steps = []
+        return [attempt for attempt in attempts if attempt.case]
+
+    def _beside(self, k: int, threshold: float, other: float) -> list[float]:
+        """A threshold, and a value just to either side of it."""
+        if threshold.is_integer() and other.is_integer():
+            return [threshold, threshold - 1, threshold + 1]
+        step = BESIDE / 4 * self._goals.scale(k, threshold, threshold)
+        return [threshold, threshold - step, threshold + step]
+
+    def _round(self, attempts: Sequence[_Attempt]) -> tuple[list[ExpectedCase], bool]:
+        """Return the cases that are worth judging, and whether any goal came nearer."""
+        goals, seen = self._goals, self._watch(attempts)
+        bold = {id(attempt.case) for attempt in attempts if attempt.bold}
+        hits, chosen = goals.hits.copy(), []
+        for each, traces in seen:
+            reached = goals.reached(each)
+            if (
+                hits[reached] < (1 if id(each.case) in bold else ENOUGH_HITS)
+            ).any() and goals.is_fair(each):
+                hits += reached
+                chosen.append((each, traces))
+        answers = self._live.ask([self._labelled(each) for each, _ in chosen])
+        valid = [pair for pair, answer in zip(chosen, answers, strict=True) if not answer.discard]
+        before = np.count_nonzero(goals.hits)
+        for each, _ in valid:
+            goals.hits += goals.reached(each)
+        self._credit(valid)
+        self._rare += [each for each, _ in valid]
+        self._pool += [each for each, _ in valid]
+        is_nearer = self._learn([each for each, _ in seen if goals.is_fair(each)])
+        found = [answer for answer in answers if not answer.discard]
+        return found, is_nearer or np.count_nonzero(goals.hits) > before
+
+    def _learn(self, cases: Sequence[Watched]) -> bool:
+        """Keep the nearest case to each threshold, and plan a secant step where a move got nearer."""
+        is_nearer = False
+        for k in self._goals.open_comparisons():
+            gaps = [(_signed_gap(each, k), each) for each in cases]
+            gaps = [(gap, each) for gap, each in gaps if not np.isnan(gap)]
+            if not gaps:
+                continue
+            gap, best = min(gaps, key=lambda pair: abs(pair[0]))
+            former = abs(_signed_gap(self._nearest[k], k)) if k in self._nearest else np.inf
+            if abs(gap) < former:
+                self._nearest[k] = best
+                is_nearer |= abs(gap) < former / 4 and former > BESIDE * self._goals.scale(
+                    k, *best.nearest(k)
+                )
+            moved = [
+                (gap, each)
+                for gap, each in gaps
+                if each.parent and gap != _signed_gap(each.parent, k)
+            ]
+            for gap, each in sorted(moved, key=lambda pair: abs(pair[0]))[:2]:
+                self._steps += self._secant(k, each, gap)
+        return bool(is_nearer)
+
+    def _secant(self, k: int, child: Watched, gap: float) -> list[_Attempt]:
+        assert child.parent
+        start = _signed_gap(child.parent, k)
+        if np.isnan(start):
+            return []
+        left, right = child.nearest(k)
+        step = (
+            1
+            if left.is_integer() and right.is_integer()
+            else BESIDE / 4 * self._goals.scale(k, right, right)
+        )
+        nearer = child if abs(gap) < abs(start) else child.parent
+        shares = (
+            (target - start) / (gap - start)
+            for target in (-step, step, -np.sign(start) * 4e4 * step)
+        )
+        line = child.parent.case.recipe, child.case.recipe
+        return [_Attempt(self._moves.along(*line, share), nearer, bold=True) for share in shares]
+
+    def _is_rare(self, watched: Watched) -> bool:
+        return bool((self._goals.hits[self._goals.reached(watched)] < ENOUGH_HITS).any())
+
+    def _labelled(self, watched: Watched) -> Case:
+        """A case for a branch of the reference is no edge: its author wrote that branch for it."""
+        is_for_a_block = (self._goals.hits[: self._goals.blocks][watched.ran] < ENOUGH_HITS).any()
+        return watched.case._replace(
+            edge=watched.case.edge or ("" if is_for_a_block else Edge.THRESHOLD)
+        )
+
+    def _watch(self, attempts: Sequence[_Attempt]) -> list[tuple[Watched, list[Trace]]]:
+        """Those that the reference answers. The port is not run on the others."""
+        alive: list[tuple[_Attempt, list[Trace]]] = [(each, []) for each in attempts]
+        for watch in self._watches:
+            traces = watch.traces([attempt.case for attempt, _ in alive if attempt.case])
+            alive = [
+                (attempt, [*earlier, trace])
+                for (attempt, earlier), trace in zip(alive, traces, strict=False)
+                if trace.returned or watch.side != "reference"
+            ]
+        return [(Watched.of(a.case, own, a.parent), own) for a, own in alive if a.case and own]
+
+    def _credit(self, seen: Sequence[tuple[Watched, list[Trace]]]) -> None:
+        for place, watch in enumerate(self._watches):
+            watch.credit(traces[place] for _, traces in seen)
+
+
+def _signed_gap(watched: Watched, k: int) -> float:
+    left, right = watched.nearest(k)
+    return left - right

@@ -1,0 +1,204 @@
+"""Running one side watched, and keeping count of the lines that ran."""
+
+import contextlib
+import json
+import tempfile
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from pyoctave_ml.harness.calling.binding import Binding
+from pyoctave_ml.harness.inputs.cases import Case
+from pyoctave_ml.harness.report.results import Coverage
+from pyoctave_ml.runtime.functions import FileFunction, Function, LiveFunction
+from pyoctave_ml.runtime.launch import OCTAVE_SIDE
+from pyoctave_ml.runtime.protocol.outcomes import CallStatus, Outcome
+from pyoctave_ml.runtime.protocol.problems import LoadError
+from pyoctave_ml.runtime.protocol.roles import Convention, by_shape
+from pyoctave_ml.runtime.protocol.signature import Signature
+from pyoctave_ml.runtime.protocol.traces import COLUMNS, MAX_STEPS, Block
+from pyoctave_ml.runtime.protocol.values import Array
+from pyoctave_ml.runtime.python.watching import STEPS_FOR_ONE, Watcher
+from pyoctave_ml.runtime.session import Call
+
+# Watching is slow, so all of it for one side of one check may take this many steps.
+STEPS_IN_ALL = 150_000
+_SECONDS, _FIRST_FEW = 3, 4
+_RUNNER = OCTAVE_SIDE / "watch" / "pyoctave_watched.m"
+
+
+class Trace(NamedTuple):
+    """One watched case. `near` has a row for each comparison, as protocol/traces.py describes."""
+
+    ran: Array
+    near: Array
+    returned: bool
+    steps: int
+
+
+class Watch:
+    """One side. It is `spent` once it has taken its steps, or if it cannot be watched at all."""
+
+    def __init__(self, binding: Binding, side: str, stack: contextlib.ExitStack) -> None:
+        self.side, self.steps, self.cases = side, 0, 0
+        self._spies = [_Spy(part.function, stack) for part in binding.parts]
+        parts = [p._replace(function=s) for p, s in zip(binding.parts, self._spies, strict=True)]
+        self._binding = replace(binding, parts=tuple(parts))
+        self._ran: set[int] = set()
+        self._is_broken = not all(spy.watched for spy in self._spies)
+
+    @property
+    def is_spent(self) -> bool:
+        return self._is_broken or self.steps > STEPS_IN_ALL
+
+    @property
+    def blocks(self) -> list[Block]:
+        return [block for spy in self._spies for block in spy.blocks]
+
+    def traces(self, cases: Sequence[Case]) -> list[Trace]:
+        """Those of the first cases, as far as the steps allow."""
+        traces: list[Trace] = []
+        while len(traces) < len(cases) and not self.is_spent:
+            usual = max((trace.steps for trace in traces), default=STEPS_IN_ALL)
+            count = max(_FIRST_FEW, STEPS_IN_ALL // 4 // max(usual, 1))
+            traces += self._watched(cases[len(traces) : len(traces) + count])
+        return traces
+
+    def credit(self, traces: Iterable[Trace]) -> None:
+        """Count these as cases of the check."""
+        for trace in traces:
+            self._ran.update(np.flatnonzero(trace.ran).tolist())
+            self.cases += 1
+
+    def cover(self, cases: Sequence[Case]) -> None:
+        """Watch cases of the check until every line has run."""
+        start, count = 0, _FIRST_FEW
+        while start < len(cases) and not self.is_spent and (not self.cases or self._never_ran()):
+            self.credit(t for t in self.traces(cases[start : start + count]) if t.returned)
+            start, count = start + count, 8 * count
+
+    def coverage(self) -> Coverage | None:
+        lines = {(block.file, line) for block in self.blocks for line in block.lines}
+        if not (self.cases and lines):
+            return None
+        never_ran = self._never_ran()
+        return Coverage(
+            self.side, len(lines), len(lines - never_ran), _ranges(never_ran), self.cases
+        )
+
+    def lines_only_of(self, these: Sequence[Case], others: Sequence[Case]) -> list[str]:
+        """The lines that all of these cases reach, and none of the others."""
+        ours, theirs = self.traces(these), self.traces(others)
+        if not ours or len(theirs) < len(others) or not theirs:
+            return []
+        only = np.all([t.ran for t in ours], axis=0) & ~np.any([t.ran for t in theirs], axis=0)
+        blocks = [self.blocks[k] for k in np.flatnonzero(only)]
+        return _ranges({(block.file, line) for block in blocks for line in block.lines})
+
+    def _never_ran(self) -> set[tuple[str, int]]:
+        blocks = (block for k, block in enumerate(self.blocks) if k not in self._ran)
+        return {(block.file, line) for block in blocks for line in block.lines}
+
+    def _watched(self, cases: Sequence[Case]) -> list[Trace]:
+        with contextlib.suppress(LoadError):
+            self._binding.run(cases)
+        by_part = [spy.take_traces() for spy in self._spies]
+        traces = [
+            Trace(
+                np.concatenate([part.ran for part in parts]),
+                np.concatenate([part.near for part in parts]),
+                all(part.returned for part in parts),
+                sum(part.steps for part in parts),
+            )
+            for parts in zip(*by_part, strict=False)
+        ]
+        self.steps += sum(trace.steps for trace in traces)
+        self._is_broken = len(traces) < len(cases)  # It hung, or could not be loaded so.
+        return traces
+
+
+class _Spy:
+    """Stands for a function in a binding, runs it watched, and keeps the traces."""
+
+    def __init__(self, function: Function, stack: contextlib.ExitStack) -> None:
+        self.signature, self._traces = function.signature, list[Trace]()
+        self.blocks: list[Block] = []
+        self._comparisons = 0
+        self.watched: Function | None = None
+        if isinstance(function, LiveFunction):
+            watcher = Watcher(function.function)
+            self.blocks = watcher.blocks
+            self.watched = replace(function, watcher=watcher) if watcher.blocks else None
+        elif isinstance(function, FileFunction) and function.signature.language == "Python":
+            self.watched = replace(function, is_watched=True)
+        elif isinstance(function, FileFunction):
+            folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="pyoctave-ml-"))
+            self.watched = self._rewritten(function, Path(folder).resolve() / "watched")
+
+    def run(self, calls: Sequence[Call], nout: int, convention: Convention) -> list[Outcome]:
+        assert self.watched
+        if self.signature.language == "Octave":
+            counts = np.array([[nout, len(self.blocks), self._comparisons, MAX_STEPS]], float)
+            given = ((self.signature.name, counts, *call.arguments) for call in calls)
+            calls = [Call(arguments, by_shape(len(arguments))) for arguments in given]
+        with contextlib.ExitStack() as stack:
+            if isinstance(self.watched, FileFunction):
+                stack.enter_context(self.watched.session.hurried(_SECONDS))
+            outcomes = self.watched.run(calls, 3, convention)
+        for outcome in outcomes:
+            if outcome.status is not CallStatus.RETURNED:
+                break
+            ran, near, returned, *blocks = outcome.outputs
+            if blocks:  # A worker sends them with its first outcome.
+                self.blocks = [Block(file, tuple(lines)) for file, lines in json.loads(blocks[0])]
+            steps = int(ran.sum()) // (1 if self.signature.language == "Octave" else STEPS_FOR_ONE)
+            trace = Trace(ran.ravel() > 0, near.reshape(-1, COLUMNS), bool(returned.item()), steps)
+            self._traces.append(trace)
+        return [Outcome(CallStatus.NOT_RUN)] * len(calls)
+
+    def take_traces(self) -> list[Trace]:
+        traces, self._traces = self._traces, []
+        return traces
+
+    def departures(self) -> list[str]:
+        return []
+
+    def preamble(self) -> str:
+        return ""
+
+    def _rewritten(self, function: FileFunction, folder: Path) -> FileFunction | None:
+        """The rewritten files come first on the path, so data is still found where it was."""
+        # A check of Python against a recording reads no .m file.
+        from pyoctave_ml import syntax
+        from pyoctave_ml.harness.inputs.code_facts import files_reached
+        from pyoctave_ml.runtime.octave.watching import Rewriter
+
+        assert function.signature.file
+        rewriter = Rewriter()
+        (folder / "private").mkdir(parents=True)
+        for file in files_reached([function.signature.file], function.folders):
+            place = folder / "private" if file.parent.name == "private" else folder
+            try:
+                syntax.write_source(place / file.name, rewriter.watched(file))
+            except syntax.ParseError:
+                return None
+        self.blocks, self._comparisons = rewriter.blocks, rewriter.comparisons
+        runner = Signature(_RUNNER.stem, ("varargin",), ("ran", "near", "returned"), _RUNNER)
+        return replace(
+            function, signature=runner, folders=(folder, *function.folders, _RUNNER.parent)
+        )
+
+
+def _ranges(lines: set[tuple[str, int]]) -> list[str]:
+    """As in `fee.m: 7-9, 14`."""
+    texts = []
+    for file, own in groupby(sorted(lines), key=lambda place: place[0]):
+        numbered = enumerate(line for _, line in own)
+        runs = [[line for _, line in run] for _, run in groupby(numbered, lambda k: k[1] - k[0])]
+        spans = (f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
+        texts.append(f"{file}: {', '.join(spans)}")
+    return texts

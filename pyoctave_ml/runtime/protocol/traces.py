@@ -1,0 +1,22 @@
+"""What a watched call shows: the blocks of lines that ran, and how each comparison fell.
+
+A watched call's outputs are a column with how often each block ran, a table with a row for each
+comparison, and whether the function returned.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+# A row has both sides where the left was nearest below the right, then nearest above, and then
+# their value where they were equal. NaN stands for never.
+BELOW, ABOVE, TIE, COLUMNS = slice(0, 2), slice(2, 4), 4, 5
+# A watched call is stopped after so many blocks. Unlike a time limit, that is the same in each run.
+MAX_STEPS = 60_000
+
+
+class Block(NamedTuple):
+    """Lines that run together. Those that only raise or print are left out."""
+
+    file: str
+    lines: tuple[int, ...]
