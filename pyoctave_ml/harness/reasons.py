@@ -56,7 +56,7 @@ class Waiver(StrEnum):
 
 
 class Edge(StrEnum):
-    """Where varied cases leave the ground that a script covered, or the search that of the draws."""
+    """Where variation leaves the ground that a script covered, or the search that of the draws."""
 
     LARGE = "a large size"
     THRESHOLD = "on or beside a threshold in the code"

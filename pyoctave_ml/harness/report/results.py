@@ -44,7 +44,7 @@ class Difference:
 
 @dataclass(frozen=True)
 class Coverage:
-    """How many of the `lines` of one side, with its helpers, `ran` in the `cases` that were watched.
+    """How many `lines` of one side, with its helpers, `ran` in the `cases` that were watched.
 
     Lines that only raise or print do not count. `never_ran` has an entry such as `fee.m: 7-9, 14`
     for each file.

@@ -1,4 +1,4 @@
-"""What there is to reach: each block, and each side of each comparison, near and far, and its tie."""
+"""What there is to reach: each block, each side of a comparison, near and far, and its tie."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -15,7 +15,7 @@ BESIDE, WITHIN_ROUNDING = 1e-5, 1e-9
 
 
 class Watched(NamedTuple):
-    """A case, with the traces of all watched sides as one. `parent` is the case that it came from."""
+    """A case, with the traces of all watched sides as one, and the `parent` that it came from."""
 
     case: Case
     ran: Array

@@ -36,12 +36,12 @@ class Moves:
         )
 
     def with_value(self, recipe: Recipe, old: float, new: float) -> Iterator[Case | None]:
-        """Where a side of a comparison is an element or a size as it was given, put another there."""
+        """Where a side of a comparison is an element or a size as given, put another there."""
         for place in _numeric(recipe):
             values = recipe.values[place]
             if old and (found := np.abs(values) == abs(old)).any():
-                put = np.where(found, values / old * new, values)
-                yield self._with(recipe, {place: put})
+                put = np.where(found, np.sign(values) * np.sign(old) * new, values)
+                yield self._with(recipe, {place: put}, is_named_by_code=True)
         for name, size in recipe.sizes.items():
             if size == old and new.is_integer():
                 yield self.resized(recipe, name, int(new))
@@ -83,7 +83,10 @@ class Moves:
         place = self.rng.pick(places)
         return self._with(recipe, {place: move(recipe, place)})
 
-    def _with(self, recipe: Recipe, changes: dict[int, Array]) -> Case | None:
+    def _with(
+        self, recipe: Recipe, changes: dict[int, Array], *, is_named_by_code: bool = False
+    ) -> Case | None:
+        """A value that the code compares with is meant to come, whatever bounds were guessed."""
         values = [
             value.copy() if isinstance(value, np.ndarray) else value for value in recipe.values
         ]
@@ -93,7 +96,8 @@ class Moves:
                 new = np.rint(new)
             if np.isfinite(new).sum() < np.isfinite(values[place]).sum():
                 return None
-            if not domain.admits(new.real, recipe.sizes):
+            is_free = is_named_by_code and self.stretches and isinstance(domain, Numbers)
+            if not (is_free or domain.admits(new.real, recipe.sizes)):
                 return None
             values[place] = new + 0.0  # Adding zero turns -0 into 0.
         return self._case(recipe.spec, dict(recipe.sizes), values)
@@ -142,11 +146,9 @@ class Moves:
 
     def _redraw_some(self, recipe: Recipe, place: int) -> Array:
         self.rng.value_edge = ValueEdge.ORDINARY
-        values, new = (
-            recipe.values[place],
-            recipe.spec.arguments[place].draw(self.rng, recipe.sizes),
-        )
-        return np.where(self.rng.arrays.random(values.shape) < 0.3, new, values)
+        values: Array = recipe.values[place]
+        new = recipe.spec.arguments[place].draw(self.rng, recipe.sizes)
+        return np.asarray(np.where(self.rng.arrays.random(values.shape) < 0.3, new, values))
 
     def _repeat(self, recipe: Recipe, place: int) -> Array:
         """Make it equal to another argument, to its transpose, or to its own first element."""

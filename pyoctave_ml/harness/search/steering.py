@@ -142,10 +142,10 @@ class Search:
         self._pool += [each for each, _ in valid]
         is_nearer = self._learn([each for each, _ in seen if goals.is_fair(each)])
         found = [answer for answer in answers if not answer.discard]
-        return found, is_nearer or np.count_nonzero(goals.hits) > before
+        return found, is_nearer or bool(np.count_nonzero(goals.hits) > before)
 
     def _learn(self, cases: Sequence[Watched]) -> bool:
-        """Keep the nearest case to each threshold, and plan a secant step where a move got nearer."""
+        """Keep the nearest case to each threshold, and plan a secant step from each good move."""
         is_nearer = False
         for k in self._goals.open_comparisons():
             gaps = [(_signed_gap(each, k), each) for each in cases]

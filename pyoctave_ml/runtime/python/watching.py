@@ -1,7 +1,7 @@
 """Running a Python function so that it notes which lines run and how each comparison falls.
 
-Its code, and that of the user's functions that it names, is swapped for a rewritten copy during each
-watched call. Nothing is loaded again, and other calls run the code as it was written.
+Its code, and that of the user's functions that it names, is swapped for a rewritten copy during
+each watched call. Nothing is loaded again, and other calls run the code as it was written.
 """
 
 from __future__ import annotations
@@ -270,4 +270,4 @@ def _key_of_code(code: CodeType) -> tuple[str, int]:
 def _key_of_node(node: Definition) -> tuple[str, int]:
     if isinstance(node, ast.Lambda):
         return "<lambda>", node.lineno
-    return node.name, min(each.lineno for each in (node, *node.decorator_list))
+    return node.name, min([node.lineno, *(each.lineno for each in node.decorator_list)])
