@@ -30,6 +30,7 @@ _NEAR_RUNS = 4 * _DIRECTIONS
 _STRIDE, _STRIDES = 3e-3, 7
 _TRACE_ULPS, _STEADY = 8, 1e-12
 _TERM_ULPS = 8
+_POLE = 1e9
 
 
 @dataclass(frozen=True)
@@ -309,8 +310,12 @@ def _wrong_though_small(
 
 
 def _within_noise(e: Array, g: Array, gap: Array, noise: Array) -> Array:
-    """If the problem amplifies rounding k times, a sound method may amplify it k squared times."""
+    """If the problem amplifies rounding k times, a sound method may amplify it k squared times.
+
+    A pole beside two modest results explains nothing: both sides have guarded against it.
+    """
     eps = _eps(e)
+    noise = np.where(noise > _POLE * max(largest(e), largest(g), 1), 0.0, noise)
     amplification = noise / (eps * max(largest(e), largest(g), 1e-300))
     within = gap <= noise * np.maximum(NOISE_BOUND, 10 * amplification)
     return np.asarray(np.isfinite(e) & (within | (amplification * eps > 1e-6 + 1000 * eps)))

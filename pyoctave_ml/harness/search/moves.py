@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from pyoctave_ml.harness.inputs.cases import Case
-from pyoctave_ml.harness.inputs.domains import Numbers
+from pyoctave_ml.harness.inputs.domains import Numbers, OneOf
 from pyoctave_ml.harness.inputs.rng import Rng, ValueEdge
 from pyoctave_ml.harness.inputs.sizes import Size
 from pyoctave_ml.harness.inputs.spec import Recipe, Spec
 from pyoctave_ml.runtime.protocol.values import Array, Value
 
 MAX_ELEMENTS, MAX_SIZE = 20_000, 1000
-_MAX_REACH = 1e7
+_MAX_REACH, _USUAL_OPTIONS = 1e7, range(11)
 
 
 class Moves:
@@ -45,6 +45,16 @@ class Moves:
         for name, size in recipe.sizes.items():
             if size == old and new.is_integer():
                 yield self.resized(recipe, name, int(new))
+
+    def other_options(self, recipe: Recipe) -> Iterator[Case | None]:
+        """An `else` is for a value that neither the script nor the code names."""
+        for place in _numeric(recipe) if self.stretches else ():
+            domain, value = recipe.spec.arguments[place].domain, recipe.values[place]
+            if isinstance(domain, OneOf) and value.size == 1 and value.dtype != bool:
+                for option in np.setdiff1d(_USUAL_OPTIONS, domain.options):
+                    values = [*recipe.values]
+                    values[place] = np.full_like(value, option)
+                    yield self._case(recipe.spec, dict(recipe.sizes), values)
 
     def along(self, start: Recipe, end: Recipe, share: float) -> Case | None:
         """On the line through two cases of the same sizes."""

@@ -57,6 +57,7 @@ class Search:
         if not seen:
             return
         self._pool, self._goals = [each for each, _ in seen], Goals([each for each, _ in seen])
+        yield self._other_options()
         self._learn(self._pool)
         self._rare = [each for each in self._pool if self._is_rare(each)]
         idle, left = 0, self._live.budget
@@ -85,6 +86,20 @@ class Search:
                     break
             chosen += grown[-2:]
         return self._live.ask(chosen)
+
+    def _other_options(self) -> list[ExpectedCase]:
+        """One value for each branch of the reference that needs one: if any, one the port takes."""
+        goals, first = self._goals, self._watches[0]
+        unreached = goals.hits[: len(first.blocks)] == 0
+        if first.side != "reference" or not unreached.any():
+            return []
+        cases = self._moves.other_options(self._pool[0].case.recipe)
+        seen, chosen = self._watch([_Attempt(case, None) for case in cases]), []
+        for each, traces in sorted(seen, key=lambda pair: pair[0].has_port_failed):
+            if (unreached & traces[0].ran).any():
+                unreached &= ~traces[0].ran
+                chosen.append((each, traces))
+        return self._accept(chosen)
 
     def _growable(self, recipe: Recipe) -> list[str]:
         spec = recipe.spec
@@ -132,17 +147,21 @@ class Search:
             ).any() and goals.is_fair(each):
                 hits += reached
                 chosen.append((each, traces))
+        before = np.count_nonzero(goals.hits)
+        found = self._accept(chosen)
+        is_nearer = self._learn([each for each, _ in seen if goals.is_fair(each)])
+        return found, is_nearer or bool(np.count_nonzero(goals.hits) > before)
+
+    def _accept(self, chosen: Sequence[tuple[Watched, list[Trace]]]) -> list[ExpectedCase]:
+        """Make cases of the check of those that are valid."""
         answers = self._live.ask([self._labelled(each) for each, _ in chosen])
         valid = [pair for pair, answer in zip(chosen, answers, strict=True) if not answer.discard]
-        before = np.count_nonzero(goals.hits)
         for each, _ in valid:
-            goals.hits += goals.reached(each)
+            self._goals.hits += self._goals.reached(each)
         self._credit(valid)
         self._rare += [each for each, _ in valid]
         self._pool += [each for each, _ in valid]
-        is_nearer = self._learn([each for each, _ in seen if goals.is_fair(each)])
-        found = [answer for answer in answers if not answer.discard]
-        return found, is_nearer or bool(np.count_nonzero(goals.hits) > before)
+        return [answer for answer in answers if not answer.discard]
 
     def _learn(self, cases: Sequence[Watched]) -> bool:
         """Keep the nearest case to each threshold, and plan a secant step from each good move."""
