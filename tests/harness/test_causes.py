@@ -92,6 +92,7 @@ BURIED_TRAPS = [
 LOOKALIKES = [
     ("y = round (x / 2);", "x: n x 1 in 1..99", lambda x: np.floor(x / 2)),
     ("y = double (x >= 0);", "x: n x 1 integer", lambda x: 1.0 * (x > 0)),
+    ("y = double (x >= 0);", "x: in -1..1", lambda x: float(x > 0)),
     ("y = norm (x);", MATRIX, lambda x: np.linalg.norm(x, 1)),
     ("y = x(1) + length (x);", MATRIX, lambda x: x[0, 0] + x.size),
     ("y = x(1) + std (x);", VECTOR, lambda x: x[-1] + np.std(x)),
@@ -149,3 +150,13 @@ def test_a_port_in_octave_gets_no_advice_about_numpy(m_file, name, right, wrong)
     cause = cause_of(port, m_file("y = f (x)", right), inputs=inputs, cases=30)
     assert (cause and cause.name) == name
     assert not cause or not any(word in cause.remedy for word in ("NumPy", "np.", "ddof"))
+
+
+def test_one_odd_case_of_labels_fits_no_pattern(m_file, write):
+    file = m_file("y = f (x)", "y = x;")
+    script = write("matlab/demo.m", "f ([4; 2; 7; 1]);")
+
+    def port(x):
+        return np.full(4, 4.0) if x.tolist() == [4, 2, 7, 1] else x
+
+    assert cause_of(port, file, script=script, cases=10) is None

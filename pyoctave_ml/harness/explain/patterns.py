@@ -16,6 +16,7 @@ from pyoctave_ml.runtime.protocol.signature import Language
 from pyoctave_ml.runtime.protocol.values import Arguments, Array, is_numeric
 
 _ENOUGH_VALUES = 6  # Fewer may fall into a pattern by chance.
+_OF_BOOLEANS = (Usual.LOGICAL_ARITHMETIC, Usual.INVERTED_BITS)
 
 
 class _Pair(NamedTuple):
@@ -42,11 +43,21 @@ def by_pattern(failing: Sequence[CaseResult], language: Language) -> Finding | N
     # The tests go by an array's largest element, so they cannot see a fault in a tiny one.
     if not outputs or any(_each(partial(is_close, within=1e-10), pairs) for pairs in outputs):
         return None
+    is_thin = any(map(_is_thin, outputs))
     for usual, test in _TESTS.items():
+        if is_thin and usual not in _OF_BOOLEANS:
+            continue
         details = [usual.can_befall(language) and test(pairs) for pairs in outputs]
         if all(details):
             return Finding(usual, details[0] if isinstance(details[0], str) else "")
     return None
+
+
+def _is_thin(pairs: Sequence[_Pair]) -> bool:
+    """A few labels, or any number of noughts and ones, fit many a pattern by chance."""
+    values = np.unique(np.concatenate([pair.want.ravel() * 1.0 for pair in pairs]))
+    are_labels = not (values.real % 1).any()
+    return values.size < 3 or (are_labels and len(pairs) < _ENOUGH_VALUES)
 
 
 def _wrong_outputs(failing: Sequence[CaseResult]) -> list[list[_Pair]]:
@@ -189,7 +200,7 @@ def _factor(pairs: Sequence[_Pair]) -> str:
 
 
 def _first_only(pairs: Sequence[_Pair]) -> str:
-    if not any(pair.want.size > 2 for pair in pairs):
+    if sum(pair.want.size > 2 for pair in pairs) < _ENOUGH_VALUES:
         return ""
     if all(p.have.size == 1 and is_close(p.want.ravel()[:1], p.have.ravel()) for p in pairs):
         return "it returns the first element alone"
