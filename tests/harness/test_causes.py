@@ -90,6 +90,7 @@ BURIED_TRAPS = [
 ]
 
 LOOKALIKES = [
+    ("y = cumsum (x);", VECTOR, lambda x: np.sort(x, axis=0).cumsum()),
     ("y = round (x / 2);", "x: n x 1 in 1..99", lambda x: np.floor(x / 2)),
     ("y = double (x >= 0);", "x: n x 1 integer", lambda x: 1.0 * (x > 0)),
     ("y = double (x >= 0);", "x: in -1..1", lambda x: float(x > 0)),

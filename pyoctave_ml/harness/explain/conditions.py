@@ -13,6 +13,7 @@ from pyoctave_ml.runtime.protocol.values import Array
 # The share of the passing cases that may meet a condition, and the odds that chance made it fit.
 _NEARLY_NONE, CHANCE = 0.1, 1e-4
 _FEWEST_PASSING, _CENTRES = 5, 16
+_SMALL = 4  # A larger size is seldom part of a function's meaning.
 
 
 class Condition(NamedTuple):
@@ -56,9 +57,9 @@ def _candidates(
     for name in scripts[0].arrays if scripts else ():
         shape, *others = {call.shape_of(name) for call in scripts}
         if not others and math.prod(shape) > 1:
-            # Code for one size may well be right at others by luck, as when a branch is not taken.
+            # Code for 3 x 3 may be right at other sizes by luck, as when a branch is not taken.
             text = f"{name} is not {' x '.join(map(str, shape))}"
-            yield Condition(text, partial(_lacks_shape, name, shape), is_broad=True)
+            yield Condition(text, partial(_lacks_shape, name, shape), is_broad=max(shape) <= _SMALL)
     shared = [q for q in failing[0].quantities if all(q in each.quantities for each in failing)]
     bounds = [bound for quantity in shared for bound in _bounds(quantity, failing, passing)]
     yield from sorted(bounds, key=lambda condition: condition.freedom)

@@ -15,7 +15,7 @@ from pyoctave_ml.harness.judging import Judge
 from pyoctave_ml.harness.names import padded, place_of
 from pyoctave_ml.harness.reasons import Fault
 from pyoctave_ml.harness.reference.live import Live
-from pyoctave_ml.runtime.protocol.roles import LABELS, VECTORS, Roles
+from pyoctave_ml.runtime.protocol.roles import LABELS, MATRICES, VECTORS, Roles
 from pyoctave_ml.runtime.protocol.values import Arguments, Array, is_numeric
 
 _SILENT = (Fault.VALUE, Fault.SHAPE)
@@ -123,7 +123,10 @@ def _ignores_pairing(judge: Judge, port: Binding, failing: Sequence[CaseResult])
         return all(is_numeric(a) and is_numeric(b) and is_close(a, b) for a, b in firsts)
 
     got, wanted = [f.outcome.outputs for f in failing], [f.expected.outputs for f in failing]
-    for place in (k for k, role in enumerate(cases[0].roles) if role in VECTORS):
+    arrays = [k for k, role in enumerate(cases[0].roles) if role in (*VECTORS, *MATRICES)]
+    if len(arrays) < 2 or any(np.size(outputs[0]) > 1 for outputs in wanted):
+        return False  # Sorting also ignores the order, but this takes a sum over two arrays.
+    for place in (k for k in arrays if cases[0].roles[k] in VECTORS):
         rolled, filled = changed(place, lambda v: np.roll(v, 1)), changed(place, np.ones_like)
         if (
             same(got, [outcome.outputs for outcome in port.run(rolled)])
