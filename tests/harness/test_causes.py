@@ -161,3 +161,9 @@ def test_one_odd_case_of_labels_fits_no_pattern(m_file, write):
         return np.full(4, 4.0) if x.tolist() == [4, 2, 7, 1] else x
 
     assert cause_of(port, file, script=script, cases=10) is None
+
+
+def test_a_recording_names_a_nan_that_is_not_skipped(m_file, write):
+    file = m_file("y = f (x)", "y = max (x);")
+    script = write("matlab/demo.m", "f ([1.5; NaN; 3.25; 2]);")
+    assert cause_of(np.max, record(file, script=script, cases=30)).name == "NaN not skipped"

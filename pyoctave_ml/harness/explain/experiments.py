@@ -1,21 +1,20 @@
 """Causes that show when the port is called in another way."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from pyoctave_ml.harness.calling.binding import Binding
 from pyoctave_ml.harness.calling.conventions import VECTOR_WORDS, other_vectors, takes_vectors
-from pyoctave_ml.harness.checks import CaseResult, Check, failures
+from pyoctave_ml.harness.checks import CaseResult, failures
 from pyoctave_ml.harness.explain.patterns import is_close
 from pyoctave_ml.harness.explain.remedies import Finding, Usual
 from pyoctave_ml.harness.inputs.cases import Case
 from pyoctave_ml.harness.judging import Judge
-from pyoctave_ml.harness.names import padded, place_of
+from pyoctave_ml.harness.names import padded
 from pyoctave_ml.harness.reasons import Fault
 from pyoctave_ml.harness.reference.live import Live
-from pyoctave_ml.runtime.protocol.roles import LABELS, MATRICES, VECTORS, Roles
+from pyoctave_ml.runtime.protocol.roles import MATRICES, VECTORS
 from pyoctave_ml.runtime.protocol.values import Arguments, Array, is_numeric
 
 _SILENT = (Fault.VALUE, Fault.SHAPE)
@@ -27,9 +26,6 @@ def by_experiment(judge: Judge, port: Binding, failing: Sequence[CaseResult]) ->
     def is_cured(way: Binding) -> bool:
         return not (failures(judge.run(way, cases[:1])) or failures(judge.run(way, cases[1:])))
 
-    for way, cause in _undeclared_ways(judge.check, port, cases[0].case.roles):
-        if is_cured(way):
-            return cause
     may_broadcast = takes_vectors(cases) and all(each.faults[0] in _SILENT for each in failing)
     if may_broadcast and (is_cured(other_vectors(port)) or _ignores_pairing(judge, port, failing)):
         return Finding(Usual.BROADCAST)
@@ -81,28 +77,6 @@ def silent_trap(judge: Judge, port: Binding, results: Sequence[CaseResult]) -> l
         how = VECTOR_WORDS[other.convention.vectors]
         return [f"given vectors as {how}, it raises no error but its answer is wrong"]
     return []
-
-
-def _undeclared_ways(
-    check: Check, port: Binding, roles: Roles
-) -> Iterator[tuple[Binding, Finding]]:
-    """Ways that could be a bug, and so count only if the user declares them."""
-    if check.unrolled:
-        yield replace(port, row_major=check.unrolled), Finding(Usual.ROW_MAJOR)
-    names = padded(check.signature.inputs, len(roles), "input")
-    by_role = [name for name, role in zip(names, roles, strict=True) if role in LABELS]
-    if labels := frozenset(check.labels or by_role):
-        detail = f"it takes {', '.join(sorted(labels))} as 0-based"
-        yield replace(port, zero_based=labels), Finding(Usual.OFF_BY_ONE, detail)
-    part, *others = port.parts
-    places = [place_of(name, names) for name in part.function.signature.inputs[: len(names)]]
-    order = tuple(place for place in places if place is not None)
-    if sorted(order) == list(range(len(names))) != list(order) and not others:
-        call = f"{part.function.signature.name}({', '.join(names[k] for k in order)})"
-        yield (
-            replace(port, parts=(part._replace(order=order),)),
-            Finding(Usual.ORDER, f"it is {call}"),
-        )
 
 
 def _ignores_pairing(judge: Judge, port: Binding, failing: Sequence[CaseResult]) -> bool:
