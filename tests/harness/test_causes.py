@@ -28,7 +28,7 @@ PLAIN_TRAPS = [
     ("arithmetic on booleans", "y = (x > 0) + (x > -1);", VECTOR, lambda x: (x > 0) + (x > -1)),
     ("`~` of a Python number", "y = ~(x > 0);", "x: real", lambda x: -int(x > 0) - 1),
     ("NaN for a complex result", "y = sqrt (x);", VECTOR, np.sqrt),
-    ("integers rounded down", "y = x / 2;", "x: n x 1 in 1..99 int32", lambda x: x // 2),
+    ("integers rounded down", "y = x / 4;", "x: n x 1 in 1..99 int32", lambda x: x // 4),
     (
         "halves rounded to even",
         "y = round (x / 2);",
@@ -82,7 +82,12 @@ BURIED_TRAPS = [
         "x: in [1, 3]",
         lambda x: np.arange(1, x + 0.1, 0.1).sum(),
     ),
-    ("no broadcast of a column with a row", "y = x - z';", PAIR, lambda x, z: x - z),
+    (
+        "no broadcast of a column with a row",
+        "y = x - z';",
+        PAIR,
+        lambda x, z: x.ravel() - z.ravel(),
+    ),
     ("paired subscripts", "y = x([1 2], [1 2]);", MATRIX, lambda x: x[[0, 1], [0, 1]]),
     ("an empty reversed slice", "y = x(end:-1:1);", VECTOR, lambda x: x[len(x) - 1 : -1 : -1]),
     ("a mask read by rows", "y = cumsum (x(x > 0));", MATRIX, lambda x: x[x > 0].cumsum()),
@@ -91,7 +96,7 @@ BURIED_TRAPS = [
 
 LOOKALIKES = [
     ("y = cumsum (x);", VECTOR, lambda x: np.sort(x, axis=0).cumsum()),
-    ("y = round (x / 2);", "x: n x 1 in 1..99", lambda x: np.floor(x / 2)),
+    ("y = round (x / 4);", "x: n x 1 in 1..99", lambda x: np.floor(x / 4)),
     ("y = double (x >= 0);", "x: n x 1 integer", lambda x: 1.0 * (x > 0)),
     ("y = double (x >= 0);", "x: in -1..1", lambda x: float(x > 0)),
     ("y = norm (x);", MATRIX, lambda x: np.linalg.norm(x, 1)),
@@ -158,7 +163,7 @@ def test_one_odd_case_of_labels_fits_no_pattern(m_file, write):
     script = write("matlab/demo.m", "f ([4; 2; 7; 1]);")
 
     def port(x):
-        return np.full(4, 4.0) if x.tolist() == [4, 2, 7, 1] else x
+        return np.full(4, 4.0) if x.ravel().tolist() == [4, 2, 7, 1] else x
 
     assert cause_of(port, file, script=script, cases=10) is None
 
