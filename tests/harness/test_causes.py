@@ -163,7 +163,7 @@ def test_one_odd_case_of_labels_fits_no_pattern(m_file, write):
     script = write("matlab/demo.m", "f ([4; 2; 7; 1]);")
 
     def port(x):
-        return np.full(4, 4.0) if x.ravel().tolist() == [4, 2, 7, 1] else x
+        return np.full(4, 4.0) if list(x.flat) == [4, 2, 7, 1] else x
 
     assert cause_of(port, file, script=script, cases=10) is None
 
