@@ -289,8 +289,9 @@ class Drawn:
     def batches(self, seed: int, count: int) -> Iterator[list[Case]]:
         if not (self.specs and count):
             return
-        unused = iter({id(spec): spec for spec in self.specs}.values())
-        chosen = self._examples(seed, min(math.ceil((count - 1) / _ONE_IN), _MOST_EXAMPLES))
+        distinct = {id(spec): spec for spec in self.specs}.values()
+        unused, spare = iter(distinct), max(count - len(distinct), 0)
+        chosen = self._examples(seed, min(math.ceil(spare / _ONE_IN), _MOST_EXAMPLES))
         for rng, size in batch_rngs(seed, count):
             specs = [next(unused, rng.pick(self.specs)) for _ in range(size - len(chosen))]
             yield [*(spec.draw(rng) for spec in specs), *chosen]
