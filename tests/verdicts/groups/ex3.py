@@ -11,7 +11,9 @@ SOLUTIONS = [
     SCIPY,
     STRICT,
     Solution("ex3/learner.m"),
-    *SCIPY.variants("oneVsAll", {name: (CG, f'"{name}"') for name in ("TNC", "BFGS", "L-BFGS-B")}),
+    *SCIPY.variants("oneVsAll", {name: (CG, f'"{name}"') for name in ("BFGS", "L-BFGS-B")}),
+    # A longer step can round the sigmoid to 1. The cost is then NaN, and TNC stops far short.
+    *SCIPY.variants("oneVsAll", {"TNC": (CG, '"TNC", "options": {"stepmx": 1}')}),
     *PLAIN.variants("oneVsAll", {"400 iterations": ("50", "400")}),
     *PLAIN.bugs("lrCostFunction", {
         "theta(1) regularised": ("np.r_[0, theta[1:]]", "theta"),
