@@ -159,11 +159,11 @@ def test_a_port_in_octave_gets_no_advice_about_numpy(m_file, name, right, wrong)
 
 
 def test_one_odd_case_of_labels_fits_no_pattern(m_file, write):
-    file = m_file("y = f (x)", "y = x;")
+    file = m_file("y = f (x)", "y = 2 * x;")
     script = write("matlab/demo.m", "f ([4; 2; 7; 1]);")
 
     def port(x):
-        return np.full(4, 4.0) if list(x.flat) == [4, 2, 7, 1] else x
+        return np.full(4, 8.0) if list(x.flat) == [4, 2, 7, 1] else 2 * x
 
     assert cause_of(port, file, script=script, cases=10) is None
 
