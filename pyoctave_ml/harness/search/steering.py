@@ -126,7 +126,7 @@ class Search:
             parent = self._nearest[rng.pick(targets)] if is_aimed else rng.pick(self._pool)
             attempts.append(_Attempt(moves.bold(parent.case.recipe), parent, bold=True))
         self._steps = []
-        return [attempt for attempt in attempts if attempt.case]
+        return attempts
 
     def _beside(self, k: int, threshold: float, other: float) -> list[float]:
         """A threshold, and a value just to either side of it."""
@@ -218,7 +218,7 @@ class Search:
 
     def _watch(self, attempts: Sequence[_Attempt]) -> list[tuple[Watched, list[Trace]]]:
         """Those that the reference answers. The port is not run on the others."""
-        alive: list[tuple[_Attempt, list[Trace]]] = [(each, []) for each in attempts]
+        alive: list[tuple[_Attempt, list[Trace]]] = [(a, []) for a in attempts if a.case]
         for watch in self._watches:
             traces = watch.traces([attempt.case for attempt, _ in alive if attempt.case])
             alive = [

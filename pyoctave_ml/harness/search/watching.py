@@ -132,7 +132,8 @@ class _Spy:
         if isinstance(function, LiveFunction):
             watcher = Watcher(function.function)
             self.blocks = watcher.blocks
-            self.watched = replace(function, watcher=watcher) if watcher.blocks else None
+            if watcher.blocks or watcher.comparisons:
+                self.watched = replace(function, watcher=watcher)
         elif isinstance(function, FileFunction) and function.signature.language == "Python":
             self.watched = replace(function, is_watched=True)
         elif isinstance(function, FileFunction):

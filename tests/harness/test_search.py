@@ -1,0 +1,151 @@
+"""What "agree" exercised: coverage, and cases steered to what the draws do not reach."""
+
+import json
+
+import numpy as np
+import pytest
+
+from pyoctave_ml.harness import check, record
+from tests.support import run_cli
+
+FEE = """y = 0.02 * x;
+  if (abs (sum (x) - 1234.5) < 0.01)
+    y = 0 * x;
+  end"""
+DEAD = """y = 2 * x;
+  if (ischar (x))
+    y = 0;
+  elseif (iscell (x))
+    error ("no cells");
+  end"""
+
+
+def result_of(port, file, call, **options):
+    script = file.with_name("demo.m")
+    script.write_text(f"{call};\n")
+    (result,) = check(port, file, script=script, **options).results
+    return result
+
+
+def fee(x):
+    return 0 * x if abs(np.sum(x) - 1234.5) < 0.01 else 0.02 * x
+
+
+@pytest.mark.parametrize(
+    ("body", "call", "right", "wrong"),
+    [
+        pytest.param(FEE, "f ([1.5 2.5 4.2])", fee, lambda x: 0.02 * x, id="a rare branch"),
+        pytest.param(
+            "y = x; if (x > 731.25), y = -x; end",
+            "f (0.3)",
+            lambda x: -x if x > 731.25 else x,
+            lambda x: -x if x >= 731.25 else x,
+            id="the threshold itself",
+        ),
+        pytest.param(
+            "y = x; if (norm (x) < 1e-6), y = 0 * x; end",
+            "f ([0.3 -0.8 1.1])",
+            lambda x: 0 * x if np.linalg.norm(x) < 1e-6 else x,
+            lambda x: 0 * x if np.linalg.norm(x) < 1.1e-6 else x,
+            id="beside a computed threshold",
+        ),
+        pytest.param(
+            "y = 3 * x;",
+            "f (0.3)",
+            lambda x: 3 * x,
+            lambda x: 0.0 if 41.2 < x < 41.3 else 3 * x,
+            id="a branch that only the port has",
+        ),
+        pytest.param(
+            "y = sum (x > -100);",
+            "f ([0.3 -0.8 1.1])",
+            lambda x: np.sum(x > -100),
+            lambda x: np.sum(x > -100, dtype=np.uint8),
+            id="a counter that wraps",
+        ),
+        pytest.param(
+            "if (x == 2.5), y = 7; else, y = 1 / (x - 2.5); end",
+            "f (0.3)",
+            lambda x: 7.0 if x == 2.5 else 1 / (x - 2.5),
+            lambda x: 8.0 if x == 2.5 else 1 / (x - 2.5),
+            id="a guard against a pole",
+        ),
+    ],
+)
+def test_the_search_tells_a_rare_fault_from_a_right_port(m_file, body, call, right, wrong):
+    file = m_file("y = f (x)", body)
+    assert result_of(right, file, call).verdict == "agree"
+    assert result_of(wrong, file, call).verdict == "differ"
+
+
+def test_an_else_is_reached_with_a_value_that_the_port_takes(m_file):
+    file = m_file("y = f (x, order)", "if (order == 2), y = x .^ 2; else, y = x .^ 7; end")
+
+    def whole(x, order):
+        return x ** {2: 2, 7: 7}[order]
+
+    def half(x, order):
+        return x ** {2: 2}[order]
+
+    assert result_of(whole, file, "f (0.3, 2)").verdict == "agree"
+    assert result_of(half, file, "f (0.3, 2)").verdict == "differ"
+
+
+def test_a_threshold_that_rounding_decides_is_no_false_alarm(m_file):
+    file = m_file("y = f (x)", "y = double (sum (x) / 3 > 17.3);")
+    result = result_of(lambda x: float(np.sum(x[::-1] * (1 / 3)) > 17.3), file, "f ([.3 -.8 1.1])")
+    assert result.verdict == "agree"
+
+
+def test_a_fixed_count_turns_the_search_off(m_file):
+    result = result_of(lambda x: 0.02 * x, m_file("y = f (x)", FEE), "f ([1.5 2.5])", cases=50)
+    assert (result.verdict, result.cases) == ("agree", 51)
+    assert result.coverage[0].never_ran == ["f.m: 4"]
+
+
+def test_a_seed_fixes_the_search(m_file):
+    file = m_file("y = f (x)", FEE)
+    first, second = (result_of(np.sin, file, "f ([1.5 2.5])", seed=3) for _ in range(2))
+    assert first.difference.inputs == second.difference.inputs
+    first, second = (result_of(fee, file, "f ([1.5 2.5])", seed=3) for _ in range(2))
+    assert (first.cases, first.largest_error) == (second.cases, second.largest_error)
+
+
+def test_a_difference_names_the_lines_that_only_it_reaches(m_file):
+    result = result_of(lambda x: 0.02 * x, m_file("y = f (x)", FEE), "f ([1.5 2.5 4.2])")
+    assert result.difference.lines == ["f.m: 4"]
+
+
+def test_the_report_names_what_never_ran_in_either_language(m_file, write, tmp_path):
+    m_file("y = f (x)", "y = doubled (x);")
+    m_file("y = doubled (x)", DEAD, folder="matlab/private")
+    write(
+        "port.py",
+        """
+        def doubled(x):
+            if x is None:
+                return 0
+            if isinstance(x, dict):
+                raise TypeError(x)
+            return 2 * x
+
+        def f(x):
+            return doubled(x)
+        """,
+    )
+    command = ["check", "port.py", "--against", "matlab", "--inputs", "x: n x 1"]
+    done = run_cli(*command, cwd=tmp_path)
+    assert done.returncode == 0 and "f: never ran: doubled.m: 4; port.py: 3" in done.stdout
+    done = run_cli(*command, "--strict", "--json", cwd=tmp_path)
+    (result,) = json.loads(done.stdout)["results"]
+    assert result["verdict"] == "undecided" and "never ran" in result["reason"]
+    assert [each["lines"] - each["ran"] for each in result["coverage"]] == [1, 1]
+
+
+def test_a_recording_holds_the_cases_that_were_found(m_file, write, tmp_path):
+    file, script = m_file("y = f (x)", FEE), write("matlab/demo.m", "f ([1.5 2.5 4.2]);")
+    record(file, tmp_path / "f.rec", script=script)
+    assert check({"f": lambda x: 0.02 * x}, tmp_path / "f.rec").verdict == "differ"
+    (result,) = check({"f": fee}, tmp_path / "f.rec").results
+    assert result.verdict == "agree"
+    assert [(each.side, each.never_ran) for each in result.coverage][0] == ("reference", [])
