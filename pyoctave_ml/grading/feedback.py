@@ -63,6 +63,8 @@ class Feedback:
             return Mark(self.function, Status.ERROR, message)
         if result.package and (absent := self._absent_package(result.package)):
             return absent
+        if result.problem is Problem.REMOVED_NAME:
+            return Mark(self.function, Status.PACKAGE, f"It needs an older package: {said}")
         if result.problem is Problem.SIGNATURE:
             return Mark(self.function, Status.ERROR, f"It cannot run: {said}.")
         if result.problem is Problem.PYTHON_2:

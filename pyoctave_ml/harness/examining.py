@@ -109,10 +109,14 @@ class _Examination:
         self.reaches.add(comparison.reach)
         if comparison.mismatches:
             self.tally_failure(place, each)
-        elif len(self.passing) < _KEPT_CASES or each.expected.case.captured:
+        elif len(self.passing) < _KEPT_CASES or self.is_telling(place, each):
             self.passing.append(each)
         if isinstance(self.check.agreement, History) and len(result.drift) < _KEPT_DRIFTS:
             result.drift += _drift(each)
+
+    def is_telling(self, place: int, each: CaseResult) -> bool:
+        """The script's calls, and what the search found, say most about where a port is right."""
+        return each.expected.case.captured or place >= self.check.oracle.count
 
     def tally_failure(self, place: int, each: CaseResult) -> None:
         result, comparison, edge = self.result, each.comparison, each.expected.case.edge

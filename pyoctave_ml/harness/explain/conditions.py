@@ -92,6 +92,9 @@ def _bounds(
         _narrowest(own, np.sort(others)),
     ]
     for least, most in stretches:
+        # Cases that the search made from one parent share its values, whatever the fault.
+        if least == most and float(f"{least:.6g}") != least:
+            continue
         below = others[others < least].max(initial=-math.inf)
         above = others[others > most].min(initial=math.inf)
         if quantity.is_count:

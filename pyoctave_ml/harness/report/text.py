@@ -95,10 +95,7 @@ def _details(result: Result) -> list[str]:
                 "  on the script's own call" if difference.is_scripts_call else "  on the input"
             )
         lines += [f"    {name} = {value}" for name, value in difference.inputs.items()]
-        edges = (
-            "" if result.ordinary_failed else f", all at an edge: {', '.join(result.failed_edges)}"
-        )
-        when = f", only when {difference.condition}" if difference.condition else edges
+        when = f", only when {difference.condition}" if difference.condition else ""
         lines.append(f"  {len(result.failed)} of {result.cases} cases differ{when}")
         if difference.ruled_out_by:
             spec = shlex.quote(difference.ruled_out_by)
