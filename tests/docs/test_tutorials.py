@@ -84,13 +84,13 @@ def test_only_figures_and_dots_are_free():
 
 def test_the_difference_that_is_shown_is_real():
     port = load_python(SCORES / "first_try.py", "standard_scores")
-    pattern = r"Z\(1\) differs\s+reference +(\S+)\s+candidate +(\S+)\s+on the input\s+X = \[(.*)\]"
+    pattern = r"Z\(3,3\) differs\s+reference +(\S+)\.{3}\s+candidate +(\S+)\.{3}\n.*\s+X = \[(.*)\]"
     with OctaveFunction(SCORES / "matlab" / "standardScores.m") as reference:
         for page in ("README.md", MIGRATING):
             expected, got, literal = re.search(pattern, read(page)).groups()
             X = np.array([row.split() for row in literal.split(";")], dtype=float)
-            assert reference(X)[0][0, 0] == pytest.approx(float(expected), rel=1e-15, abs=0)
-            assert port(X)[0][0, 0] == float(got)
+            assert str(reference(X)[0][2, 2]).startswith(expected)
+            assert str(port(X)[0][2, 2]).startswith(got)
 
 
 def test_the_examples_own_recording_passes_without_octave(scores):
