@@ -158,7 +158,7 @@ def test_structs_cells_and_text_are_compared_to_the_bottom(versus):
 
 
 def test_checking_nothing_is_never_a_pass(m_file, write):
-    report = check(write("port.py", "def g(x): return x"), m_file("y = f (x)", "y = x;").parent)
+    report = check(write("port.py", "def g(): return 1"), m_file("y = f (x)", "y = x;").parent)
     assert (report.verdict, report.exit_code, bool(report)) == ("undecided", 2, False)
     assert set(report.not_checked) == {"f", "g"}
     with pytest.raises(CannotRun, match="never a pass"):

@@ -10,6 +10,7 @@ from pyoctave_ml.harness.calling.binding import Binding, Part, is_vector, sizes_
 from pyoctave_ml.harness.calling.signatures import orders_by_name, reorderings
 from pyoctave_ml.harness.calling.ways import is_matrix, subsets
 from pyoctave_ml.harness.checks import Check, ExpectedCase
+from pyoctave_ml.harness.inputs.language import NO_SIZE_NAMES
 from pyoctave_ml.runtime.protocol.roles import LABELS, SCALARS, Role
 from pyoctave_ml.runtime.protocol.values import Value, is_numeric
 
@@ -114,7 +115,7 @@ def _layouts(port: Binding, cases: Sequence[ExpectedCase]) -> Iterator[dict[str,
                 size: count
                 for size, count in known.items()
                 if size in port.signature.inputs or not is_filled
-                if size not in (f"{name}_rows", f"{name}_columns")
+                if size not in (f"{name}_rows", f"{name}_columns", *NO_SIZE_NAMES)
             }
             fitting = list(_shapes_of(np.size(value), sizes))
             shapes[name] = [shape for shape in shapes.get(name, fitting) if shape in fitting]

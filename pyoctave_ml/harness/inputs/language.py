@@ -33,6 +33,7 @@ _TOKEN = re.compile(
     % "|".join(sorted(map(re.escape, _WORDS), key=len, reverse=True)),
     re.VERBOSE,
 )
+NO_SIZE_NAMES = ("x", "in")
 _LETTERS = OneOf(tuple(float(ord(letter)) for letter in string.ascii_letters + "     0123456789"))
 
 
@@ -269,7 +270,7 @@ class _Parser:
         sign = -1 if self.take("-") else 1
         if self.next.text.isdecimal():
             return constant(sign * int(self.advance().text))
-        if sign < 0 or token.kind != "name" or token.text in ("x", "in"):
+        if sign < 0 or token.kind != "name" or token.text in NO_SIZE_NAMES:
             self.wanted("a size, such as `m` or `3`")
         self.places.setdefault(token.text, token)
         return named(self.advance().text)
