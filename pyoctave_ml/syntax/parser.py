@@ -1,6 +1,6 @@
 """From text to a tree, or to an error that says where and why."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from pyoctave_ml.syntax import builder, tree
 from pyoctave_ml.syntax.errors import ParseError, Refusal, described
@@ -28,17 +28,23 @@ def parse(text: str) -> tree.File:
         start = next(token.start for token in code if token.symbol == "classdef")
         raise _error(Refusal.CLASSDEF, "classdef files are not supported", text, start)
 
-    from pyoctave_ml.syntax import tables  # Slow to import, and tokens answer many questions.
-
-    try:
-        body = tables.statements(code if function_ends(code) else _with_function_ends(code))
-    except tables.Unexpected as error:
-        raise _unexpected(error.token, text) from None
-    except builder.Misplaced as error:
-        raise _error(Refusal.SYNTAX, error.problem, text, error.node.start) from None
+    body = _statements(code if function_ends(code) else _with_function_ends(code), text)
     file = tree.File(body, tuple(comments), line=1, column=1, start=0, end=len(text))
     _check_nesting(file, text)
     return file
+
+
+def _statements(code: Iterable[Token], text: str) -> tuple[tree.Statement, ...]:
+    from pyoctave_ml.syntax import tables  # Slow to import, and tokens answer many questions.
+
+    try:
+        return tables.statements(code)
+    except tables.Unexpected as error:
+        refusal = _unexpected(error.token, text)
+    except builder.Misplaced as error:
+        refusal = _error(Refusal.SYNTAX, error.problem, text, error.node.start)
+    # Raised out here, it does not hold Lark's exception, which cannot be pickled.
+    raise refusal
 
 
 def _code_and_comments(text: str) -> tuple[list[Token], list[tree.Comment]]:

@@ -133,6 +133,7 @@ def test_an_error_says_where_and_why(text, character, message):
         parse(text)
     assert (raised.value.reason, raised.value.character) == (Refusal.SYNTAX, character)
     assert str(pickle.loads(pickle.dumps(raised.value))) == str(raised.value)
+    assert raised.value.__context__ is None  # Once Dask is imported, that is pickled too.
 
 
 def test_a_classdef_is_declined():
