@@ -10,8 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pyoctave_ml import syntax
 from pyoctave_ml.runtime.launch import OCTAVE_SIDE
-from pyoctave_ml.runtime.octave.signatures import read_signature
+from pyoctave_ml.runtime.octave.layout import home_of, name_of, path_for
+from pyoctave_ml.runtime.octave.runnable import RunnableCopy
 from pyoctave_ml.runtime.protocol.copies import from_copy
 from pyoctave_ml.runtime.protocol.frames import receive
 from pyoctave_ml.runtime.protocol.outcomes import CallStatus
@@ -20,7 +22,6 @@ from pyoctave_ml.runtime.protocol.roles import Convention, by_shape
 from pyoctave_ml.runtime.protocol.signature import Signature
 from pyoctave_ml.runtime.protocol.values import Arguments, Value
 from pyoctave_ml.runtime.protocol.wire import pack, unpack
-from pyoctave_ml.runtime.scratch import ScratchCopy
 from pyoctave_ml.runtime.session import Call, Session, Target
 
 # Of each function's small calls, and again of its large ones. A call counts as at least 1 kB.
@@ -29,7 +30,7 @@ MAX_BYTES = 32_000_000
 _RUNNER = OCTAVE_SIDE / "script" / "pyoctave_script.m"
 _WRAPPER = """function varargout = {name} (varargin)
   varargout = {{}};
-  [varargout{{1:nargout}}] = pyoctave_real_{number} (varargin{{:}});
+  [varargout{{1:nargout}}] = {real} (varargin{{:}});
   {logging}
 end
 """
@@ -77,31 +78,29 @@ def capture(
     first, is_script = (script, True) if isinstance(script, Path) else (files[0], False)
     with tempfile.TemporaryDirectory(prefix="pyoctave-ml-", ignore_cleanup_errors=True) as folder:
         scratch = Path(folder).resolve()
-        copy = ScratchCopy(scratch / "copy")
+        copy = RunnableCopy(scratch / "copy")
         session = new_session(copies=copy)
         logs: dict[str, Path] = {}
         try:
             session.start()
-            homes = [*dict.fromkeys(file.parent for file in (first, *files))]
+            work = first.parent if is_script else home_of(first)
+            homes = [*dict.fromkeys([work, *map(home_of, files)])]
             for home in homes:
                 copy.add(home, whole=is_script)
+            for file in files:
+                copy.add(path_for(file)[0])
+            if isinstance(script, Path):
+                driver = copy.script(script)
+            else:  # An example must find its function, even a private one.
+                homes = [*dict.fromkeys(folder for file in files for folder in path_for(file))]
+                driver = scratch / "call_driver.m"
+                driver.write_text(_running([script[f.name] for f in functions], seed))
             logs = {
-                function.name: _wrap(
-                    function, k, first.parent, copy, _LOG if is_script else _LOG_OWN
-                )
+                function.name: _wrap(function, k, work, copy, _LOG if is_script else _LOG_OWN)
                 for k, function in enumerate(functions, 1)
             }
-            file = scratch / "call_driver.m"
-            if not isinstance(script, Path):
-                file.write_text(_running([script[f.name] for f in functions], seed))
-            elif read_signature(script):  # A driver that is written as a function.
-                file.write_text(f"feval ({_as_data(script.stem)});\n")
-            else:
-                file = copy.of(script)
             target = Target(_RUNNER.stem, _RUNNER, (*homes, *helpers, _RUNNER.parent))
-            call = Call(
-                (str(copy.of(first.parent)), str(file), np.array([[seed]], float)), by_shape(3)
-            )
+            call = Call((str(copy.of(work)), str(driver), np.array([[seed]], float)), by_shape(3))
             (outcome,) = session.run(target, [call], 1, Convention())
             stopped = "" if outcome.status is CallStatus.RETURNED else outcome.message
         except LoadError as error:  # It called into a package that is not installed.
@@ -124,20 +123,26 @@ def _running(examples: Sequence[Sequence[str]], seed: int) -> str:
     return "".join(lines)
 
 
-def _wrap(function: Signature, number: int, work: Path, copy: ScratchCopy, logging: str) -> Path:
+def _wrap(function: Signature, number: int, work: Path, copy: RunnableCopy, logging: str) -> Path:
     """Put a function that logs each call where Octave looks first, and return its log."""
     assert function.file
     log, file = copy.root.parent / f"{number}.calls", copy.of(function.file)
-    if function.name.isascii() and function.name.isidentifier():
-        file.rename(file.with_name(f"pyoctave_real_{number}.m"))
+    if file.stem.isascii() and file.stem.isidentifier() and file.exists():
+        real = file.rename(file.with_name(f"pyoctave_real_{number}.m"))
+        copy.origins[real] = function.file
         logging = logging.format(number=number, limit=MAX_BYTES)
-        wrapper = _WRAPPER.format(name=function.name, number=number, logging=logging)
-        for folder in (copy.of(work), file.parent):
-            (folder / file.name).write_text(wrapper)
+        wrapper = _WRAPPER.format(name=file.stem, real=name_of(real), logging=logging)
+        file.write_text(wrapper)
+        if function.file.parent == home_of(function.file) or _is_live_function(function.file):
+            (copy.of(work) / file.name).write_text(wrapper)
     return log
 
 
-def _read(log: Path, copy: ScratchCopy, anchor: str) -> Calls:
+def _is_live_function(file: Path) -> bool:
+    return syntax.source_of(file).name == f"{file.stem}.mlx"
+
+
+def _read(log: Path, copy: RunnableCopy, anchor: str) -> Calls:
     """m/script/pyoctave_capture.m gives the layout. A script that was killed may cut it short."""
     made: dict[bytes, tuple[Arguments, Arguments]] = {}
     folders: list[Path] = []
@@ -155,4 +160,5 @@ def _read(log: Path, copy: ScratchCopy, anchor: str) -> Calls:
                 key = hashlib.sha256(pack(arguments)).digest()
                 if key not in made or len(outputs) >= len(made[key][1]):
                     made[key] = arguments, outputs
-    return Calls(list(made.values()), list(filter(Path.is_dir, folders)), variables, total - kept)
+    folders = [folder for folder in folders if folder.is_dir() or syntax.outer_file(folder)]
+    return Calls(list(made.values()), folders, variables, total - kept)

@@ -16,7 +16,7 @@ MAX_FILES, MAX_BYTES = 50_000, 2 * 2**30
 # For files that the code does not name, but may find all the same.
 SPARE_FILES, SPARE_BYTES = 2000, 128 * 2**20
 
-_CODE = (".m", ".py", ".ipynb")
+_CODE = (".m", ".mlx", ".py", ".ipynb")
 _LEVELS_ABOVE, _MAX_TEXT = 3, 2**22
 _WORD = re.compile(rb"\w+")
 _LOOKS_ABOVE = re.compile(rb"(?<!\.)\.\.(?!\.)|mfilename|__file__|\b(cd|pwd|chdir|getcwd|cwd)\b")
@@ -26,10 +26,11 @@ class ScratchCopy:
     """Each copy keeps its place in the tree under `root`, so that `../data` still leads there.
 
     A file that is left out is absent, never linked: the code may fail, but nothing is lost.
+    Whatever the code names, no folder above `within` is looked in.
     """
 
-    def __init__(self, root: Path) -> None:
-        self.root, self.is_whole = root, True
+    def __init__(self, root: Path, within: Path | None = None) -> None:
+        self.root, self.is_whole, self._within = root, True, within
         self._folders: set[Path] = set()
 
     def of(self, path: Path) -> Path:
@@ -46,7 +47,7 @@ class ScratchCopy:
         self._folders.add(folder)
         self.of(folder).mkdir(parents=True, exist_ok=True)
         entries = _entries(folder)
-        code = b"\n".join(map(_text, entries))
+        code = self._code_of(entries)
         words = set(_WORD.findall(code))
         named = [entry for entry in entries if whole or _is_named(entry, words)]
         if not self._copy(named, MAX_FILES, MAX_BYTES) and whole:
@@ -57,7 +58,41 @@ class ScratchCopy:
         self._copy(
             sorted(filter(Path.is_file, set(entries) - set(named))), SPARE_FILES, SPARE_BYTES
         )
-        self._copy(_named_above(folder, code), MAX_FILES, MAX_BYTES)
+        self._copy(self._named_above(folder, code), MAX_FILES, MAX_BYTES)
+
+    def in_users_terms(self, message: str) -> str:
+        """Reword a message of code that ran here, so that it speaks of the user's own files."""
+        return message.replace(str(self.root), "")
+
+    def _code_of(self, entries: list[Path]) -> bytes:
+        """With the code in the folders that Octave finds by itself."""
+        files = list(entries)
+        for entry in islice(files, MAX_FILES):
+            if _is_implied(entry) and entry.is_dir() and not _is_skipped(entry):
+                files += _entries(entry)
+        return b"\n".join(map(self._code, files))
+
+    def _code(self, entry: Path) -> bytes:
+        if entry.suffix.lower() not in _CODE or not entry.is_file():
+            return b""
+        with entry.open("rb") as stream:
+            return stream.read(_MAX_TEXT)
+
+    def _named_above(self, folder: Path, code: bytes) -> list[Path]:
+        """What the code names in the folders above, as in `load ../data/x.txt`."""
+        if not _LOOKS_ABOVE.search(code):
+            return []
+        parents = folder.parents[:-1][:_LEVELS_ABOVE]
+        allowed = (parent for parent in parents if parent.is_relative_to(self._within or parent))
+        entries = [
+            e for parent in allowed for e in _entries(parent) if not folder.is_relative_to(e)
+        ]
+        named = [entry for entry in entries if _is_in_a_path(entry, code)]
+        code = self._code_of(named)  # A helper up there may have its data beside it.
+        return named + [e for e in entries if e not in named and _is_in_a_path(e, code)]
+
+    def _copy_file(self, file: Path) -> None:
+        shutil.copyfile(file, self.of(file))
 
     def _copy(self, entries: list[Path], count: int, size: int) -> bool:
         """Copy these files and folders, or else the code and the smallest files. Say which."""
@@ -67,7 +102,7 @@ class ScratchCopy:
             size -= own_size
             if size >= 0 and not self.of(file).exists():
                 self.of(file).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(file, self.of(file))
+                self._copy_file(file)
         fits = len(found) <= count and size >= 0
         self.is_whole &= fits
         return fits
@@ -96,28 +131,14 @@ def _is_skipped(folder: Path) -> bool:
     return is_loop or is_environment or folder.name.startswith((".", "node_modules", "__pycache__"))
 
 
-def _text(entry: Path) -> bytes:
-    if entry.suffix.lower() not in _CODE or not entry.is_file():
-        return b""
-    with entry.open("rb") as stream:
-        return stream.read(_MAX_TEXT)
+def _is_implied(entry: Path) -> bool:
+    """Octave finds `private`, `@class` and `+package` by itself."""
+    return entry.name.startswith(("private", "@", "+"))
 
 
 def _is_named(entry: Path, words: set[bytes]) -> bool:
-    """Octave finds `private`, `@class` and `+package` by itself."""
-    is_implied = entry.suffix.lower() in _CODE or entry.name.startswith(("private", "@", "+"))
-    return is_implied or words.issuperset(_WORD.findall(os.fsencode(entry.stem)))
-
-
-def _named_above(folder: Path, code: bytes) -> list[Path]:
-    """What the code names in the folders above, as in `load ../data/x.txt`."""
-    if not _LOOKS_ABOVE.search(code):
-        return []
-    parents = folder.parents[:-1][:_LEVELS_ABOVE]
-    entries = [e for parent in parents for e in _entries(parent) if not folder.is_relative_to(e)]
-    named = [entry for entry in entries if _is_in_a_path(entry, code)]
-    code = b"\n".join(map(_text, named))  # A helper up there may have its data beside it.
-    return named + [entry for entry in entries if entry not in named and _is_in_a_path(entry, code)]
+    is_code = entry.suffix.lower() in _CODE or _is_implied(entry)
+    return is_code or words.issuperset(_WORD.findall(os.fsencode(entry.stem)))
 
 
 def _is_in_a_path(entry: Path, code: bytes) -> bool:

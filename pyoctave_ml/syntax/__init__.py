@@ -1,11 +1,12 @@
 """Reading Octave and MATLAB source: tokens, a tree, questions about them, and changed copies.
 
 text -> lexer -> parser (grammar.lark, tables, builder) -> tree -> questions
-              -> outline and scanning, which also work on text that does not parse
+              -> outline, scanning, idioms and scripts, which also work on text that does not parse
 """
 
 from pyoctave_ml.syntax import tree
 from pyoctave_ml.syntax.errors import ParseError, Refusal
+from pyoctave_ml.syntax.idioms import OldIdiom, modernized, old_idioms
 from pyoctave_ml.syntax.lexer import Kind, Token, tokenize
 from pyoctave_ml.syntax.outline import (
     FileKind,
@@ -29,7 +30,7 @@ from pyoctave_ml.syntax.questions import (
     takes_log_of_one_minus,
     wrapped_or_capped,
 )
-from pyoctave_ml.syntax.rewriting import Edit, modernized, rewrite
+from pyoctave_ml.syntax.rewriting import Edit, rewrite
 from pyoctave_ml.syntax.scanning import (
     dropped_spellings,
     has_empty_gap,
@@ -37,17 +38,34 @@ from pyoctave_ml.syntax.scanning import (
     packages_loaded,
     strings_written,
 )
-from pyoctave_ml.syntax.source import read_source, write_source
+from pyoctave_ml.syntax.scripts import (
+    has_code_outside_functions,
+    with_first_statement,
+    without_functions,
+)
+from pyoctave_ml.syntax.source import (
+    MAX_FUNCTIONS,
+    functions_in,
+    inner_folder,
+    located,
+    outer_file,
+    read_pieces,
+    read_source,
+    source_of,
+    write_source,
+)
 from pyoctave_ml.syntax.tree import children, walk
 
 __all__ = [
     "MAX_CHARACTERS",
+    "MAX_FUNCTIONS",
     "MAX_NESTING",
     "Edit",
     "FileKind",
     "FunctionText",
     "Header",
     "Kind",
+    "OldIdiom",
     "ParseError",
     "Refusal",
     "Token",
@@ -58,17 +76,25 @@ __all__ = [
     "dropped_spellings",
     "file_kind",
     "first_function",
+    "functions_in",
     "globals_without_value",
+    "has_code_outside_functions",
     "has_empty_gap",
     "has_persistent",
+    "inner_folder",
+    "located",
     "modernized",
     "names_called",
     "names_used",
     "numbers_written",
+    "old_idioms",
+    "outer_file",
     "packages_loaded",
     "parse",
+    "read_pieces",
     "read_source",
     "rewrite",
+    "source_of",
     "split_functions",
     "strings_compared",
     "strings_passed_to",
@@ -77,6 +103,8 @@ __all__ = [
     "tokenize",
     "tree",
     "walk",
+    "with_first_statement",
+    "without_functions",
     "wrapped_or_capped",
     "write_source",
 ]

@@ -33,7 +33,8 @@ def in_test_blocks(text: str, header: Header) -> list[str]:
             blocks.append(code.partition("\n")[2])
         elif kind == "function":
             blocks.append(f"function {code}\nend")
-    has_call = any(token.text == header.name for code in blocks for token in tokenize(code))
+    last = header.name.rpartition(".")[2]
+    has_call = any(token.text == last for code in blocks for token in tokenize(code))
     return blocks if has_call else []
 
 
@@ -60,7 +61,12 @@ def in_help(text: str, header: Header) -> list[str]:
 
 
 def _is_call(node: tree.Node, name: str) -> bool:
-    return isinstance(node, tree.Index) and names_used(node.value) == {name}
+    if not isinstance(node, tree.Index):
+        return False
+    *packages, last = name.split(".")
+    if packages:
+        return isinstance(node.value, tree.Field) and node.value.name == last
+    return names_used(node.value) == {name}
 
 
 def _help_lines(text: str) -> list[str]:

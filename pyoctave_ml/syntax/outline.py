@@ -62,7 +62,7 @@ def function_ranges(code: Sequence[Token]) -> list[tuple[int, int]]:
     """Return where, among the tokens, each function starts and stops, other than nested ones."""
     starts = [k for k, token in enumerate(code) if token.symbol == "function"]
     ends = function_ends(code)
-    if len(ends) < len(starts) or not _is_balanced(code):
+    if len(ends) < len(starts) or _left_open(code):
         # No `end` can be trusted to close a function, so each runs up to the next.
         return list(pairwise([*starts, len(code)]))
     functions, stop = [], 0
@@ -71,6 +71,12 @@ def function_ranges(code: Sequence[Token]) -> list[tuple[int, int]]:
             stop = ends[start] + 1
             functions.append((start, stop))
     return functions
+
+
+def are_functions_whole(code: Sequence[Token]) -> bool:
+    """Whether every block is closed, and either every function or none."""
+    starts = sum(token.symbol == "function" for token in code)
+    return (len(function_ends(code)), _left_open(code)) in ((starts, 0), (0, starts))
 
 
 def function_ends(code: Sequence[Token]) -> dict[int, int]:
@@ -118,8 +124,8 @@ def _parameters(listed: Iterable[Token]) -> list[str]:
     return names
 
 
-def _is_balanced(code: Sequence[Token]) -> bool:
-    return sum((token.symbol in OPENERS) - (token.symbol in CLOSERS) for token in code) == 0
+def _left_open(code: Sequence[Token]) -> int:
+    return sum((token.symbol in OPENERS) - (token.symbol in CLOSERS) for token in code)
 
 
 def _from_first_statement(text: str) -> Iterator[Token]:

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass
 
 from pyoctave_ml.syntax.lexer import LINE_BREAK, Token
-from pyoctave_ml.syntax.scanning import dropped_spellings
 from pyoctave_ml.syntax.tree import Node
 
 
@@ -55,17 +54,6 @@ def rewrite(text: str, edits: Iterable[Edit]) -> str:
             at = place.end
     copy_up_to(len(text))
     return "".join(pieces)
-
-
-def modernized(text: str) -> str:
-    """Return the text with today's spelling for each that Octave has dropped. It need not parse."""
-    edits = []
-    for token in dropped_spellings(text):
-        # Without the spaces, `[a .+b]` would become two elements, and `a.--b` a decrement.
-        left = "" if text[token.start - 1 : token.start].isspace() else " "
-        right = "" if text[token.end : token.end + 1].isspace() else " "
-        edits.append(Edit(token, instead=left + token.symbol + right))
-    return rewrite(text, edits)
 
 
 def _moves_lines(edit: Edit, text: str) -> bool:

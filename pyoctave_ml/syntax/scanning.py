@@ -10,14 +10,16 @@ from pyoctave_ml.syntax.outline import function_ranges, read_header
 _CALLS_BY_NAME = re.compile(
     r"feval|str2func|(array|bsx|cell|sp|struct)fun|fmin\w+|fzero|fsolve|lsode|ode\d\w+|quad\w*"
 )
+_DOTTED_NAME = re.compile(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)*")
+_MAX_PACKAGES = 10  # Within one another.
 _RULER = "=" * 9
 
 
-def names_called(text: str) -> frozenset[str]:
-    """Return the functions from elsewhere that the text may call.
+def names_called(text: str, *, own: bool = False) -> frozenset[str]:
+    """Return the functions from elsewhere that the text may call, and its `own` if asked.
 
     They are the names read before they are assigned, handles, and the strings given to `feval`
-    and the like.
+    and the like. `a.b` may be a function in a package, so it counts beside `a`.
 
     >>> sorted(names_called("x = ones(3); y = x(1) + feval('f', @g);"))
     ['f', 'feval', 'g', 'ones']
@@ -28,7 +30,7 @@ def names_called(text: str) -> frozenset[str]:
     script = [token for token in code if token.start not in in_functions]
     called = {name for scope in (script, *functions) for name in _called_in(scope)}
     headers = (read_header(each) for each in _statements(code) if each[0].symbol == "function")
-    return frozenset(called - {header.name for header in headers})
+    return frozenset(called if own else called - {header.name for header in headers})
 
 
 def strings_written(text: str) -> list[str]:
@@ -90,7 +92,9 @@ def _called_in(scope: Sequence[Token]) -> Iterator[str]:
             before = statement[k - 1].symbol if k else ""
             if token.symbol in ("(", ")"):
                 in_parameters = token.symbol == "(" and before == "@"
-            elif token.kind is Kind.STRING and before == "(" and token.value.isidentifier():
+            elif (
+                token.kind is Kind.STRING and before == "(" and _DOTTED_NAME.fullmatch(token.value)
+            ):
                 if _CALLS_BY_NAME.fullmatch(statement[k - 2].text):
                     yield token.value
             elif token.kind is not Kind.NAME or before == "." or token in assigned:
@@ -98,8 +102,17 @@ def _called_in(scope: Sequence[Token]) -> Iterator[str]:
             elif in_parameters:
                 parameters.add(token.text)
             elif before == "@" or not (token.text in variables or token.text in parameters):
-                yield token.text
+                yield from _with_fields(statement, k)
         variables.update(token.text for token in assigned)
+
+
+def _with_fields(statement: Sequence[Token], k: int) -> Iterator[str]:
+    """`a`, `a.b` and `a.b.c`."""
+    yield (name := statement[k].text)
+    for dot in range(k + 1, min(len(statement) - 1, k + 2 * _MAX_PACKAGES), 2):
+        if statement[dot].symbol != "." or statement[dot + 1].kind is not Kind.NAME:
+            return
+        yield (name := f"{name}.{statement[dot + 1].text}")
 
 
 def _assigned(statement: Sequence[Token]) -> set[Token]:

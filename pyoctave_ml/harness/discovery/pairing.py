@@ -11,6 +11,9 @@ from pyoctave_ml.harness.settings import Settings
 
 Pairs = dict[str, Sequence[Mapped]]
 
+# Among a reference's callers, this one has the functions that a port need not have.
+OPTIONAL = "(optional)"
+
 
 def selected(offered: Sequence[str], settings: Settings, suite: Suite | None) -> list[str]:
     """Narrow a reference's functions to those of the suite, by `only`, and by `skip`."""
@@ -20,8 +23,15 @@ def selected(offered: Sequence[str], settings: Settings, suite: Suite | None) ->
     for name in settings.only:
         if suite and not suite.contracts_of(name):
             raise CannotRun(f"suite {suite.name} has no {name}, only {', '.join(suite.names)}")
-    wanted = set(map(plain, settings.only or offered)) - set(map(plain, settings.skip))
-    return [n for n in offered if plain(n) in wanted and (not suite or suite.contracts_of(n))]
+    wanted = _meant(settings.only or offered, offered) - _meant(settings.skip, offered)
+    return [n for n in offered if n in wanted and (not suite or suite.contracts_of(n))]
+
+
+def _meant(names: Sequence[str], offered: Sequence[str]) -> set[str]:
+    """`area` means that of each package, and `geo.area` only one."""
+    exact = {name for name in names if "." in name}.intersection(offered)
+    loose = {plain(name) for name in names if name not in exact}
+    return exact.union(name for name in offered if plain(name) in loose)
 
 
 def pair(port: Side, wanted: Sequence[str], offered: Sequence[str], settings: Settings) -> Pairs:
@@ -33,10 +43,11 @@ def pair(port: Side, wanted: Sequence[str], offered: Sequence[str], settings: Se
         name: parts
         for name in wanted
         for target, parts in map(parse_mapping, settings.for_function(name).mapping)
-        if plain(target) == plain(name)
+        if name in _meant([target], offered)
     }
     sought = {name: mappings.get(name, [Mapped(name)]) for name in wanted}
     port.choose_language(mapped.name for parts in sought.values() for mapped in parts)
+    port.look_inside(mapped.name for parts in sought.values() for mapped in parts)
     if port.problems and not any(function.signature.readable for function in port.functions):
         raise CannotRun(str(port.problems[0]))
     if callable(port.source) and len(sought) == 1:  # One of each pair up, whatever their names.
@@ -44,7 +55,8 @@ def pair(port: Side, wanted: Sequence[str], offered: Sequence[str], settings: Se
     pairs: Pairs = {}
     for name, parts in sought.items():
         if all(port.has(mapped.name) for mapped in parts):
-            pairs[name] = parts
+            if name in mappings or not _is_anothers(port, name, offered):
+                pairs[name] = parts
         elif name in mappings:
             lacking = " or ".join(mapped.name for mapped in parts if not port.has(mapped.name))
             unread = "".join(f"\n  {problem}" for problem in port.problems)
@@ -52,15 +64,28 @@ def pair(port: Side, wanted: Sequence[str], offered: Sequence[str], settings: Se
     return pairs
 
 
+def _is_anothers(port: Side, name: str, offered: Sequence[str]) -> bool:
+    """Whether the port's `area` is better taken for that of another of the reference's packages."""
+    others = [other for other in offered if plain(other) == plain(name) and other != name]
+    if not any("." in each for each in (name, *others)) or not others:
+        return False
+    found = [f for f in port.functions if plain(f.signature.name) == plain(name)]
+    return not any(
+        all(port.likeness(name, function) > port.likeness(other, function) for other in others)
+        for function in found
+    )
+
+
 def mere_helpers(calls: Mapping[str, Sequence[str]], paired: Collection[str]) -> set[str]:
     """The unpaired functions that only paired ones call, directly or through other such helpers.
 
     `calls` has the functions that each of the reference's, and its script, may call.
     """
-    reached = list(paired)
+    optional = calls.get(OPTIONAL, ())
+    reached = [*paired, OPTIONAL]
     for caller in reached:
         reached += [name for name in calls.get(caller, ()) if name not in reached]
     needed = [caller for caller in calls if caller not in reached]
     for caller in needed:
-        needed += [n for n in calls.get(caller, ()) if n not in needed and n not in paired]
-    return set(reached).difference(needed, paired)
+        needed += [n for n in calls.get(caller, ()) if n not in (*needed, *paired, *optional)]
+    return set(reached).difference(needed, paired, [OPTIONAL])

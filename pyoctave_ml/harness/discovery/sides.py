@@ -7,7 +7,14 @@ from types import ModuleType
 from typing import NamedTuple, Self
 
 from pyoctave_ml.errors import CannotRun
-from pyoctave_ml.harness.discovery.definitions import SOURCE_SUFFIXES, find_definitions, preferred
+from pyoctave_ml.harness.discovery.definitions import (
+    SOURCE_SUFFIXES,
+    find_definitions,
+    find_inner_definitions,
+    is_octave,
+    preferred,
+)
+from pyoctave_ml.harness.discovery.packages import likeness
 from pyoctave_ml.harness.discovery.templates import is_blank
 from pyoctave_ml.harness.names import plain
 from pyoctave_ml.harness.settings import PathLike, Settings
@@ -15,15 +22,20 @@ from pyoctave_ml.runtime.functions import FileFunction, Function, LiveFunction
 from pyoctave_ml.runtime.launch import Launcher
 from pyoctave_ml.runtime.protocol.problems import LoadError, Problem
 from pyoctave_ml.runtime.protocol.signature import Language, Signature
+from pyoctave_ml.runtime.scratch import ScratchCopy
 from pyoctave_ml.runtime.session import Session
 
 
 class Chosen(NamedTuple):
-    """Functions that the caller has picked out, with their helpers' folders. They run in place."""
+    """Functions that the caller has picked out, with their helpers' folders.
+
+    They run in place, or in the `copy` if there is one.
+    """
 
     label: str
     signatures: Sequence[Signature]
     folders: Sequence[Path]
+    copy: ScratchCopy | None = None
 
 
 Source = (
@@ -32,13 +44,17 @@ Source = (
 
 
 class Side:
-    """With no source, the side is built in, and gets its functions from the suites."""
+    """With no source, the side is built in, and gets its functions from the suites.
+
+    A reference's `optional` functions are checked if the port has them, and not missed otherwise.
+    """
 
     def __init__(self, source: Source | None, settings: Settings, *, is_port: bool) -> None:
         self.source, self.is_port, self._settings = source, is_port, settings
         self.functions: list[Function] = []
         self.problems: Sequence[LoadError] = ()
         self.path: Path | None = None
+        self.optional: list[str] = []
         self.helpers = tuple(existing(folder) for folder in settings.path)
         self._sessions: dict[Language, Session] = {}
         if source is None:
@@ -84,6 +100,7 @@ class Side:
 
     def session(self, language: Language) -> Session:
         if language not in self._sessions:
+            given = self.source.copy if isinstance(self.source, Chosen) else None
             self._sessions[language] = Session(
                 language,
                 timeout=self._settings.timeout,
@@ -91,11 +108,15 @@ class Side:
                 patience=1 if self.is_port else 3,
                 packages=self._settings.pkg,
                 launcher=self._settings.launcher if self.is_port else Launcher(),
-                copies=self.path is not None,
+                copies=given or self.path is not None,
             )
         return self._sessions[language]
 
     def file_function(self, signature: Signature, folders: Sequence[Path]) -> FileFunction:
+        if signature.language == "Octave":
+            from pyoctave_ml.runtime.octave.layout import with_path_for  # It reads .m files.
+
+            folders = with_path_for(signature, folders)
         folders = (*folders, *self.helpers)
         if signature.language == "Octave" and (odd := [f for f in folders if os.pathsep in str(f)]):
             raise CannotRun(
@@ -117,12 +138,24 @@ class Side:
     def has(self, name: str) -> bool:
         return any(plain(function.signature.name) == plain(name) for function in self.functions)
 
+    def look_inside(self, names: Iterable[str]) -> None:
+        """Add those of these functions that it lacks, if they are private or inside other files."""
+        lacking = {plain(name) for name in names if not self.has(name)}
+        if lacking and self.path and all(f.signature.language == "Octave" for f in self.functions):
+            self._add(s for s in find_inner_definitions(self.path) if plain(s.name) in lacking)
+
+    def likeness(self, name: str, function: Function) -> tuple[bool, int, int]:
+        module = function.module if isinstance(function, LiveFunction) else ""
+        return likeness(name, function.signature, module)
+
     def find(self, name: str) -> Function:
         """Find a function that the side has, across camelCase and snake_case."""
         found = {f.signature: f for f in self.functions if plain(f.signature.name) == plain(name)}
+        rivals = preferred(found, lambda s: not s.imported)
+        best = max(self.likeness(name, found[s]) for s in rivals)
         rivals = preferred(
-            found,
-            lambda s: not s.imported,
+            rivals,
+            lambda s: self.likeness(name, found[s]) == best,
             lambda s: bool(s.file and plain(s.file.stem) == plain(name)),  # As in Octave.
             lambda s: s.readable,
             lambda s: s.name == name,
@@ -141,15 +174,45 @@ class Side:
 
     def _place(self, signature: Signature) -> str:
         if signature.file and self.path and self.path.is_dir():
-            return f"{signature.name} in {os.path.relpath(signature.file, self.path)}"
+            file = (
+                signature.file if signature.file.exists() else signature.file.parent.with_suffix("")
+            )
+            return f"{signature.name} in {os.path.relpath(file, self.path)}"
         return signature.name
 
     def _read(self, path: Path) -> None:
         if not (path.is_dir() or path.suffix.lower() in SOURCE_SUFFIXES):
             raise CannotRun(f"{self.label} is not a .m file, a .py file, a notebook or a folder")
         found = find_definitions(path, prefer_octave=not self.is_port)
-        folder, self.problems = path if path.is_dir() else path.parent, found.problems
-        self.functions = [self.file_function(signature, [folder]) for signature in found.functions]
+        self.problems = found.problems
+        self._add(found.functions)
+        if not self.is_port:
+            mapped = (text.partition("=")[0].strip() for text in self._settings.mapping)
+            named = [*self._settings.only, *mapped]
+            if self._settings.script:
+                self._add_own_of(Path(self._settings.script).resolve(), named)
+            self.look_inside(named)
+
+    def _add_own_of(self, script: Path, named: Sequence[str]) -> None:
+        """The functions inside a script are the reference's, if the script is in the reference.
+
+        Beside function files they may be mere tools of the script's, so they are optional.
+        """
+        if self.path not in (script, script.parent) or not is_octave(script):
+            return
+        own = find_inner_definitions(script)
+        names = [signature.name for signature in own]
+        if own:
+            in_files = [f for f in self.functions if _has_own_file(f.signature)]
+            self.functions = [f for f in in_files if f.signature.name not in names]
+            if any(f.signature.returns for f in self.functions):
+                self.optional = [name for name in names if plain(name) not in map(plain, named)]
+            self._add(own)
+
+    def _add(self, signatures: Iterable[Signature]) -> None:
+        assert self.path
+        folder = self.path if self.path.is_dir() else self.path.parent
+        self.functions += [self.file_function(signature, [folder]) for signature in signatures]
 
     def _adopt(self, members: Mapping[str, object], module: str = "") -> None:
         self.functions = [
@@ -157,6 +220,10 @@ class Side:
             for name, member in members.items()
             if callable(member) and not isinstance(member, type)
         ]
+
+
+def _has_own_file(signature: Signature) -> bool:
+    return signature.file is None or signature.file.exists()
 
 
 def existing(path: PathLike) -> Path:

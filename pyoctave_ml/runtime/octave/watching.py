@@ -46,7 +46,9 @@ class Rewriter:
                 or isinstance(statement, tree.If | tree.Switch)
                 or statement is statements[-1]
             ):
-                self.blocks.append(Block(file.name, _lines_that_count(run)))
+                name, first = syntax.located(file, run[0].line)
+                lines = (line - run[0].line + first for line in _lines_that_count(run))
+                self.blocks.append(Block(name, tuple(lines)))
                 yield Edit(run[0], before=f" pyoctave_ran({len(self.blocks)}); ")
                 run = []
 

@@ -1,0 +1,140 @@
+"""The scratch copy in which any Octave source becomes plain .m files that today's Octave runs.
+
+Lines keep their numbers throughout:
+
+- a live script or a notebook becomes a script beside itself;
+- each function inside a script gets a file, in a folder that the script puts on the path;
+- old idioms are rewritten.
+"""
+
+import contextlib
+import re
+from pathlib import Path
+
+from pyoctave_ml import documents, syntax
+from pyoctave_ml.runtime.literals import octave_literal
+from pyoctave_ml.runtime.octave.layout import PRIVATE, name_of
+from pyoctave_ml.runtime.scratch import ScratchCopy
+from pyoctave_ml.syntax import FileKind
+
+# How m/pyoctave_answer.m and Octave's parser give a place in an error.
+_PLACES = (
+    r"\({root}(?P<file>.+?\.m), line (?P<line>\d{{1,9}})\)",
+    r"near line (?P<line>\d{{1,9}})(, column \d+)? (of|in) file {root}(?P<file>.+\.m)",
+)
+
+
+class RunnableCopy(ScratchCopy):
+    """`origins` has the user's file for each of the copy's that is not just in its place."""
+
+    def __init__(self, root: Path, within: Path | None = None) -> None:
+        super().__init__(root, within)
+        self.origins: dict[Path, Path] = {}
+
+    def add(self, folder: Path, *, whole: bool = False) -> None:
+        source = syntax.outer_file(folder)
+        super().add(source.parent if source else folder, whole=whole)
+        if source:
+            self._write_functions(source)
+
+    def script(self, source: Path) -> Path:
+        """Return the .m script to `source`, in the copy of its folder, for this one to run.
+
+        It may be a script, a live script, a notebook, or a function that needs no argument.
+        """
+        self.add(source.parent, whole=True)
+        text, file = syntax.read_source(source), self._plain_file(source)
+        if _is_function_file(source, text) and not syntax.has_code_outside_functions(text):
+            return self._calling(source, text)
+        self._write_script(source, file)
+        # The working folder comes before the path, but a script's own functions come before both.
+        for inner in syntax.functions_in(source):
+            if (rival := file.with_name(inner.name)) != file:
+                rival.unlink(missing_ok=True)
+        if file.name in (inner.name for inner in syntax.functions_in(source)):
+            file = file.rename(file.with_name(f"pyoctave_{file.name}"))
+            self.origins[file] = source
+        return file
+
+    def in_users_terms(self, message: str) -> str:
+        for pattern in _PLACES:
+            root = re.escape(str(self.root)) + r"(?=[/\\])"
+            message = re.sub(pattern.format(root=root), self._place, message)
+        return super().in_users_terms(message)
+
+    def _place(self, match: re.Match[str]) -> str:
+        file = Path(f"{self.root}{match['file']}")
+        name, line = file.name, int(match["line"])
+        if file in self.origins:
+            name, line = syntax.located(self.origins[file], line)
+        return f"({name}, line {line})"
+
+    def _code(self, entry: Path) -> bytes:
+        if entry.suffix.lower() == ".mlx":
+            with contextlib.suppress(documents.UnreadableDocument):
+                return syntax.read_source(entry).encode()
+            return b""
+        return super()._code(entry)
+
+    def _copy_file(self, file: Path) -> None:
+        super()._copy_file(file)
+        if file.suffix == ".m" or documents.is_document(file):
+            with contextlib.suppress(documents.UnreadableDocument):  # Whoever names it is told.
+                self._make_runnable(file)
+
+    def _make_runnable(self, source: Path) -> None:
+        if source.suffix == ".m" and source.stat().st_size > syntax.MAX_CHARACTERS:
+            return
+        text, file = syntax.read_source(source), self._plain_file(source)
+        if "function" in text and not _is_function_file(source, text):
+            self._write_script(source, file)
+        elif (modern := syntax.modernized(text)) != text or source.suffix != ".m":
+            self._write(file, modern, source)
+
+    def _plain_file(self, source: Path) -> Path:
+        """A live script is called by its name, unless a .m file has it. A notebook never is."""
+        plain = source.with_suffix(".m")
+        if source.suffix != ".m" and (source.suffix.lower() == ".ipynb" or plain.exists()):
+            plain = source.with_name(f"{source.stem}_{source.suffix[1:]}.m")
+        return self.of(plain)
+
+    def _write_script(self, source: Path, file: Path) -> None:
+        names = [function.header.name for function in syntax.functions_in(source).values()]
+        text = "".join(syntax.without_functions(syntax.read_pieces(source), names))
+        if names:
+            self._write_functions(source)
+            text = syntax.with_first_statement(text, self._adding_functions(source))
+        self._write(file, syntax.modernized(text), source)
+
+    def _calling(self, source: Path, text: str) -> Path:
+        """A driver that is written as a function is called, with its other functions set apart."""
+        names = [function.header.name for function in syntax.functions_in(source).values()]
+        self._write_functions(source)
+        (text,) = syntax.without_functions([text], names[1:])
+        main, caller = self._plain_file(source), self.of(source.parent) / "pyoctave_driver.m"
+        self._write(main, syntax.modernized(text), source)
+        call = f"feval ({octave_literal(name_of(main))});"
+        self._write(caller, f"{self._adding_functions(source)} {call}\n", source)
+        return caller
+
+    def _adding_functions(self, source: Path) -> str:
+        """On the path they outlast `clear all`, which those that a script defines do not."""
+        folders = [syntax.inner_folder(source), *filter(Path.is_dir, [source.parent / PRIVATE])]
+        literals = (octave_literal(str(self.of(folder))) for folder in folders)
+        return f"builtin ('addpath', {', '.join(literals)});"
+
+    def _write_functions(self, source: Path) -> None:
+        if (folder := syntax.inner_folder(source)) in self._folders:
+            return
+        self._folders.add(folder)
+        self.of(folder).mkdir(parents=True, exist_ok=True)
+        for file in syntax.functions_in(source):
+            self._write(self.of(file), syntax.modernized(syntax.read_source(file)), file)
+
+    def _write(self, file: Path, text: str, origin: Path) -> None:
+        syntax.write_source(file, text)
+        self.origins[file] = origin
+
+
+def _is_function_file(source: Path, text: str) -> bool:
+    return source.suffix.lower() != ".ipynb" and syntax.file_kind(text) is not FileKind.SCRIPT
