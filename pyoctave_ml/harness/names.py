@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 
 def plain(name: str) -> str:
-    """The same for `movingMean` and `moving_mean`, and for `lambda` and `lambda_`."""
-    return name.replace("_", "").lower()
+    """The same for `movingMean` and `moving_mean`, for `lambda` and `lambda_`, and for a
+    function in a package, `geo.area`, and `area`."""
+    return name.rpartition(".")[2].replace("_", "").lower()
 
 
 def place_of(name: str, names: Sequence[str]) -> int | None:

@@ -82,8 +82,15 @@ class Session:
                 self._process.close()
             self._process, self._folders = self._launcher.start(self.language, self._packages), ()
             if self._makes_copies:
-                self.copy = ScratchCopy(self._process.scratch / f"copy-{secrets.token_hex(4)}")
+                self.copy = self._new_copy(self._process.scratch / f"copy-{secrets.token_hex(4)}")
         return self._process
+
+    def _new_copy(self, root: Path) -> ScratchCopy:
+        if self.language == "Python":
+            return ScratchCopy(root)
+        from pyoctave_ml.runtime.octave.runnable import RunnableCopy  # It reads .m files.
+
+        return RunnableCopy(root)
 
     @contextmanager
     def hurried(self, timeout: float) -> Iterator[None]:
@@ -198,4 +205,4 @@ class Session:
         return self.copy.of(target.file), [self.copy.of(folder) for folder in target.folders]
 
     def _with_real_paths(self, message: str) -> str:
-        return message.replace(str(self.copy.root), "") if self.copy else message
+        return self.copy.in_users_terms(message) if self.copy else message

@@ -2,12 +2,13 @@
 
 import functools
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from pyoctave_ml import syntax
+from pyoctave_ml.runtime.octave.layout import files_reached as files_reached
 from pyoctave_ml.runtime.protocol.signature import Signature
 from pyoctave_ml.syntax.uses import Usage, Use, usage_of_inputs
 
@@ -25,18 +26,6 @@ def _tree(text: str) -> syntax.tree.File:
         return syntax.parse(text)
     except syntax.ParseError:
         return syntax.parse("")
-
-
-def files_reached(start: Iterable[Path], folders: Sequence[Path]) -> list[Path]:
-    """These .m files and those that they may call, at any remove."""
-    reached = list(dict.fromkeys(start))
-    for file in reached:
-        places = [file.parent / "private", file.parent, *folders]
-        for name in sorted(_names_called(syntax.read_source(file))):
-            found = next((f for place in places if (f := place / f"{name}.m").is_file()), None)
-            if found and found not in reached:
-                reached.append(found)
-    return reached
 
 
 @dataclass(frozen=True)

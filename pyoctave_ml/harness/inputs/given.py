@@ -13,7 +13,7 @@ from pyoctave_ml.harness.inputs.strategy import FromStrategy
 from pyoctave_ml.harness.names import place_of, plain
 from pyoctave_ml.runtime.protocol.signature import Signature
 
-_FOR_ONE = re.compile(r"\s*(\w+)\s*\((.*)\)\s*", re.DOTALL)
+_FOR_ONE = re.compile(r"\s*([\w.]+)\s*\((.*)\)\s*", re.DOTALL)
 
 
 class Given:
@@ -77,6 +77,7 @@ def _matches(
 ) -> Sequence[tuple[Signature, Spec | None]]:
     """The functions that an entry is for, each with its spec, or with None for a strategy."""
     targets = [s for s in signatures if not name or plain(s.name) == plain(name)]
+    targets = [s for s in targets if "." in name and s.name == name] or targets
     if not targets or (spec is None and len(targets) > 1):
         known = ", ".join(signature.name for signature in signatures) or "none"
         what = f"inputs are given for {name}" if name else "say which function the inputs fit"

@@ -6,8 +6,8 @@ from itertools import product
 from pathlib import Path, PurePath
 
 from pyoctave_ml import syntax
-from pyoctave_ml.harness.inputs.code_facts import files_reached
 from pyoctave_ml.runtime.functions import FileFunction, Function
+from pyoctave_ml.runtime.octave.layout import files_reached
 from pyoctave_ml.runtime.octave.signatures import read_signature
 from pyoctave_ml.runtime.protocol.problems import LoadError
 from pyoctave_ml.runtime.python.loader import outline
@@ -32,7 +32,7 @@ def sources_of(
     # A script also names the files that it writes.
     names |= {name for file in driver for name in _files_read(file)}
     homes = [*folders, *(file.parent for file in driver)]
-    return sorted({*code, *driver, *_data_named(names, homes)})
+    return sorted({*map(syntax.source_of, [*code, *driver]), *_data_named(names, homes)})
 
 
 def _files_read(script: Path) -> Iterator[str]:

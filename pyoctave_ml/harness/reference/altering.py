@@ -12,9 +12,9 @@ import numpy as np
 from pyoctave_ml import syntax
 from pyoctave_ml.harness.calling.binding import Binding
 from pyoctave_ml.harness.inputs.cases import Case
-from pyoctave_ml.harness.inputs.code_facts import files_reached
 from pyoctave_ml.runtime.functions import FileFunction
 from pyoctave_ml.runtime.launch import OCTAVE_SIDE
+from pyoctave_ml.runtime.octave.layout import files_reached, write_changed
 from pyoctave_ml.runtime.protocol.outcomes import Outcome
 from pyoctave_ml.runtime.protocol.roles import by_shape
 from pyoctave_ml.runtime.session import Call
@@ -78,7 +78,7 @@ class Alterable:
                 calls.append(Call(arguments, by_shape(len(arguments))))
         with TemporaryDirectory() as folder, function.session.hurried(_SECONDS):
             for file, text in self._texts.items():
-                syntax.write_source(Path(folder, file.name), self._rewritten(file, text))
+                write_changed(file, self._rewritten(file, text), Path(folder), function.folders)
             altered = replace(
                 function,
                 signature=replace(function.signature, name=_ENTRY.stem, file=_ENTRY),

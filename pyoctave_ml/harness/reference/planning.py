@@ -15,7 +15,9 @@ from pyoctave_ml.harness.calling.binding import Binding, Candidate, Part, declar
 from pyoctave_ml.harness.checks import Check
 from pyoctave_ml.harness.compare import Rounding
 from pyoctave_ml.harness.contracts import Catalogue, Contract, Suite
+from pyoctave_ml.harness.discovery.definitions import is_octave
 from pyoctave_ml.harness.discovery.mappings import Mapped
+from pyoctave_ml.harness.discovery.pairing import OPTIONAL
 from pyoctave_ml.harness.discovery.sides import Side, existing
 from pyoctave_ml.harness.inputs.captured.output_profile import OutputProfile
 from pyoctave_ml.harness.inputs.captured.size_relations import Layouts
@@ -73,7 +75,7 @@ class Planner:
         self.suite_name, self.suite = settings.suite, catalogue.named(settings.suite)
         self.notes: list[str] = []
         if not (side.is_builtin or any(f.signature.readable for f in side.functions)):
-            rule = "each needs a .m file of its own, at the top of the folder"
+            rule = "each must be in a file at the top of the folder, or in a +package"
             raise CannotRun(f"{side.label} holds no function: {[*side.problems, rule][0]}")
         self._is_octave = all(f.signature.language == "Octave" for f in side.functions)
         if self._is_octave:
@@ -105,10 +107,11 @@ class Planner:
         names = set(files)
         if self.settings.script:
             files["the script"] = existing(self.settings.script)
-        return {
+        optional = {OPTIONAL: self.side.optional} if self.side.optional else {}
+        return optional | {
             caller: sorted(syntax.names_called(syntax.read_source(file)) & names - {caller})
             for caller, file in files.items()
-            if file and file.suffix == ".m" and file.is_file()
+            if file and (file.suffix == ".m" or is_octave(file)) and not file.is_dir()
         }
 
     def prepare(self, names: Sequence[str]) -> None:
@@ -128,7 +131,7 @@ class Planner:
         if settings.script is None or not names:
             return
         script = existing(settings.script)
-        if script.suffix != ".m" or self.is_builtin or not self._is_octave:
+        if not is_octave(script) or self.is_builtin or not self._is_octave:
             raise CannotRun("--script needs a .m script, and .m files as the reference")
         settings.progress(script.name, 0, 1)
         self.capture = self._capture(script, [f for f in functions if f.file != script])

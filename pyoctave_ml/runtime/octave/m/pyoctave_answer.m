@@ -57,6 +57,9 @@ function [failed, table, results] = run_calls (request, calls)
     f = str2func (request.name);
     nargin (request.name);  % Parses the file.
     found = functions (f).file;
+    if (isempty (found))  % It is in a package.
+      found = __which__ (request.name).file;
+    end
     if (! is_same_file (found, request.file))
       error ("Octave would run %s in place of %s", found, request.file);
     end
@@ -129,11 +132,14 @@ end
 
 function message = describe (failure, folder)
   % The error, and the last line of the user's code that it passed.
+  % A file in a copy is named in full, for runnable.py to say which of the user's it stands for.
   message = failure.message;
+  copies = getenv ("PYOCTAVE_COPIES");
+  folder = merge (isempty (copies), folder, copies);
   for frame = failure.stack(:)'
     if (frame.line > 0 && strncmp (frame.file, folder, numel (folder)))
-      message = sprintf ("%s (%s, line %d)", message, regexprep (frame.file, '.*[/\\]', ""), ...
-                         frame.line);
+      file = merge (isempty (copies), regexprep (frame.file, '.*[/\\]', ""), frame.file);
+      message = sprintf ("%s (%s, line %d)", message, file, frame.line);
       return;
     end
   end
