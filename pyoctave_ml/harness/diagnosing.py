@@ -22,6 +22,7 @@ from pyoctave_ml.harness.discovery.templates import is_blank
 from pyoctave_ml.harness.judging import Judge
 from pyoctave_ml.harness.proposing import Proposal, proposals
 from pyoctave_ml.harness.reasons import Fault, NotChecked, Undecided
+from pyoctave_ml.harness.reference.live import Live
 from pyoctave_ml.harness.report.results import Cause, Difference, Result
 from pyoctave_ml.harness.settings import Settings
 from pyoctave_ml.runtime.protocol.outcomes import CallStatus, Failure
@@ -32,6 +33,7 @@ from pyoctave_ml.runtime.protocol.signature import Signature
 # meets at first, and how many proposals are then checked in full.
 _SPARES, _PROBES, _PROPOSALS = 4, 6, 3
 _BLANK = Cause("a blank template", "it computes nothing yet; fill it in.")
+_BLANK_REFERENCE = Cause("a blank reference", "it is the reference that computes nothing yet.")
 
 
 class Match(NamedTuple):
@@ -58,6 +60,9 @@ def diagnose(
         if difference.got == "0" or not difference.cause:
             result.difference = replace(difference, cause=_BLANK)
         return
+    if _is_blank_reference(check, difference):
+        result.difference = replace(difference, cause=_BLANK_REFERENCE)
+        return
     judge = Judge(check, checker.tolerance(settings))
     with contextlib.suppress(Undecided, LoadError):
         if not (probes := _probes(judge, result.failed)):
@@ -71,11 +76,23 @@ def diagnose(
         if proposal and not left:
             proposal.note_in(result)
         elif proposal and left and 2 * _share_failed(left) < _share_failed(result):
-            count = f"{len(left.failed)} of {left.cases} cases"
-            result.notes.append(f"with {shlex.join(proposal.words)}, {count} still differ")
+            result.notes.append(_what_is_left(checker, proposal, left, settings))
         else:
             return
         result.difference = replace(difference, cause=proposal.cause)
+
+
+def _what_is_left(checker: Checker, proposal: Proposal, left: Result, settings: Settings) -> str:
+    """A convention hides any other difference, so that one is explained under the convention."""
+    text = f"with {shlex.join(proposal.words)}, {len(left.failed)} of {left.cases} cases"
+    text += " still differ"
+    examined = checker.examined(left.function, proposal.parts, proposal.added_to(settings))
+    difference = next((result.difference for *_, result in examined if result.difference), None)
+    if difference and difference.condition:
+        text += f", only when {difference.condition}"
+    if difference and difference.cause:
+        text += f". Likely cause of those: {difference.cause.name}: {difference.cause.remedy}"
+    return text
 
 
 def find_match(checker: Checker, name: str, settings: Settings) -> Match:
@@ -134,6 +151,12 @@ def is_template(difference: Difference, parts: Sequence[Signature]) -> bool:
     if difference.kind is Fault.VALUE and not gives_zero:
         return False
     return all(is_blank(part, gives_zero=gives_zero) for part in parts)
+
+
+def _is_blank_reference(check: Check, difference: Difference) -> bool:
+    """A recording's file may be gone, or changed."""
+    is_suspect = isinstance(check.oracle, Live) and difference.expected == "0"
+    return is_suspect and is_blank(check.signature, gives_zero=True)
 
 
 def _signature_fault(port: Binding, probes: Sequence[ExpectedCase]) -> str:

@@ -148,4 +148,4 @@ def test_a_recording_holds_the_cases_that_were_found(m_file, write, tmp_path):
     assert check({"f": lambda x: 0.02 * x}, tmp_path / "f.rec").verdict == "differ"
     (result,) = check({"f": fee}, tmp_path / "f.rec").results
     assert result.verdict == "agree"
-    assert [(each.side, each.never_ran) for each in result.coverage][0] == ("reference", [])
+    assert (result.coverage[0].side, result.coverage[0].never_ran) == ("reference", [])

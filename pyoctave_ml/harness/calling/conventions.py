@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import chain, product
 
 import numpy as np
 
 from pyoctave_ml.harness.calling.binding import Binding
-from pyoctave_ml.harness.calling.ways import Harmless
+from pyoctave_ml.harness.calling.ways import Harmless, with_scalars_wrapped
 from pyoctave_ml.harness.checks import CaseResult, ExpectedCase
 from pyoctave_ml.harness.reasons import Discard, Fault
 from pyoctave_ml.harness.settings import Settings
@@ -80,7 +80,14 @@ def best_way(
     results, whole_runs = attempt(best, cases), 1
     if not _demerits(results) or _has_hung(results):
         return best, results
-    for way in rest:
+
+    def last_resorts() -> Iterator[Binding]:
+        """A vector of one would also hide a fault of Python's own numbers, such as 1 / 0."""
+        has_raised = any(Fault.RAISED in result.faults for result in results)
+        if has_raised and not any(map(_right_outputs, results)):
+            yield from with_scalars_wrapped(best, cases)
+
+    for way in chain(rest, last_resorts()):
         probes = sorted((r for r in results if _demerits([r])), key=lambda r: oddity(r.expected))
         stages = [probes[:_PROBES], results]
         for before in [probes[:1], *stages] if way.mentions else stages:
@@ -106,7 +113,7 @@ def oddity(expected: ExpectedCase) -> tuple[bool, bool, bool]:
 
 def _is_better(way: Binding, after: Sequence[CaseResult], before: Sequence[CaseResult]) -> bool:
     # Some shape or class will often turn a plain error into a wrong number, and so only hide it.
-    is_far_fetched = way.two_dimensional or way.convention.matrices == "matrix"
+    is_far_fetched = way.two_dimensional or way.wrapped or way.convention.matrices == "matrix"
     if is_far_fetched and sum(map(_right_outputs, after)) <= sum(map(_right_outputs, before)):
         return False
     return _demerits(after) < _demerits(before)

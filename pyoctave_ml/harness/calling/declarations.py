@@ -105,8 +105,10 @@ def _layouts(port: Binding, cases: Sequence[ExpectedCase]) -> Iterator[dict[str,
     that are matrices of two given sizes, which may have been filled by rows."""
     shapes: dict[str, list[str]] = {}
     unrolled = set()
-    for expected in cases:
-        known = sizes_in(port.signature.inputs, expected.case.arguments)
+    stated = [sizes_in(port.signature.inputs, expected.case.arguments) for expected in cases]
+    # One row reads the same either way, and declaring it would only excuse a result too short.
+    plural = {size for known in stated for size, count in known.items() if count > 1}
+    for expected, known in zip(cases, stated, strict=True):
         for name, value, role in _by_name(port, expected):
             is_filled = is_matrix(value) and name not in port.signature.inputs
             if (is_filled or is_vector(value, role)) and _is_usable(name):
@@ -114,7 +116,7 @@ def _layouts(port: Binding, cases: Sequence[ExpectedCase]) -> Iterator[dict[str,
             sizes = {
                 size: count
                 for size, count in known.items()
-                if size in port.signature.inputs or not is_filled
+                if size in plural and (size in port.signature.inputs or not is_filled)
                 if size not in (f"{name}_rows", f"{name}_columns", *NO_SIZE_NAMES)
             }
             fitting = list(_shapes_of(np.size(value), sizes))

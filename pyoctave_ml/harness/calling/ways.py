@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, islice
 from typing import TypeVar
 
-from pyoctave_ml.harness.calling.binding import Binding, Part, is_vector
+from pyoctave_ml.harness.calling.binding import Binding, Part, is_scalar, is_vector
 from pyoctave_ml.harness.calling.signatures import most_alike, orders_by_name
 from pyoctave_ml.harness.checks import ExpectedCase
 from pyoctave_ml.harness.compare.alignment import is_diagonal
@@ -15,7 +15,7 @@ from pyoctave_ml.runtime.python.arguments import in_snake_case
 
 T = TypeVar("T")
 
-_GRADIENTS, _FREELY_MIXED = 3, 3
+_GRADIENTS, _FREELY_MIXED, _WRAPPINGS = 3, 3, 64
 
 
 def subsets(items: Sequence[T]) -> list[tuple[T, ...]]:
@@ -139,6 +139,21 @@ class Harmless:
     def _in_snake_case(self, way: Binding) -> Iterator[Binding]:
         changed = replace(way, convention=way.convention._replace(fields="snake_case"))
         yield _mentioning(changed, "it takes the fields of a struct in snake_case")
+
+
+def with_scalars_wrapped(way: Binding, cases: Sequence[ExpectedCase]) -> Iterator[Binding]:
+    """For code that takes the length of what the reference was given as one number."""
+    places = {
+        place
+        for expected in cases
+        for place, given in enumerate(zip(*expected.case[:2], strict=True))
+        if way.language == "Python" and is_scalar(*given)
+    }
+    names = padded(way.signature.inputs, max(places, default=0) + 1, "input")
+    choices = (c for k in range(len(places)) for c in combinations(sorted(places), k + 1))
+    for chosen in islice(choices, _WRAPPINGS):
+        mention = f"it takes {' and '.join(names[k] for k in chosen)} as a vector of one"
+        yield _mentioning(replace(way, wrapped=frozenset(chosen)), mention)
 
 
 def _mentioning(way: Binding, mention: str) -> Binding:

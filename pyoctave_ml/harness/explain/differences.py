@@ -25,6 +25,7 @@ _PYTHON_IMPORTS = {
     "inf": "from numpy import inf",
     "csr_array(": "from scipy.sparse import csr_array",
     "csr_matrix(": "from scipy.sparse import csr_matrix",
+    "load_handle(": "from pyoctave_ml.harness import load_handle",
     "Objective(": "from pyoctave_ml.runtime.python.objectives import Objective, build",
 }
 

@@ -108,7 +108,9 @@ class Usual(Enum):
         "NumPy's `+` and `@` of booleans stay boolean, where Octave counts; use `astype(float)`.",
     )
     NEGATED_LOGICAL = Wording(
-        "a negated boolean", "Octave's `-mask` is -1 or 0, which `~mask` is not; use `-1.0 * mask`."
+        "a negated boolean",
+        "Octave's `-mask` is -1 or 0, but NumPy refuses it, and `~mask` is another thing; "
+        "use `-1.0 * mask`.",
     )
     INVERTED_BITS = Wording(
         "`~` of a Python number", "`~True` is -2; use `not` or `np.logical_not`."

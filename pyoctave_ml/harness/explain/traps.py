@@ -11,6 +11,7 @@ from pyoctave_ml.harness.judging import Judge
 from pyoctave_ml.harness.reference.altering import INDEXING, STEPPED_RANGE, Alterable
 from pyoctave_ml.harness.reference.live import Live
 from pyoctave_ml.runtime.protocol.outcomes import CallStatus, Failure, Outcome
+from pyoctave_ml.runtime.protocol.wire import pack
 
 # The operations that each trap alters. pyoctave_as_numpy.m has a function of the trap's name.
 _REDUCTIONS = ("sum", "prod", "mean", "median", "std", "var", "max", "min", "any", "all")
@@ -63,7 +64,9 @@ def by_trap(
             if chosen:
                 suspects.append((usual, (usual.name.lower(), dict.fromkeys(chosen, 1.0))))
     answered = [each for each in failing if each.outcome.status is CallStatus.RETURNED]
-    if not answered:
+    if not answered and all(each.outcome.flag == Failure.NEGATION for each in failing):
+        suspects = [each for each in suspects if each[0] is Usual.NEGATED_LOGICAL]
+    elif not answered:
         # Any two errors look alike, so only one that comes and goes with the input says anything.
         suspects = [each for each in suspects if each[0] is Usual.ZERO_DIVISION and passing]
     first = min(answered or failing, key=lambda each: bulk(each.expected.case.arguments))
@@ -75,7 +78,7 @@ def by_trap(
         suspects = [
             suspect
             for suspect, run in zip(suspects, runs, strict=True)
-            if all(_is_like(judge, *pair) for pair in zip(results, run, strict=True))
+            if all(_is_like(judge, suspect[0], *pair) for pair in zip(results, run, strict=True))
         ]
     if len({usual for usual, _ in suspects}) != 1:
         return None
@@ -83,8 +86,13 @@ def by_trap(
     return Finding(usual, "" if others else f"at line {site.node.line} of {site.file.name}")
 
 
-def _is_like(judge: Judge, result: CaseResult, trapped: Outcome) -> bool:
+def _is_like(judge: Judge, usual: Usual, result: CaseResult, trapped: Outcome) -> bool:
     port = result.outcome
+    if port.status is CallStatus.RAISED and port.flag == Failure.NEGATION:
+        # NumPy refuses `-mask`, and the trap changes the result only if a mask is negated.
+        return usual is Usual.NEGATED_LOGICAL and (
+            pack(trapped.outputs) != pack(result.expected.outputs)
+        )
     if port.status is CallStatus.RAISED:
         return trapped.status is CallStatus.RAISED and port.flag == Failure.ERROR
     if len(trapped.outputs) != len(port.outputs):

@@ -58,15 +58,6 @@ def is_singular_by_rounding(array: Array) -> bool:
     return not has_zero_line and bool(np.linalg.matrix_rank(array) < len(array))
 
 
-def has_tied_directions(array: Array) -> bool:
-    """Whether two singular values are equal, so that rounding picks their vectors."""
-    if array.ndim != 2 or not np.isfinite(array).all():
-        return False
-    values = np.linalg.svd(array, compute_uv=False)
-    allowed = 1e-9 * values.max(initial=0)
-    return bool(((-np.diff(values) <= allowed) & (values[1:] > allowed)).any())
-
-
 def look_like_labels(numbers: Array) -> bool:
     """Few values, repeated, counted without a gap from 0 or 1."""
     values = np.unique(numbers).tolist()

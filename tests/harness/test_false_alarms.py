@@ -1,0 +1,79 @@
+"""Right ports that look wrong: each agrees, or its report says why it does not."""
+
+import threading
+
+import numpy as np
+
+from pyoctave_ml.harness import check
+from pyoctave_ml.runtime.session import Session
+
+
+def only_result(*sides, **options):
+    (result,) = check(*sides, **options).results
+    return result
+
+
+def test_a_number_may_be_wanted_as_a_vector_of_one(m_file):
+    file = m_file("y = f (a, n, b)", "y = a * (1:n) + b;")
+    options = {"inputs": "a: real, n: count, b: real", "cases": 20}
+
+    def right(a, n, b):
+        return a[0] * np.arange(1, n + 1) + b[0] * len(range(n)) / n
+
+    result = only_result(right, file, **options)
+    assert result.verdict == "agree" and "it takes a and b as a vector of one" in result.notes
+    assert only_result(right, file, strict=True, **options).verdict == "differ"
+    assert only_result(lambda a, n, b: right(b, n, a), file, **options).verdict == "differ"
+
+
+def test_a_repeated_eigenvalue_leaves_its_vector_open_but_nothing_else(m_file):
+    file = m_file(
+        "[v, top] = f (A)", "[V, D] = eig (A); [top, k] = max (diag (D)); v = V(:, k).^2;"
+    )
+    options = {"inputs": "A: n x n in {-1, 2} symmetric, n in 3..4", "cases": 60}
+
+    def last_of_equals(A):
+        values, vectors = np.linalg.eigh(A)
+        return vectors[:, -1] ** 2, values[-1]
+
+    def wrong_at_a_tie(A):
+        values = np.linalg.eigvalsh(A)
+        return last_of_equals(A)[0], values[-1] + (values[-2] > values[-1] - 1e-9)
+
+    result = only_result(last_of_equals, file, **options)
+    assert result.verdict == "agree" and result.no_evidence["the case is ill-conditioned"]
+    assert only_result(wrong_at_a_tie, file, **options).wrong_outputs == ["top"]
+
+
+def test_what_is_left_under_a_convention_is_explained(m_file):
+    file = m_file("c = f (X, idx)", "c = mean (X(idx == idx(1), :)) + idx(1);")
+
+    def zero_based(X, idx):
+        return X[idx == idx[0]].mean(axis=0) + idx[0] + 1
+
+    result = only_result(zero_based, file, inputs="X: m x 3, idx: m x 1 in 1..3, m in 6..12")
+    (note,) = (note for note in result.notes if note.startswith("with --zero-based f.idx"))
+    assert not result.agrees_with
+    assert "only when" in note and "a reduction of one row" in note
+
+
+def test_a_blank_reference_is_called_that(m_file):
+    file = m_file("y = f (x)", "y = zeros (size (x));\n% ===== YOUR CODE HERE =====\n% =====")
+    result = only_result(np.exp, file, inputs="x: n x 1", cases=20)
+    assert result.difference.cause.name == "a blank reference"
+
+
+def test_a_call_from_the_help_is_not_called_the_scripts(m_file):
+    file = m_file("y = f (x)", "% Example: f ([1.5 -2])\n  y = 2 * x;")
+    text = str(check(lambda x: 3 * x, file, cases=20))
+    assert "on a call from its help" in text and "script" not in text
+
+
+def test_a_thread_in_a_hurry_does_not_hurry_another():
+    session, seen = Session("Octave", timeout=10), []
+    with session.hurried(1):
+        other = threading.Thread(target=lambda: seen.append(session.timeout))
+        other.start()
+        other.join()
+        seen.append(session.timeout)
+    assert [*seen, session.timeout] == [10, 1, 10]
