@@ -88,6 +88,7 @@ class _Examination:
         self.judge = replace(self.judge, check=replace(self.check, agreement=agreement))
         ways = ways_to_call(self.port, cases, self.settings)
         self.port, results = best_way(ways, cases, self.judge.run)
+        self.result.port = [part.function.signature.name for part in self.port.parts]
         if not self.settings.exhaustive:  # A front end's sandbox has no room for watching.
             self.exploration.port = self.port
         if self.port.language == "Python" and takes_vectors(cases):

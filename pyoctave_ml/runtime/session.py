@@ -45,6 +45,13 @@ class Call(NamedTuple):
     roles: Roles
 
 
+class _Limits(threading.local):
+    """Each thread has its own, so that one in a hurry does not cut short another's calls."""
+
+    def __init__(self, timeout: float, patience: int) -> None:
+        self.timeout, self.patience = timeout, patience
+
+
 class Session:
     """One side's process for one language. Threads may share it; a fork starts its own."""
 
@@ -65,13 +72,17 @@ class Session:
         self.copy = copies if isinstance(copies, ScratchCopy) else None
         self._makes_copies = copies is True
         self.departures: dict[tuple[Path, str], list[str]] = {}
-        self.language, self.timeout, self._patience = language, timeout, patience
+        self.language, self._limits = language, _Limits(timeout, patience)
         self._packages, self._launcher = tuple(packages), launcher or Launcher()
         self._process: Process | None = None
         self._folders: tuple[Path, ...] = ()
         self._answered: set[Target] = set()
         self._lock, self._closed = threading.Lock(), False
         self.version = ""
+
+    @property
+    def timeout(self) -> float:
+        return self._limits.timeout
 
     def start(self) -> Process:
         """Start the process if there is none, without waiting for it."""
@@ -95,12 +106,13 @@ class Session:
     @contextmanager
     def hurried(self, timeout: float) -> Iterator[None]:
         """Give up early, on calls that are only experiments."""
-        usual = self.timeout, self._patience
-        self.timeout, self._patience = min(timeout, self.timeout), 1
+        limits = self._limits
+        usual = limits.timeout, limits.patience
+        limits.timeout, limits.patience = min(timeout, limits.timeout), 1
         try:
             yield
         finally:
-            self.timeout, self._patience = usual
+            limits.timeout, limits.patience = usual
 
     def close(self, *, reusable: bool = True) -> None:
         """Give the process back, or kill it if it is still at work."""
@@ -121,7 +133,7 @@ class Session:
         outcomes: list[Outcome] = []
         failures, one_by_one = 0, False
         with self._lock:
-            while len(outcomes) < len(calls) and failures < self._patience:
+            while len(outcomes) < len(calls) and failures < self._limits.patience:
                 # A failure loses its batch, so the first call goes alone, and so do the suspects.
                 alone = one_by_one or target not in self._answered
                 batch = calls[len(outcomes) : len(outcomes) + 1 if alone else None]

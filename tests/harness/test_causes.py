@@ -60,6 +60,7 @@ BURIED_TRAPS = [
         lambda x, z: 0.5 + (x > 0) @ (z > 0),
     ),
     ("a negated boolean", "y = x + -(x > 0);", VECTOR, lambda x: x + ~(x > 0)),
+    ("a negated boolean", "y = x + -(x > 0);", VECTOR, lambda x: x + -(x > 0)),
     ("NaN for a complex result", "y = abs (log (x));", VECTOR, lambda x: abs(np.log(x))),
     ("NaN for a complex result", "y = real (x ^ (1/3));", "x: real", lambda x: x ** (1 / 3)),
     ("division by zero", "y = atan (1 / x);", "x: in 0..5", lambda x: np.arctan(1 / x)),
@@ -103,6 +104,7 @@ LOOKALIKES = [
     ("y = x(1) + length (x);", MATRIX, lambda x: x[0, 0] + x.size),
     ("y = x(1) + std (x);", VECTOR, lambda x: x[-1] + np.std(x)),
     ("y = -(x > 0) / 2;", VECTOR, lambda x: x.missing),
+    ("y = -x;", VECTOR, lambda x: -list(x)),
 ]
 
 

@@ -15,7 +15,7 @@ from pyoctave_ml.harness.inputs.language import parse_blocks
 from pyoctave_ml.harness.names import padded, place_of
 from pyoctave_ml.runtime.functions import Function
 from pyoctave_ml.runtime.protocol.outcomes import CallStatus, Outcome
-from pyoctave_ml.runtime.protocol.roles import MATRICES, VECTORS, Convention, Role
+from pyoctave_ml.runtime.protocol.roles import MATRICES, SCALARS, VECTORS, Convention, Role
 from pyoctave_ml.runtime.protocol.signature import Language, Signature
 from pyoctave_ml.runtime.protocol.values import Arguments, Value, cell, is_numeric
 from pyoctave_ml.runtime.session import Call
@@ -85,8 +85,8 @@ class Binding:
     The search may add one of the port's `gradients` as a second part (`is_split`), or settle for
     the `asked_outputs` that a script took (`is_partial`). It also chooses the places of vectors
     that stay `two_dimensional` whatever the convention, of those among them that are `transposed`,
-    and of outputs that are given as `diagonals`. Its `mentions` say what it chose. A port that
-    `is_for_arrays` is never given an `np.matrix`.
+    of scalars that are `wrapped` in a vector, and of outputs that are given as `diagonals`. Its
+    `mentions` say what it chose. A port that `is_for_arrays` is never given an `np.matrix`.
     """
 
     parts: tuple[Part, ...]
@@ -101,6 +101,7 @@ class Binding:
     is_partial: bool = False
     two_dimensional: frozenset[int] = frozenset()
     transposed: frozenset[int] = frozenset()
+    wrapped: frozenset[int] = frozenset()
     diagonals: frozenset[int] = frozenset()
     mentions: tuple[str, ...] = ()
 
@@ -121,7 +122,7 @@ class Binding:
 
     def calls(self, part: Part, cases: Sequence[Case]) -> list[Call]:
         calls = [Call(self._inward(case.arguments), case.roles) for case in cases]
-        if part.order is None and not (part.with_ones or self.two_dimensional):
+        if part.order is None and not (part.with_ones or self.two_dimensional or self.wrapped):
             return calls
         return [self._arranged(part, call) for call in calls]
 
@@ -136,6 +137,8 @@ class Binding:
             elif place in self.two_dimensional and is_vector(value, role):
                 value = value.T if place in self.transposed else value
                 role = _IN_TWO_DIMENSIONS[role]
+            elif place in self.wrapped and is_scalar(value, role):
+                role = Role.VECTOR
             values.append(value)
             roles.append(role)
         return Call(tuple(values), tuple(roles))
@@ -236,6 +239,10 @@ def is_vector(value: Value, role: Role) -> bool:
     if not (is_numeric(value) and value.ndim == 2):
         return False
     return role in VECTORS or (role is Role.BY_SHAPE and 1 in value.shape and value.size != 1)
+
+
+def is_scalar(value: Value, role: Role) -> bool:
+    return is_numeric(value) and value.size == 1 and role in (*SCALARS, Role.BY_SHAPE)
 
 
 def sizes_in(names: Sequence[str], arguments: Arguments) -> dict[str, int]:

@@ -38,6 +38,15 @@ def nudge(arguments: Arguments, seed: int, ulps: float, *, whole: bool = False) 
     return tuple(map(visit, arguments))
 
 
+def has_tied_directions(array: Array, *, at_zero: bool = False) -> bool:
+    """Whether two singular values are equal, so that rounding picks their vectors."""
+    if array.ndim != 2 or not np.isfinite(array).all():
+        return False
+    values = np.linalg.svd(array * 1.0, compute_uv=False)
+    allowed = 1e-9 * values.max(initial=0)
+    return bool(((-np.diff(values) <= allowed) & (at_zero | (values[1:] > allowed))).any())
+
+
 def coarse(noise: Array) -> Array:
     """Round up to powers of two: that is all the digits noise has, and it stores well."""
     with np.errstate(divide="ignore"):

@@ -15,7 +15,7 @@ from pyoctave_ml.harness.compare.agreement import (
     Tolerance,
 )
 from pyoctave_ml.harness.compare.alignment import Unlike, pair_up
-from pyoctave_ml.harness.compare.nudging import coarse, nudge
+from pyoctave_ml.harness.compare.nudging import coarse, has_tied_directions, nudge
 from pyoctave_ml.harness.compare.scales import Scales, largest
 from pyoctave_ml.harness.reasons import Discard, Fault
 from pyoctave_ml.runtime.literals import number
@@ -39,7 +39,8 @@ class Rounding(Agreement):
     array, plus `absolute`. One that `scales` shows to be small in every case gets no allowance
     from larger ones. The columns of the `signless` outputs may have either sign, and
     the rows of the `signless_rows`.
-    If the reference is `rough`, its noise is also measured over a wider stretch.
+    If the reference is `rough`, its noise is also measured over a wider stretch. If it
+    `decomposes` a matrix, rounding picks among the vectors of a repeated eigenvalue.
 
     Noise has an array for each output. If the reference cancels large terms, one more for each
     follows, with the `slopes` for an ulp of those."""
@@ -53,6 +54,7 @@ class Rounding(Agreement):
     label: str = "to rounding"
     rough: bool = False
     signless_rows: tuple[int, ...] = ()
+    decomposes: bool = field(default=False, compare=False)
     scales: Scales = field(default=Scales(()), compare=False)
 
     def for_outputs(self, sample: Sequence[Arguments]) -> Self:
@@ -202,7 +204,10 @@ class Rounding(Agreement):
         an exact tie is the same in both, so it cancels and explains nothing. Lost digits make a
         staircase that no small nudge climbs; along a wider stretch, a high difference shows them.
         """
-        noise = []
+        noise, given = [], (leaf for value in arguments for leaf in leaves(value))
+        is_open = self.decomposes and any(
+            has_tied_directions(each, at_zero=True) for each in given if is_numeric(each)
+        )
         for output, want in enumerate(expected):
             base = self._flat(output, want, want)
             runs = np.array([self._flat(output, want, run and run[output]) for run in reruns])
@@ -213,7 +218,7 @@ class Rounding(Agreement):
             traces = np.abs(runs - base)
             # A move this small is no jump, in however few directions it shows.
             small = np.maximum(1e-12 * magnitude(arguments), 1e-6 * np.abs(base))
-            traces = np.where(traces <= small, traces, 0).max(axis=0)
+            traces = np.where(traces <= (np.inf if is_open else small), traces, 0).max(axis=0)
             noise.append(
                 coarse(np.maximum.reduce([sdiscardh, traces, np.nan_to_num(stairs)]) / _ULPS)
             )

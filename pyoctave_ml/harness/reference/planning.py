@@ -328,6 +328,8 @@ class Planner:
         if isinstance(preset, Rounding) and any(case.captured for case in fixed):
             # A contract keeps clear of lost digits, but a script may not.
             agreement = replace(preset, rough=facts.loses_digits)
+        elif isinstance(agreement, Rounding) and not preset:
+            agreement = replace(agreement, decomposes=facts.decomposes)
         budget = 0 if count else SEARCHED_CASES // cost
         known = suite.contracts_of(name)[0] if suite else Contract(name)
         return Check(

@@ -75,7 +75,8 @@ class Result:
     case. `wrong_outputs` names the outputs that ever differ, and `ordinary_wrong_outputs` those
     that differ on an ordinary case. If the port cannot be loaded, that is a `problem`, with its
     `error` and perhaps the `package` that is missing. One that differs only by a convention
-    `agrees_if` that holds, which the command-line words in `agrees_with` declare.
+    `agrees_if` that holds, which the command-line words in `agrees_with` declare. `port` names
+    the port's functions that were called.
     """
 
     function: str
@@ -89,6 +90,7 @@ class Result:
     largest_error: float = 0.0
     reach: str = ""
     vectors: str = ""
+    port: list[str] = field(default_factory=list)
     reason: str = ""
     problem: Problem | None = None
     error: str = ""

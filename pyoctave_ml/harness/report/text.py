@@ -90,16 +90,18 @@ def _details(result: Result) -> list[str]:
     if difference := result.difference:
         if difference.expected:
             lines += [f"    reference  {difference.expected}", f"    candidate  {difference.got}"]
+        origin = result.inputs.partition(",")[0]  # The script, or the function's tests or help.
+        call, never = "the script's own call", "The script never meets that"
+        if origin != "script":
+            call, never = f"a call from its {origin}", f"No call from its {origin} meets that"
         if difference.inputs:
-            lines.append(
-                "  on the script's own call" if difference.is_scripts_call else "  on the input"
-            )
+            lines.append(f"  on {call if difference.is_scripts_call else 'the input'}")
         lines += [f"    {name} = {value}" for name, value in difference.inputs.items()]
         when = f", only when {difference.condition}" if difference.condition else ""
         lines.append(f"  {len(result.failed)} of {result.cases} cases differ{when}")
         if difference.ruled_out_by:
             spec = shlex.quote(difference.ruled_out_by)
-            lines.append(f"  The script never meets that. To rule it out, use --inputs {spec}")
+            lines.append(f"  {never}. To rule it out, use --inputs {spec}")
         if difference.lines:
             lines.append(f"  Only those cases reach {'; '.join(difference.lines)}")
         if difference.cause:

@@ -32,6 +32,7 @@ class Failure(IntEnum):
     ERROR = 0
     WRONG_CALL = 1  # The function does not take that many arguments.
     REFUSED = 2  # It checked its input, or a routine of linear algebra did.
+    NEGATION = 3  # A minus sign met something that has no negative.
 
 
 class Outcome(NamedTuple):

@@ -80,7 +80,10 @@ def _failure(error: BaseException) -> Failure:
     if not (steps := _users_steps(error)):
         return Failure.WRONG_CALL if isinstance(error, TypeError) else Failure.ERROR
     last = steps[-1]
-    is_deliberate = dis.opname[last.tb_frame.f_code.co_code[last.tb_lasti]] == "RAISE_VARARGS"
+    instruction = dis.opname[last.tb_frame.f_code.co_code[last.tb_lasti]]
+    if instruction == "UNARY_NEGATIVE":
+        return Failure.NEGATION
+    is_deliberate = instruction == "RAISE_VARARGS"
     module = str(last.tb_frame.f_globals.get("__name__"))
     is_a_check = _file_of(last) == _file_of(steps[0]) or module.startswith(_LINEAR_ALGEBRA)
     return Failure.REFUSED if is_deliberate and is_a_check else Failure.ERROR

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pyoctave_ml.harness.compare.nudging import has_tied_directions
 from pyoctave_ml.harness.inputs.captured.flatten import Group, group_calls
 from pyoctave_ml.harness.inputs.captured.infer_domain import (
     Liberty,
@@ -21,11 +22,7 @@ from pyoctave_ml.harness.inputs.captured.size_relations import (
     SizeRelations,
     Slot,
 )
-from pyoctave_ml.harness.inputs.captured.structure import (
-    has_tied_directions,
-    is_singular_by_rounding,
-    spatial_axes,
-)
+from pyoctave_ml.harness.inputs.captured.structure import is_singular_by_rounding, spatial_axes
 from pyoctave_ml.harness.inputs.cases import Case, bulk
 from pyoctave_ml.harness.inputs.code_facts import CodeFacts
 from pyoctave_ml.harness.inputs.patterns import NEED_SQUARE
