@@ -7,6 +7,11 @@ if TYPE_CHECKING:
     from pyoctave_ml.compat.load import load as load
     from pyoctave_ml.compat.options import optimget as optimget
     from pyoctave_ml.compat.options import optimset as optimset
+    from pyoctave_ml.compat.random import rand as rand
+    from pyoctave_ml.compat.random import randi as randi
+    from pyoctave_ml.compat.random import randn as randn
+    from pyoctave_ml.compat.random import randperm as randperm
+    from pyoctave_ml.compat.random import rng as rng
     from pyoctave_ml.models.logistic import costFunctionReg as costFunctionReg
     from pyoctave_ml.models.logistic import lrCostFunction as lrCostFunction
     from pyoctave_ml.models.logistic import sigmoid as sigmoid
@@ -26,6 +31,11 @@ else:
         "optimget": "compat.options",
         "optimset": "compat.options",
         "predictOneVsAll": "models.one_vs_all",
+        "rand": "compat.random",
+        "randi": "compat.random",
+        "randn": "compat.random",
+        "randperm": "compat.random",
+        "rng": "compat.random",
         "sigmoid": "models.logistic",
     }
     __all__ = list(_HOMES)
