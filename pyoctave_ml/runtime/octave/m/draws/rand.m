@@ -1,0 +1,9 @@
+function x = rand (varargin)
+  if (! (nargin && ischar (varargin{1})))
+    x = pyoctave_drawn (1, builtin ("rand", varargin{:}));
+  elseif (nargin == 1)
+    x = pyoctave_asked (1, "rand", varargin{1});
+  else
+    pyoctave_seeded ("rand", varargin{:});
+  end
+end

@@ -1,0 +1,9 @@
+function x = rande (varargin)
+  if (! (nargin && ischar (varargin{1})))
+    x = pyoctave_drawn (3, builtin ("rande", varargin{:}));
+  elseif (nargin == 1)
+    x = pyoctave_asked (3, "rande", varargin{1});
+  else
+    pyoctave_seeded ("rande", varargin{:});
+  end
+end

@@ -1,0 +1,9 @@
+function x = randn (varargin)
+  if (! (nargin && ischar (varargin{1})))
+    x = pyoctave_drawn (2, builtin ("randn", varargin{:}));
+  elseif (nargin == 1)
+    x = pyoctave_asked (2, "randn", varargin{1});
+  else
+    pyoctave_seeded ("randn", varargin{:});
+  end
+end
