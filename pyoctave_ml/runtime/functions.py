@@ -18,6 +18,7 @@ from pyoctave_ml.runtime.protocol.outcomes import CallStatus, Outcome
 from pyoctave_ml.runtime.protocol.roles import Convention
 from pyoctave_ml.runtime.protocol.signature import Signature
 from pyoctave_ml.runtime.python.calls import call
+from pyoctave_ml.runtime.python.draws import with_draws
 from pyoctave_ml.runtime.python.watching import Watcher
 from pyoctave_ml.runtime.session import Call, Session, Target
 from pyoctave_ml.runtime.timer import ticking
@@ -130,7 +131,9 @@ class LiveFunction:
                 np.errstate(all="ignore"),
                 ticking(self.timeout / 10, mind_the_time),
             ):
-                outcomes.extend(run(*one, convention) for one in calls)
+                for arguments, roles, draws in calls:
+                    once = partial(run, arguments, roles, convention)
+                    outcomes.append(with_draws(draws, self.function, once))
         except _Overdue:
             outcomes.append(
                 Outcome(CallStatus.TIMED_OUT, message=f"no answer in {self.timeout:g} s")

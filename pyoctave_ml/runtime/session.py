@@ -13,6 +13,7 @@ import numpy as np
 from pyoctave_ml.errors import CannotRun
 from pyoctave_ml.runtime.launch import Launcher
 from pyoctave_ml.runtime.process import Died, Hung, Process
+from pyoctave_ml.runtime.protocol.draws import Draws
 from pyoctave_ml.runtime.protocol.outcomes import CallStatus, Outcome, gather
 from pyoctave_ml.runtime.protocol.problems import LoadError, Problem
 from pyoctave_ml.runtime.protocol.roles import Convention, Roles
@@ -41,8 +42,11 @@ class Target(NamedTuple):
 
 
 class Call(NamedTuple):
+    """Either all the calls of a batch have `draws`, or none."""
+
     arguments: Arguments
     roles: Roles
+    draws: Draws | None = None
 
 
 class _Limits(threading.local):
@@ -185,6 +189,10 @@ class Session:
                 "variables": unpack(target.variables)[0] if target.variables else {},
                 "packages": cell(self._packages, (1, -1)),
             }
+        if calls[0].draws:
+            request["draws"] = cell(
+                (call.draws.to_value() for call in calls if call.draws), (1, -1)
+            )
         self._folders = target.folders
         packed = pack([request, *(value for call in calls for value in call.arguments)])
         reply = process.ask(packed, self.timeout + SLICE_SECONDS)

@@ -184,7 +184,7 @@ def test_the_examples_in_docstrings(function):
 
 def test_importing_starts_nothing_and_needs_only_numpy():
     code = """
-import sys, threading, numpy
+import sys, threading, numpy.random
 before, started = set(sys.modules), []
 starts = ("subprocess", "os.fork", "os.exec", "os.posix_spawn", "os.system", "socket")
 sys.addaudithook(lambda event, _: event.startswith(starts) and started.append(event))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .draws import Draws
 from .values import Arguments, Value
 
 SINGULAR = -1
@@ -37,20 +38,24 @@ class Failure(IntEnum):
 
 class Outcome(NamedTuple):
     """`flag` is the 1-based place of an argument that the call modified, `SINGULAR` if Octave
-    warned of a singular matrix, or the `Failure` of a call that raised."""
+    warned of a singular matrix, or the `Failure` of a call that raised. A call that was
+    given `draws` gives back what it drew."""
 
     status: CallStatus
     outputs: Arguments = ()
     message: str = ""
     flag: int = 0
+    draws: Draws | None = None
 
 
 def flatten(outcomes: Sequence[Outcome]) -> list[Value]:
-    """A table of status, count of values and flag; then each outcome's outputs, or its message."""
+    """A table of status, count of values and flag; then each outcome's outputs, or its message;
+    then the draws of each, if they have them."""
     contents = [(outcome.message,) if outcome.status else outcome.outputs for outcome in outcomes]
     rows = [(o.status, len(content), o.flag) for o, content in zip(outcomes, contents)]
     table = np.array(rows, dtype=float).reshape(-1, 3)
-    return [table, *(value for content in contents for value in content)]
+    draws = [outcome.draws.to_value() for outcome in outcomes if outcome.draws]
+    return [table, *(value for content in contents for value in content), *draws]
 
 
 def gather(values: Sequence[Value]) -> list[Outcome]:
@@ -63,4 +68,6 @@ def gather(values: Sequence[Value]) -> list[Outcome]:
             outcomes.append(Outcome(CallStatus.RAISED, (), str(content[0])[:2000], flag))
         else:
             outcomes.append(Outcome(CallStatus.RETURNED, content, "", flag))
+    for place, draws in enumerate(rest):
+        outcomes[place] = outcomes[place]._replace(draws=Draws.from_value(draws))
     return outcomes

@@ -15,12 +15,14 @@ from pathlib import Path
 import numpy as np
 
 from ..protocol.copies import to_copy
+from ..protocol.draws import Draws
 from ..protocol.frames import Server
 from ..protocol.outcomes import flatten
 from ..protocol.problems import LoadError
 from ..protocol.roles import Convention, from_letters
 from ..protocol.wire import pack, unpack
 from .calls import call
+from .draws import with_draws
 from .loader import departures, load_function
 from .watching import Watcher
 
@@ -49,8 +51,10 @@ def answer(packed: bytes) -> bytes:
         watcher = _watcher(function, copies) if request["watched"].item() else None
         run = watcher.call if watcher else functools.partial(call, function)
         end = time.monotonic() + request["slice"].item()
+        draws = map(Draws.from_value, np.ravel(request.get("draws", ())))
         for roles in map(from_letters, request["roles"].split(",")):
-            outcomes.append(run(tuple(islice(rest, len(roles))), roles, convention))
+            once = functools.partial(run, tuple(islice(rest, len(roles))), roles, convention)
+            outcomes.append(with_draws(next(draws, None), function, once))
             if time.monotonic() > end:
                 break
     except LoadError as error:

@@ -29,15 +29,15 @@ function reply = pyoctave_answer (packed)
   home = pwd ();
   search = path ();
   % Printed text is dropped: it would pass slowly through oct2py, and may look like a prompt.
-  evalc ("[failed, table, results] = run_calls (request, calls);");
+  evalc ("[failed, table, results, drawn] = run_calls (request, calls);");
   builtin ("cd", home);
   if (! strcmp (path (), search))
     evalc ("path (search);");
   end
-  reply = pyoctave_pack ([{request.token}, failed, {table}, results{:}]);
+  reply = pyoctave_pack ([{request.token}, failed, {table}, results{:}, drawn]);
 end
 
-function [failed, table, results] = run_calls (request, calls)
+function [failed, table, results, drawn] = run_calls (request, calls)
   % FAILED has the kind of a failure to load, its message, and the package that is lacking.
   failed = {"", "", ""};
   table = zeros (numel (calls), 3);
@@ -51,6 +51,12 @@ function [failed, table, results] = run_calls (request, calls)
   singular = {"Octave:singular-matrix", "Octave:nearly-singular-matrix"};
   deadline = time () + request.slice;
   done = 0;
+
+  drawn = {};
+  draws = isfield (request, "draws");
+  if (draws)
+    request.folders{end + 1} = [fileparts(mfilename ("fullpath")), "/draws"];
+  end
 
   builtin ("addpath", request.folders{:});
   try
@@ -72,6 +78,9 @@ function [failed, table, results] = run_calls (request, calls)
   for call = calls
     done++;
     lastwarn ("");
+    if (draws)
+      pyoctave_drawn ("begin", request.draws{done});
+    end
     try
       if (traced)
         pyoctave_scripted ();
@@ -92,6 +101,9 @@ function [failed, table, results] = run_calls (request, calls)
       if (! isempty (failed{1}))
         break;
       end
+    end
+    if (draws)
+      drawn{done} = pyoctave_drawn ("end");
     end
     if (builtin ("time") > deadline)
       break;
