@@ -81,6 +81,13 @@ class Library:
         ways = [way for way in ways if len({part.file for part in way}) == 1] or ways
         return [self._answer(way) for way in ways[: MAX_RIVALS + 1]]
 
+    def reached_from(self, answer: Answer, name: str) -> list[Answer]:
+        """The function, its own or one provided, that a handle passed to an answer would call."""
+        caller = answer.parts[0]
+        alike = [f for f in self._by_name.get(plain(name), []) if f.language == caller.language]
+        found = preferred(alike, lambda f: f.file == caller.file, lambda f: not f.imported)
+        return [self._answer((each,)) for each in found[:1]]
+
     def place(self, file: Path) -> str:
         return file.relative_to(self.root).as_posix()
 

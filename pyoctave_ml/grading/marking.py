@@ -95,8 +95,11 @@ def _checked(work: StagedSubmission, function: str, mapping: str, answer: Answer
         **assignment.options,
     )
     work.launcher.budget = Budget.of(settings.timeout, assignment.sizes[function])
-    functions = dict.fromkeys([*answer.parts, *answer.gradients])
-    port = Chosen("the submission", list(functions), answer.folders)
+    names = [name for check in assignment.checks_of(function) for name in check.callees]
+    callees = [found for name in names for found in work.library.reached_from(answer, name)]
+    parts = (part for each in (answer, *callees) for part in each.parts)
+    folders = dict.fromkeys(folder for each in (answer, *callees) for folder in each.folders)
+    port = Chosen("the submission", list(dict.fromkeys([*parts, *answer.gradients])), list(folders))
     try:
         results = run_check(port, assignment.recording, settings).results
         return Feedback(function, results, answer, work).mark()

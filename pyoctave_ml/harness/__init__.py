@@ -10,7 +10,13 @@ from pyoctave_ml.harness.api import check, is_recording, record, recording_of, r
 from pyoctave_ml.harness.calling.signatures import could_be_gradient
 from pyoctave_ml.harness.checks import Check, ExpectedCase
 from pyoctave_ml.harness.diagnosing import is_template
-from pyoctave_ml.harness.direct import OctaveError, OctaveFunction, assert_agrees, load_python
+from pyoctave_ml.harness.direct import (
+    OctaveError,
+    OctaveFunction,
+    assert_agrees,
+    load_handle,
+    load_python,
+)
 from pyoctave_ml.harness.discovery.definitions import Definitions, find_definitions, preferred
 from pyoctave_ml.harness.discovery.mappings import Mapped, parse_mapping
 from pyoctave_ml.harness.discovery.sides import Chosen
@@ -27,6 +33,7 @@ __all__ = [  # noqa: RUF022
     "check",
     "record",
     "assert_agrees",
+    "load_handle",
     "load_python",
     "CannotRun",
     "Difference",

@@ -10,11 +10,12 @@ from pyoctave_ml.harness.calling.signatures import could_be_gradient
 from pyoctave_ml.harness.checks import Check
 from pyoctave_ml.harness.compare import Tolerance
 from pyoctave_ml.harness.contracts import Catalogue
-from pyoctave_ml.harness.discovery.mappings import Mapped
+from pyoctave_ml.harness.discovery.mappings import Mapped, parse_mapping
 from pyoctave_ml.harness.discovery.products import is_for_arrays
 from pyoctave_ml.harness.discovery.sides import Side
 from pyoctave_ml.harness.examining import examine
-from pyoctave_ml.harness.reasons import NotChecked, Omission
+from pyoctave_ml.harness.names import plain
+from pyoctave_ml.harness.reasons import NotChecked, Omission, Undecided
 from pyoctave_ml.harness.reference.live import Live
 from pyoctave_ml.harness.report.results import Result
 from pyoctave_ml.harness.settings import Settings
@@ -116,7 +117,25 @@ class Checker:
             gradients=tuple(f for f in self.spares if could_be_gradient(f.signature.name)),
             is_for_arrays=is_for_arrays(parts[0].function, self.port.functions),
             asked_outputs=0 if settings.exhaustive else check.asked_outputs,
+            callees={name: self._callee(name, settings) for name in check.callees},
         )
+
+    def _callee(self, name: str, settings: Settings) -> tuple[Function, tuple[int, ...] | None]:
+        """A recording may name only what the port has, so it can call nothing else."""
+        mappings = (parse_mapping(text) for text in settings.mapping)
+        mapped = next(
+            (parts[0] for own, parts in mappings if plain(own) == plain(name)), Mapped(name)
+        )
+        function = self.port.find(mapped.name) if self.port.has(mapped.name) else None
+        if not function or (
+            function.signature.language == "Octave" and function.signature.name != name
+        ):
+            raise Undecided(
+                f"it is passed a handle that calls {name}, which {self.port.label} lacks"
+            )
+        if mapped.arguments is None:
+            return function, None
+        return function, mapped.order(self.reference.checks_of(name)[0].signature)
 
     def _declared(
         self, texts: Sequence[str], check: Check, known: dict[str, str]

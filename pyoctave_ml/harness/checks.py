@@ -109,6 +109,7 @@ class Check:
     idle_text: Sequence[str] | None = ()
     asked_outputs: int = 0  # The most that the script took, if it made any call.
     coverage: Coverage | None = None
+    callees: tuple[str, ...] = ()  # The functions that recorded handles call.
 
     def all_cases(self) -> list[ExpectedCase]:
         return [expected for batch in self.oracle.batches() for expected in batch]

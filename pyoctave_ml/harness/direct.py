@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -16,7 +17,9 @@ from pyoctave_ml.runtime.octave.signatures import read_signature
 from pyoctave_ml.runtime.protocol.outcomes import CallStatus
 from pyoctave_ml.runtime.protocol.problems import LoadError
 from pyoctave_ml.runtime.protocol.roles import Convention, by_shape
-from pyoctave_ml.runtime.protocol.values import Value, first_opaque, from_python, is_numeric
+from pyoctave_ml.runtime.protocol.values import Usage, Value, first_opaque, from_python, is_numeric
+from pyoctave_ml.runtime.python.arguments import to_python
+from pyoctave_ml.runtime.python.handles import HandleCallable
 from pyoctave_ml.runtime.python.loader import load_function
 from pyoctave_ml.runtime.session import Call
 
@@ -146,6 +149,31 @@ def assert_agrees(
 def _from_either(value: Any) -> Value:
     is_char = isinstance(value, np.ndarray) and value.dtype == "S1"
     return value if is_char else from_python(value)
+
+
+def load_handle(code: str, usage: Sequence[Any] = ()) -> Callable[..., Any]:
+    """Make a Python callable of an Octave handle, as a report's lines to paste do.
+
+    Parameters
+    ----------
+    code
+        A handle that uses only the operations in docs/handles.md. Its variables are given as in
+        ``feval(@(k) @(x) k * x, 2)``.
+    usage
+        How the reference calls it, as the report prints that. By default vectors are columns.
+
+    Examples
+    --------
+    >>> float(load_handle("feval(@(k) @(x) k * x .^ 2, 3)")(2))
+    12.0
+    """
+    from pyoctave_ml.harness.inputs.handles.reading import Inexpressible, handle_in
+
+    try:
+        handle = replace(handle_in(code), usage=Usage(*usage))
+    except Inexpressible as what:
+        raise CannotRun(f"only Octave can compute this handle, for {what}") from None
+    return HandleCallable(handle, Convention(), to_python)
 
 
 def load_python(file: PathLike, name: str, *folders: PathLike) -> Callable[..., Any]:

@@ -28,6 +28,7 @@ from pyoctave_ml.runtime.protocol.problems import LoadError
 
 ENOUGH_EVIDENCE = 10
 _KEPT_CASES, _KEPT_DRIFTS = 400, 12
+_WHY_LEFT_OUT = "they are past the limit, or pass a handle that cannot cross"
 
 
 def examine(check: Check, port: Binding, settings: Settings, tolerance: Tolerance) -> Result:
@@ -153,7 +154,7 @@ class _Examination:
             result.reach = f"{' to '.join(bounds)} {unit}"
         if not (self.failing or self.settings.exhaustive):
             result.coverage = self.exploration.coverage()
-        left_out = f"{result.left_out:,} of the script's calls were left out, past the limit"
+        left_out = f"{result.left_out:,} of the script's calls were left out: {_WHY_LEFT_OUT}"
         if self.failing:
             self.explain_difference()
         elif result.evidence < max(1, min(ENOUGH_EVIDENCE, math.ceil(result.cases / 2))):

@@ -43,6 +43,8 @@ class Discard(StrEnum):
     OTHER_DRAWS = "the reference draws other random numbers than expected"
     DISPUTED = "the solution and the built-in suite disagree"
     NOT_RUN = "the candidate was given up"
+    STEPS = "rounding decides at which step it stops"
+    UNCALLED = "no way was found to call the handle that it returns: call that in a --script"
     LAYOUT = "a vector is too short for the matrices that --row-major declares"
 
 
@@ -63,6 +65,7 @@ class Edge(StrEnum):
     NOT_SQUARE = "a matrix that is not square"
     NEW_SIGNS = "signs that the script never passed"
     FEWER_ARGUMENTS = "fewer arguments than the script passed"
+    BENT = "a function bent a little from the script's"
 
 
 class Omission(StrEnum):

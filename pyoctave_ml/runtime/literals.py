@@ -5,7 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from pyoctave_ml.runtime.protocol.values import Objective, Opaque, StructArray, Value, is_sparse
+from pyoctave_ml.runtime.protocol.values import (
+    Handle,
+    Objective,
+    Opaque,
+    Sampled,
+    StructArray,
+    Value,
+    is_sparse,
+)
+from pyoctave_ml.runtime.python.handles import HandleCallable
 
 _CLASSES = {"d": "double", "D": "double", "f": "single", "F": "single", "?": "logical", "S": "char"}
 
@@ -35,7 +44,7 @@ def summary(value: Value) -> str:
     if isinstance(value, dict):
         return f"a struct with the fields {', '.join(value) or '(none)'}"[:200]
     if not hasattr(value, "shape"):
-        return "a function" if isinstance(value, Objective) else "nothing"
+        return "a function" if isinstance(value, Objective | Handle | Sampled) else "nothing"
     if value.ndim == 1:
         return (
             f"{'a list' if value.dtype == object else f'a 1-D {class_name(value)}'} of {value.size}"
@@ -51,6 +60,10 @@ def octave_literal(value: Value) -> str:
         return f"char({list(value.encode('utf-8', 'surrogateescape'))})"
     if isinstance(value, Opaque):
         return "[]"
+    if isinstance(value, Handle):
+        values = ", ".join(map(octave_literal, value.captured.values()))
+        maker = f"feval(@({', '.join(value.captured)}) {value.text}, {values})"
+        return maker if values else value.text
     if isinstance(value, Objective):
         parts = map(octave_literal, (value.kind, *value.parameters))
         return f"pyoctave_objective({', '.join(parts)})"
@@ -76,6 +89,8 @@ def octave_literal(value: Value) -> str:
 
 def python_literal(value: Any) -> str:
     """Write a value as `to_python` gives it. `nan` and `inf` come from NumPy."""
+    if isinstance(value, HandleCallable):
+        return f"load_handle({octave_literal(value.handle)!r}, {tuple(value.handle.usage)})"
     if isinstance(value, Objective):
         parameters = "".join(f"{python_literal(part)}, " for part in value.parameters)
         return f"build(Objective({value.kind!r}, ({parameters})))"

@@ -18,7 +18,7 @@ from pyoctave_ml.runtime.protocol.outcomes import CallStatus, Outcome, gather
 from pyoctave_ml.runtime.protocol.problems import LoadError, Problem
 from pyoctave_ml.runtime.protocol.roles import Convention, Roles
 from pyoctave_ml.runtime.protocol.signature import Language
-from pyoctave_ml.runtime.protocol.values import Arguments, Objective, cell
+from pyoctave_ml.runtime.protocol.values import Arguments, Objective, Sampled, cell
 from pyoctave_ml.runtime.protocol.wire import Malformed, pack, unpack
 from pyoctave_ml.runtime.scratch import ScratchCopy
 
@@ -54,6 +54,11 @@ class _Limits(threading.local):
 
     def __init__(self, timeout: float, patience: int) -> None:
         self.timeout, self.patience = timeout, patience
+
+    @property
+    def is_sampled(self) -> bool:
+        """Whether its last argument only says where to call the handles that it returns."""
+        return bool(self.arguments) and isinstance(self.arguments[-1], Sampled)
 
 
 class Session:
@@ -185,6 +190,7 @@ class Session:
                 "counts": np.array([[len(call.arguments) for call in calls]], float),
                 "nout": np.array([[nout]], float),
                 "traced": np.array([[traced]], float),
+                "sampled": np.array([[call.is_sampled for call in calls]], float),
                 "fresh": np.array([[target.forgetful or target.folders != self._folders]], float),
                 "variables": unpack(target.variables)[0] if target.variables else {},
                 "packages": cell(self._packages, (1, -1)),

@@ -13,7 +13,15 @@ from pyoctave_ml.runtime.launch import Launcher
 from pyoctave_ml.runtime.process import Died, Hung, Process
 from pyoctave_ml.runtime.protocol.signature import Language
 from pyoctave_ml.runtime.protocol.values import Value
-from pyoctave_ml.runtime.protocol.wire import OBJECTIVE, OPAQUE, Malformed, pack, unpack
+from pyoctave_ml.runtime.protocol.wire import (
+    HANDLE,
+    OBJECTIVE,
+    OPAQUE,
+    SAMPLED,
+    Malformed,
+    pack,
+    unpack,
+)
 
 # One function's calls may take this many timeouts together.
 TIMEOUTS_IN_ALL = 6
@@ -21,6 +29,7 @@ TIMEOUTS_IN_ALL = 6
 # run under several conventions, and again in the search for a cause.
 SPARE_ELEMENTS, TIMES_EXPECTED = 4_000_000, 32
 _ELEMENTS_A_VALUE, _MAX_DIMENSIONS = 20, 16
+_SHAPELESS = (OPAQUE, HANDLE, SAMPLED)
 
 
 def size_of(values: Sequence[Value]) -> int:
@@ -37,7 +46,7 @@ def _measure(packed: bytes, limit: float) -> int:
         total += _ELEMENTS_A_VALUE + math.prod(max(size, 1) for size in shape)
         if total > limit:
             raise ValueError("it returns far more data than the solution does")
-        if code == OBJECTIVE or not (0 < len(shape) <= _MAX_DIMENSIONS or code == OPAQUE):
+        if code == OBJECTIVE or not (0 < len(shape) <= _MAX_DIMENSIONS or code in _SHAPELESS):
             raise ValueError("the process sent a damaged reply")
 
     unpack(packed, vet)

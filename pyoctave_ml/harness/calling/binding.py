@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from pyoctave_ml.errors import CannotRun
+from pyoctave_ml.harness.calling.callees import Callees, given_callees
 from pyoctave_ml.harness.compare.alignment import on_diagonal, stacked
 from pyoctave_ml.harness.discovery.mappings import Mapped
 from pyoctave_ml.harness.inputs.cases import Case
@@ -104,6 +105,7 @@ class Binding:
     wrapped: frozenset[int] = frozenset()
     diagonals: frozenset[int] = frozenset()
     mentions: tuple[str, ...] = ()
+    callees: Callees = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         for name in (name for name, shapes in self.row_major.items() if not shapes):
@@ -182,11 +184,23 @@ class Binding:
 
     def _run(self, cases: Sequence[Case]) -> list[Outcome]:
         nout = max(len(self.signature.outputs), 1) if len(self.parts) == 1 else 1
-        runs = [p.function.run(self.calls(p, cases), nout, self.convention) for p in self.parts]
+        runs = [p.function.run(self._sent(p, cases), nout, self.convention) for p in self.parts]
         is_reordered = self.parts[0].order or self.parts[0].outputs
         if len(runs) == 1 and not (is_reordered or self.zero_based or self.row_major):
             return runs[0]
         return [self._joined(case, outcomes) for case, *outcomes in zip(cases, *runs, strict=True)]
+
+    def _sent(self, part: Part, cases: Sequence[Case]) -> list[Call]:
+        """The calls, with what their handles need."""
+        calls = self.calls(part, cases)
+        for place, case in enumerate(cases):
+            if case.asked or self.callees:
+                values, roles = calls[place].arguments, calls[place].roles
+                values = given_callees(values, self.callees) if self.callees else values
+                if case.asked:
+                    values, roles = (*values, case.asked), (*roles, Role.BY_SHAPE)
+                calls[place] = calls[place]._replace(arguments=values, roles=roles)
+        return calls
 
     def _joined(self, case: Case, outcomes: Sequence[Outcome]) -> Outcome:
         outputs: list[Value] = []

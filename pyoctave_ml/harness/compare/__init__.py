@@ -5,6 +5,7 @@ from pyoctave_ml.harness.compare.logic import Logic
 from pyoctave_ml.harness.compare.long_runs import Converged, History
 from pyoctave_ml.harness.compare.randomness import RandomRows, RandomUniform
 from pyoctave_ml.harness.compare.rounding import Rounding
+from pyoctave_ml.harness.compare.steps import Steps
 
 __all__ = [
     "Agreement",
@@ -17,5 +18,6 @@ __all__ = [
     "RandomRows",
     "RandomUniform",
     "Rounding",
+    "Steps",
     "Tolerance",
 ]

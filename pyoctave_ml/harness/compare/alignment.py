@@ -8,9 +8,11 @@ import numpy as np
 from pyoctave_ml.harness.compare.agreement import Mismatch
 from pyoctave_ml.harness.names import plain
 from pyoctave_ml.harness.reasons import Fault
-from pyoctave_ml.runtime.literals import class_name, summary
+from pyoctave_ml.runtime.literals import class_name, octave_literal, summary
 from pyoctave_ml.runtime.protocol.values import (
     Array,
+    Opaque,
+    Sampled,
     StructArray,
     Value,
     cell,
@@ -45,6 +47,16 @@ def pair_up(
             raise Unlike(
                 Fault.VALUE if type(got) is type(expected) else Fault.CLASS, where, expected, got
             )
+    elif isinstance(expected, Sampled):
+        if not (isinstance(got, Sampled) and len(got.results) == len(expected.results)):
+            raise Unlike(Fault.CLASS, where, expected, got)
+        for (_, *point), want, have in zip(
+            expected.points, expected.results, got.results, strict=True
+        ):
+            if not isinstance(want, Opaque):
+                yield from pair_up(
+                    want, have, mentions, f"{where}({', '.join(map(_brief, point))})"
+                )
     elif isinstance(expected, dict) or isinstance(got, dict):
         if not (isinstance(expected, dict) and isinstance(got, dict)):
             raise Unlike(Fault.CLASS, where, expected, got)
@@ -69,6 +81,10 @@ def pair_up(
     else:
         expected, got = (v.toarray() if is_sparse(v) else v for v in (expected, got))
         yield where, expected, got.reshape(expected.shape)
+
+
+def _brief(value: Value) -> str:
+    return octave_literal(value) if np.size(value) <= 4 else summary(value)
 
 
 def line_up(expected: Value, got: Value, mentions: set[str]) -> Array:

@@ -1,8 +1,18 @@
 """Copies of a case that differ from it by rounding alone."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from pyoctave_ml.runtime.protocol.values import Arguments, Array, Objective, Value, cell, is_sparse
+from pyoctave_ml.runtime.protocol.values import (
+    Arguments,
+    Array,
+    Handle,
+    Objective,
+    Value,
+    cell,
+    is_sparse,
+)
 
 
 def nudge(arguments: Arguments, seed: int, ulps: float, *, whole: bool = False) -> Arguments:
@@ -24,6 +34,8 @@ def nudge(arguments: Arguments, seed: int, ulps: float, *, whole: bool = False) 
     def visit(value: Value) -> Value:
         if isinstance(value, Objective):
             return Objective(value.kind, tuple(map(visit, value.parameters)))
+        if isinstance(value, Handle):
+            return replace(value, captured=visit(dict(value.captured)))
         if isinstance(value, dict):
             return {name: visit(item) for name, item in value.items()}
         if is_sparse(value) and value.dtype.kind in "fc":

@@ -214,14 +214,12 @@ class Rounding(Agreement):
             runs, stretch = runs[:_NEAR_RUNS], runs[_NEAR_RUNS:]
             stairs = np.abs(np.diff(stretch, _STRIDES - 1, axis=0)).sum(axis=0)
             moves = np.nan_to_num(np.abs(runs[::2] - runs[1::2]), posinf=0)
-            sdiscardh = np.median(moves.reshape(2, _DIRECTIONS, base.size), axis=1).max(axis=0)
+            smooth = np.median(moves.reshape(2, _DIRECTIONS, base.size), axis=1).max(axis=0)
             traces = np.abs(runs - base)
             # A move this small is no jump, in however few directions it shows.
             small = np.maximum(1e-12 * magnitude(arguments), 1e-6 * np.abs(base))
             traces = np.where(traces <= (np.inf if is_open else small), traces, 0).max(axis=0)
-            noise.append(
-                coarse(np.maximum.reduce([sdiscardh, traces, np.nan_to_num(stairs)]) / _ULPS)
-            )
+            noise.append(coarse(np.maximum.reduce([smooth, traces, np.nan_to_num(stairs)]) / _ULPS))
         return tuple(noise)
 
     def slopes(self, expected: Arguments, reruns: Sequence[Arguments], ulps: int) -> Noise:

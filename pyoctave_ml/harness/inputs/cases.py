@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from pyoctave_ml.runtime.protocol.roles import Roles
-from pyoctave_ml.runtime.protocol.values import Arguments, Objective, Value, leaves
+from pyoctave_ml.runtime.protocol.values import Arguments, Handle, Objective, Sampled, Value, leaves
 
 
 class Case(NamedTuple):
@@ -14,7 +14,8 @@ class Case(NamedTuple):
 
     `edge` says what is unusual about the case, if anything. `recipe` is whatever its source needs
     to shrink it. A `captured` case is a call that the script made. If Hypothesis drew it, `run`
-    has the seed and the count of examples that lead to it again.
+    has the seed and the count of examples that lead to it again. `asked` says where to call the
+    handles that it returns.
     """
 
     arguments: Arguments
@@ -23,6 +24,7 @@ class Case(NamedTuple):
     recipe: Any = None
     captured: bool = False
     run: tuple[int, int] | None = None
+    asked: Sampled | None = None
 
 
 FirstFailing = Callable[[Sequence[Case]], Case | None]
@@ -42,4 +44,10 @@ def bulk(value: Value) -> int:
         return sum(map(bulk, value))
     if isinstance(value, Objective):
         return bulk(value.parameters)
-    return sum(len(leaf) if isinstance(leaf, str) else np.size(leaf) for leaf in leaves(value))
+    return sum(map(_size, leaves(value)))
+
+
+def _size(leaf: Value) -> int:
+    if isinstance(leaf, Handle):
+        return 1 + bulk(tuple(leaf.captured.values()))
+    return len(leaf) if isinstance(leaf, str) else int(np.size(leaf))

@@ -28,6 +28,15 @@ def _tree(text: str) -> syntax.tree.File:
         return syntax.parse("")
 
 
+def _stops_by_itself(node: syntax.tree.Node) -> bool:
+    tree = syntax.tree
+    if isinstance(node, tree.Function):
+        return any(isinstance(n, tree.Name) and n.name == node.name for n in syntax.walk(node))
+    if isinstance(node, tree.For):
+        return any(isinstance(n, tree.Jump) and n.keyword != "continue" for n in syntax.walk(node))
+    return isinstance(node, tree.While | tree.DoUntil)
+
+
 @dataclass(frozen=True)
 class CodeFacts:
     """`folders` are where the function's helpers may be, besides its own."""
@@ -99,6 +108,16 @@ class CodeFacts:
     @property
     def reaches_a_solver(self) -> bool:
         return any(map(_SOLVER.fullmatch, self._all_calls))
+
+    @property
+    def stops_by_itself(self) -> bool:
+        """Whether it, or a helper, has a loop or a recursion that ends on a condition."""
+        texts = map(syntax.read_source, files_reached(self._files, self.folders))
+        return any(map(_stops_by_itself, (node for t in texts for node in syntax.walk(_tree(t)))))
+
+    @property
+    def measures_a_gap(self) -> bool:
+        return bool(self._all_calls & {"abs", "norm"})
 
     @property
     def has_defaults(self) -> bool:

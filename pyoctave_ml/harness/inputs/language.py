@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from pyoctave_ml.errors import CannotRun
 from pyoctave_ml.harness.inputs.domains import Numbers, OneOf, Range
+from pyoctave_ml.harness.inputs.handles.smooth import Parameter, Smooth
 from pyoctave_ml.harness.inputs.patterns import NEED_SQUARE, PATTERNS
 from pyoctave_ml.harness.inputs.sizes import ONE, Formula, Size, constant, named
 from pyoctave_ml.harness.inputs.spec import USUAL_SIZE, Argument, Spec
@@ -23,6 +24,7 @@ CASTS = {"logical": "bool", "single": "float32", "complex": "complex", "sparse":
     f"{sign}int{bits}": f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)
 }
 _WORDS = [*PATTERNS, *CASTS, "integer", "text", "count", "real", "scalar"]
+_WORDS += ["function", "convex", "derivative"]
 _TOKEN = re.compile(
     r"""(?P<word>(?i:%s)\b(?!\s*:))
       | (?P<number>(?:\d+(?:\.(?!\.)\d*)?|\.\d+)(?:[eE][-+]?\d+)?)
@@ -34,6 +36,8 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 NO_SIZE_NAMES = ("x", "in")
+_FUNCTIONS = Range(constant(1), constant(9999))  # Each number stands for one.
+_RESERVED = ("sin", "cos", "abs", "end")  # A drawn function needs these.
 _LETTERS = OneOf(tuple(float(ord(letter)) for letter in string.ascii_letters + "     0123456789"))
 
 
@@ -127,6 +131,9 @@ class _Parser:
                 arguments[name.text] = self.argument(name)
             if self.next.text not in (",", ";", "\n", ""):
                 self.wanted("a domain such as `>= 0` or `in {0,1}`, or a comma")
+        for argument in list(arguments.values()):
+            if argument.function and argument.function.derived_from:
+                arguments[argument.name] = self.derivative(argument, arguments)
         return Spec(tuple(arguments.values()), self.ordered_sizes(list(arguments.values())))
 
     def argument(self, name: _Token) -> Argument:
@@ -136,8 +143,12 @@ class _Parser:
             self.next.kind == "name" and self.next.text != "in" and following.text not in ",;\n"
         ):  # fmt: skip
             argument = replace(argument, shape=self.shape())
+        if self.next.text.lower() in ("function", "convex", "derivative"):
+            return self.function(argument)
         while True:
             token = self.next
+            if token.text.lower() in ("function", "convex", "derivative"):
+                self.fail(token, "only a shape may come before a function")
             if token.kind == "word":
                 argument, numbers = self.word(self.advance(), argument, numbers)
             elif self.take(">", ">="):
@@ -157,6 +168,45 @@ class _Parser:
             if numbers.low >= numbers.high:
                 self.fail(token, "the lower bound must be below the upper")
         return self.settle(argument, numbers)
+
+    def function(self, argument: Argument) -> Argument:
+        """`n x 1 function of (t, y: n x 1)`, `convex function of x`, or `derivative of f`."""
+        start = self.next
+        word, shape = self.advance().text.lower(), argument.shape
+        if word == "convex" and self.advance().text.lower() != "function":
+            self.fail(start, "expected `convex function of x`")
+        self.expect("of")
+        if word == "derivative":
+            self.places[f"{argument.name}'"] = self.next
+            function = Smooth((), derived_from=self.advance().text or "?")
+        else:
+            function = Smooth(self.parameters(), shape, word == "convex")
+        shapes = (shape, *(parameter.shape for parameter in function.parameters))
+        if any(len(each) > 2 or ONE not in each for each in shapes):
+            self.fail(start, "a function takes and gives numbers and vectors")
+        if word != "function" and shape != (ONE, ONE):
+            self.fail(start, f"`{word}` takes no shape")
+        return Argument(argument.name, domain=_FUNCTIONS, function=function)
+
+    def parameters(self) -> tuple[Parameter, ...]:
+        is_list, found = bool(self.take("(")), dict[str, Parameter]()
+        while not found or (is_list and self.take(",")):
+            name = self.next.text
+            if not (name.isascii() and name.isidentifier()) or name in (*found, *_RESERVED):
+                self.wanted("the name of a parameter")
+            self.advance()
+            found[name] = Parameter(name, self.shape()) if self.take(":") else Parameter(name)
+        if is_list:
+            self.expect(")", "`,` or `)`")
+        return tuple(found.values())
+
+    def derivative(self, argument: Argument, arguments: dict[str, Argument]) -> Argument:
+        assert argument.function
+        name = argument.function.derived_from
+        source = arguments[name].function if name in arguments else None
+        if source is None or source.derived_from:
+            self.fail(self.places[f"{argument.name}'"], "expected an argument that is a function")
+        return replace(argument, function=replace(source, derived_from=name))
 
     def settle(self, argument: Argument, numbers: Numbers) -> Argument:
         domain = argument.domain
@@ -277,7 +327,7 @@ class _Parser:
 
     def ordered_sizes(self, arguments: list[Argument]) -> tuple[Size, ...]:
         """Declare the sizes that were only used, and put each after those that bound it."""
-        formulas = [formula for argument in arguments for formula in argument.shape]
+        formulas = [formula for argument in arguments for formula in argument.formulas]
         for bounded in (*(argument.domain for argument in arguments), *self.sizes.values()):
             if isinstance(bounded, Range | Size):
                 formulas += [bounded.low, bounded.high or ONE]

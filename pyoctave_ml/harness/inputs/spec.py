@@ -11,6 +11,7 @@ import numpy as np
 from pyoctave_ml.harness.inputs.cases import Case, FirstFailing, bulk
 from pyoctave_ml.harness.inputs.domains import Choose, Domain, Numbers, OneOf, Range, Shape
 from pyoctave_ml.harness.inputs.exploring import draw_examples, from_choices, shrink_example
+from pyoctave_ml.harness.inputs.handles.smooth import Smooth
 from pyoctave_ml.harness.inputs.patterns import has_pattern, with_pattern
 from pyoctave_ml.harness.inputs.rng import Rng, ValueEdge, batch_rngs
 from pyoctave_ml.harness.inputs.sizes import ONE, Formula, Size, Sizes
@@ -30,7 +31,7 @@ _SIZE_EDGES = [""] * 6 + ["a size of one", "a size of one", "equal sizes", "larg
 @dataclass(frozen=True)
 class Argument:
     """`cast` is a NumPy dtype's name, "complex", "sparse" or "text". With `options`, the argument
-    is simply one of those values."""
+    is simply one of those values. A `function` is made from the number that is drawn."""
 
     name: str
     shape: tuple[Formula, ...] = (ONE, ONE)
@@ -38,6 +39,7 @@ class Argument:
     patterns: tuple[str, ...] = ()
     cast: str = ""
     options: tuple[Value, ...] = ()
+    function: Smooth | None = None
 
     @cached_property
     def role(self) -> Role:
@@ -46,13 +48,23 @@ class Argument:
             isinstance(domain, OneOf) and not any(option % 1 for option in domain.options)
         )
         whole = isinstance(domain, Numbers) and domain.whole
-        if self.options or self.cast == "text":
+        if self.options or self.function or self.cast == "text":
             return Role.BY_SHAPE
         if self.shape == (ONE, ONE):
             return Role.COUNT if labels or whole else Role.SCALAR
         if len(self.shape) == 2 and ONE in self.shape:
             return Role.LABEL_VECTOR if labels else Role.WHOLE_VECTOR if whole else Role.VECTOR
         return Role.LABEL_MATRIX if labels else Role.WHOLE_MATRIX if whole else Role.MATRIX
+
+    @property
+    def formulas(self) -> list[Formula]:
+        """All that give its size, or the sizes of what a function takes and gives."""
+        own = (
+            (self.function.shape, *(p.shape for p in self.function.parameters))
+            if self.function
+            else ()
+        )
+        return [formula for shape in (self.shape, *own) for formula in shape]
 
     def shape_at(self, sizes: Sizes) -> Shape:
         return tuple([max(formula.evaluate(sizes), 0) for formula in self.shape])
@@ -123,7 +135,7 @@ class Spec:
 
     @cached_property
     def dimensions(self) -> list[str]:
-        used = {name for a in self.arguments for formula in a.shape for name in formula.names}
+        used = {name for a in self.arguments for formula in a.formulas for name in formula.names}
         return [size.name for size in self.sizes if size.name in used]
 
     def draw(self, rng: Rng, value_edge: ValueEdge | None = None) -> Case:
@@ -183,6 +195,11 @@ class Spec:
 
     def case(self, sizes: Sizes, values: list[Value], edge: str) -> Case:
         finished = [a.finish(value) for a, value in zip(self.arguments, values, strict=True)]
+        for place, argument in enumerate(self.arguments):
+            if function := argument.function:
+                names = [other.name for other in self.arguments]
+                seed = values[names.index(function.derived_from or argument.name)]
+                finished[place] = function.made(int(abs(seed.item())), sizes)
         arguments = self.assemble(*finished) if self.assemble else tuple(finished)
         return Case(arguments, self.own_roles, edge, Recipe(self, sizes, values))
 

@@ -18,6 +18,7 @@ from pyoctave_ml.harness.judging import Judge
 from pyoctave_ml.harness.names import padded
 from pyoctave_ml.harness.reasons import NotChecked, Undecided
 from pyoctave_ml.harness.recording.origin import Origin, digest, identity, located
+from pyoctave_ml.harness.recording.packing import callees_in
 from pyoctave_ml.harness.recording.private_text import idle_places
 from pyoctave_ml.harness.recording.recording import Recording
 from pyoctave_ml.harness.recording.sources import sources_of
@@ -31,7 +32,7 @@ _SAMPLE = 24
 
 
 def make_recording(side: Side, settings: Settings, catalogue: Catalogue) -> Recording:
-    planner = Planner(side, settings, catalogue)
+    planner = Planner(side, settings, catalogue, records=True)
     names = selected(planner.names(), settings, planner.suite)
     names = [name for name in names if settings.only or name in planner.default_names()]
     planner.prepare(names)
@@ -74,9 +75,8 @@ def _recorded(check: Check, suite: Suite | None, settings: Settings) -> Check:
     count = max(len(expected.outputs) for expected in cases) - check.agreement.traced
     signature = replace(check.signature, outputs=tuple(padded(names, count, "output")))
     kept = [_to_keep(expected, live) for expected in cases]
-    return replace(check, signature=signature, idle_text=idle_text, coverage=coverage).with_cases(
-        kept
-    )
+    check = replace(check, signature=signature, idle_text=idle_text, coverage=coverage)
+    return replace(check, callees=callees_in(kept)).with_cases(kept)
 
 
 def _to_keep(expected: ExpectedCase, live: Live) -> ExpectedCase:

@@ -19,9 +19,17 @@ from pyoctave_ml.harness.reasons import Discard
 from pyoctave_ml.harness.recording import version1
 from pyoctave_ml.harness.report.results import Coverage
 from pyoctave_ml.harness.settings import PathLike
+from pyoctave_ml.runtime.protocol.formulas import own_functions
 from pyoctave_ml.runtime.protocol.roles import from_letters
 from pyoctave_ml.runtime.protocol.signature import Signature
-from pyoctave_ml.runtime.protocol.values import Arguments, Value
+from pyoctave_ml.runtime.protocol.values import (
+    Arguments,
+    Sampled,
+    Value,
+    all_handles,
+    is_numeric,
+    sampled_in,
+)
 from pyoctave_ml.runtime.protocol.wire import pack, unpack
 
 MAGIC, VERSION = b"pyoctave-ml recording ", 2
@@ -163,7 +171,10 @@ def _restored(entry: Json, values: Iterator[Value]) -> Check:
         case = Case(take(len(roles)), from_letters(roles), str(edge), captured=bool(captured))
         reason, _, detail = discarded.partition(": ")
         discard = Discard(reason) if reason else None
-        cases.append(ExpectedCase(case, take(outputs), discard, detail, waiver, take(noises)))
+        answers = take(outputs)
+        for sampled in sampled_in(answers)[:1]:
+            case = case._replace(asked=Sampled(sampled.points))
+        cases.append(ExpectedCase(case, answers, discard, detail, waiver, take(noises)))
     fields = {k: tuple(v) if isinstance(v, list) else v for k, v in entry["agreement"].items()}
     return Check(
         Signature(str(entry["function"]), tuple(entry["arguments"]), tuple(entry["outputs"])),
@@ -178,4 +189,16 @@ def _restored(entry: Json, values: Iterator[Value]) -> Check:
         idle_text=entry["idle_text"],
         asked_outputs=int(entry.get("asked_outputs", 0)),
         coverage=entry["coverage"] and Coverage(**entry["coverage"]),
+        callees=callees_in(cases),
     )
+
+
+def callees_in(cases: Sequence[ExpectedCase]) -> tuple[str, ...]:
+    """Octave would run a handle's text, so one that is not a formula is refused."""
+    values = (value for expected in cases for value in expected.case.arguments)
+    names: set[str] = set()
+    for handle in all_handles(value for value in values if not is_numeric(value)):
+        if not handle.formula or handle.server or handle.callees:
+            raise ValueError("a handle is not a formula")
+        names |= own_functions(handle.formula)
+    return tuple(sorted(names))

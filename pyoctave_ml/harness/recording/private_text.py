@@ -1,14 +1,14 @@
-"""Comparison the text in a script's calls that no answer depends on, such as a student's name."""
+"""Finding the text in a script's calls that no answer depends on, such as a student's name."""
 
 from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from pyoctave_ml.errors import CannotRun
 from pyoctave_ml.harness.calling.binding import Binding
 from pyoctave_ml.harness.checks import Check, ExpectedCase
-from pyoctave_ml.harness.inputs.cases import Case
-from pyoctave_ml.runtime.protocol.values import Arguments, Value, cell
+from pyoctave_ml.runtime.protocol.values import Arguments, Handle, Value, cell
 from pyoctave_ml.runtime.protocol.wire import pack
 
 _MAX_NUMBERED, _AT_ONCE = 24, 50
@@ -31,7 +31,9 @@ def idle_places(
     ) -> bool:
         for start in range(0, len(some), _AT_ONCE):
             batch = some[start : start + _AT_ONCE]
-            outcomes = reference.run([Case(change(t.case.arguments), t.case.roles) for t in batch])
+            outcomes = reference.run(
+                [t.case._replace(arguments=change(t.case.arguments)) for t in batch]
+            )
             if any(
                 pack(o.outputs) != pack(t.outputs) for o, t in zip(outcomes, batch, strict=True)
             ):
@@ -90,6 +92,8 @@ def _replaced(arguments: Arguments, change: Callable[[str, str], str]) -> Argume
     def visit(place: str, value: Value) -> Value:
         if isinstance(value, str):
             return change(place, value)
+        if isinstance(value, Handle):
+            return replace(value, captured=visit(place, dict(value.captured)))
         if isinstance(value, dict):
             return {name: visit(f"{place}.{name}", item) for name, item in value.items()}
         if not (isinstance(value, np.ndarray) and value.size):

@@ -11,12 +11,13 @@ import numpy as np
 
 from pyoctave_ml.harness.calling.binding import Binding
 from pyoctave_ml.harness.checks import ExpectedCase
-from pyoctave_ml.harness.compare import Agreement, Rounding, Tolerance
+from pyoctave_ml.harness.compare import Agreement, Rounding, Steps, Tolerance
 from pyoctave_ml.harness.compare.rounding import is_steady, nudged_once
 from pyoctave_ml.harness.inputs.cases import Case, Inputs, bulk
 from pyoctave_ml.harness.inputs.rng import LARGEST_BATCH
 from pyoctave_ml.harness.reasons import Discard, Undecided
 from pyoctave_ml.harness.reference.cancellation import SAMPLE, Cancellation
+from pyoctave_ml.harness.reference.returned_handles import is_uncalled, with_values
 from pyoctave_ml.runtime.protocol.outcomes import SINGULAR, CallStatus, Outcome
 from pyoctave_ml.runtime.protocol.problems import LoadError
 from pyoctave_ml.runtime.protocol.values import Arguments, first_opaque
@@ -31,6 +32,7 @@ class Live:
 
     `waiver` is a contract's. `discard` tells from its outputs that a drawn case is invalid.
     `budget` is the most cases that the search may add; with none, the count is fixed.
+    `used_points` are where the script called the handles that the function returned.
     """
 
     reference: Binding
@@ -42,6 +44,7 @@ class Live:
     waiver: Callable[[Arguments], str | None] | None = None
     discard: Callable[[Case, Arguments], Discard | None] | None = None
     budget: int = 0
+    used_points: Sequence[Arguments] = ()
 
     @property
     def count(self) -> int:
@@ -76,7 +79,8 @@ class Live:
 
     def ask(self, cases: Sequence[Case]) -> list[ExpectedCase]:
         with np.errstate(all="ignore"):  # Each thread has its own error state.
-            answers = list(map(self._expected, cases, self._run(cases)))
+            run = with_values(cases, self._run(cases), self.used_points, self._run)
+            answers = [self._expected(case, outcome) for case, outcome in run]
             return self.measured(answers) if self.agreement.always_measures else answers
 
     def measured(self, cases: Sequence[ExpectedCase]) -> list[ExpectedCase]:
@@ -101,6 +105,8 @@ class Live:
     def screened(self, cases: Sequence[ExpectedCase]) -> list[ExpectedCase]:
         """Spare the measuring of cases that one nudge shows to be steady, as most are."""
         if not isinstance(self.agreement, Rounding) or self.agreement.rough or self._cancellation:
+            return list(cases)
+        if isinstance(self.agreement, Steps):  # One nudge seldom changes a count.
             return list(cases)
         places = [place for place, expected in enumerate(cases) if not expected.discard]
         calls = [cases[place].case for place in places]
@@ -129,6 +135,8 @@ class Live:
             return ExpectedCase(case, (), Discard.NO_OUTPUT)
         if opaque := first_opaque(outcome.outputs):
             raise Undecided(f"it returns {opaque.what}, which cannot be compared")
+        if case.asked and is_uncalled(outcome.outputs):
+            return ExpectedCase(case, (), Discard.UNCALLED)
         if outcome.flag == SINGULAR:
             return ExpectedCase(case, (), Discard.SINGULAR)
         if self.discard and not case.captured:

@@ -2,6 +2,9 @@
 
 import math
 import shlex
+import shutil
+import tempfile
+import weakref
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -13,7 +16,7 @@ from pyoctave_ml import syntax
 from pyoctave_ml.errors import CannotRun
 from pyoctave_ml.harness.calling.binding import Binding, Candidate, Part, declared
 from pyoctave_ml.harness.checks import Check
-from pyoctave_ml.harness.compare import Rounding
+from pyoctave_ml.harness.compare import Rounding, Steps
 from pyoctave_ml.harness.contracts import Catalogue, Contract, Suite
 from pyoctave_ml.harness.discovery.definitions import is_octave
 from pyoctave_ml.harness.discovery.mappings import Mapped
@@ -33,16 +36,19 @@ from pyoctave_ml.harness.reasons import Discard, NotChecked, Omission, Undecided
 from pyoctave_ml.harness.reference.fitting import facts_of, fitted_agreement, with_every_output
 from pyoctave_ml.harness.reference.live import Live
 from pyoctave_ml.harness.reference.own_examples import examples_of, scripts_calling
+from pyoctave_ml.harness.reference.passed_handles import PassedHandles
 from pyoctave_ml.harness.reference.recognition import recognise
 from pyoctave_ml.harness.reference.script_calls import in_context, reproducing
 from pyoctave_ml.harness.settings import Settings
 from pyoctave_ml.runtime.capture import Calls, Capture, capture
 from pyoctave_ml.runtime.functions import FileFunction, Function
+from pyoctave_ml.runtime.octave.serving import server_for
 from pyoctave_ml.runtime.protocol.outcomes import Outcome
 from pyoctave_ml.runtime.protocol.problems import LoadError
 from pyoctave_ml.runtime.protocol.roles import Convention, Roles
 from pyoctave_ml.runtime.protocol.signature import Signature
-from pyoctave_ml.runtime.protocol.values import Arguments, first_opaque
+from pyoctave_ml.runtime.protocol.values import Arguments, Server, first_opaque, handles_in
+from pyoctave_ml.runtime.protocol.wire import pack
 from pyoctave_ml.runtime.session import Session
 
 # Variation does not know where a function's edges are, as a contract does, so it takes more cases.
@@ -69,7 +75,10 @@ class _Cases:
 class Planner:
     is_live: ClassVar[bool] = True
 
-    def __init__(self, side: Side, settings: Settings, catalogue: Catalogue) -> None:
+    def __init__(
+        self, side: Side, settings: Settings, catalogue: Catalogue, *, records: bool = False
+    ) -> None:
+        self._records, self._servers = records, dict[tuple[Path, ...], Server]()
         self.side, self.settings, self.catalogue = side, settings, catalogue
         self.label, self.seed, self.is_builtin = side.label, settings.seed, side.is_builtin
         self.suite_name, self.suite = settings.suite, catalogue.named(settings.suite)
@@ -226,6 +235,10 @@ class Planner:
     ) -> Iterator[Check]:
         name = reference.signature.name
         contracts = suite.contracts_of(name) if suite else []
+        cost = 0
+        if captured and not contracts and any(handles_in(call) for call, _ in captured.made):
+            handles = self._handles(reference)
+            captured, cost = handles.crossing(captured), handles.cost
         calls = [arguments for arguments, _ in captured.made] if captured else []
         left_out = captured.left_out if captured else 0
         if captured and not calls:
@@ -236,7 +249,7 @@ class Planner:
             calls, left_out = [], left_out + len(calls)
         if given := self._given.inputs_of(name):
             own = next((c for c in contracts[:1] if not c.agreement.traced), None)
-            cases = _Cases("--inputs", given, left_out=left_out)
+            cases = _Cases("--inputs", given, cost=cost, left_out=left_out)
             if captured and calls:  # The spec says what is valid, so they are not varied.
                 reference = reproducing(reference, captured, sample_of(calls))
                 usual = next(given.batches(0, 1))[0].roles
@@ -246,7 +259,7 @@ class Planner:
             return
         roles = _roles_by_contract([c for c in contracts if self._trusts(c, reference)], calls)
         if captured and calls and roles is None:
-            yield self._varied(reference, captured, suite)
+            yield self._varied(reference, captured, suite, cost)
         else:
             made = [as_made(call, roles or ()) for call in calls]
             for contract in contracts:
@@ -261,6 +274,31 @@ class Planner:
                 )
                 yield self._check(reference, cases, suite, contract)
 
+    def _handles(self, reference: Binding) -> PassedHandles:
+        function = reference.parts[0].function
+        assert isinstance(function, FileFunction)
+        own = {file.stem for folder in function.folders for file in folder.glob("*.m")}
+        own |= set(self.names())
+        script = None
+        if self._records and self.settings.script:
+            script = syntax.read_source(existing(self.settings.script))
+        elif self._records:
+            script = "\n".join(examples_of(function.signature).code)
+        return PassedHandles(reference, own, partial(self._server, function.folders), script)
+
+    def _points(self, name: str) -> list[Arguments]:
+        """Where the script called the handles that a function returned."""
+        calls = self.capture.calls.get(name)
+        points = {pack(point): point for point in getattr(calls, "points", ())}
+        return [point for point in points.values() if not first_opaque(point)]
+
+    def _server(self, folders: tuple[Path, ...]) -> Server:
+        if folders not in self._servers:
+            scratch = Path(tempfile.mkdtemp(prefix="pyoctave-ml-")).resolve()
+            weakref.finalize(self, shutil.rmtree, scratch, ignore_errors=True)
+            self._servers[folders] = server_for(folders, self.settings.pkg, scratch)
+        return self._servers[folders]
+
     def _trusts(self, contract: Contract, reference: Binding) -> bool:
         """A plain function of the user's is judged as it would be under any other name."""
         if self.suite or self.is_builtin:
@@ -269,7 +307,7 @@ class Planner:
             return facts_of(reference).reaches_a_solver
         return not isinstance(contract.agreement, Rounding)
 
-    def _varied(self, reference: Binding, captured: Calls, suite: Suite | None) -> Check:
+    def _varied(self, reference: Binding, captured: Calls, suite: Suite | None, cost: int) -> Check:
         calls = [call for call, _ in captured.made]
         sample = sample_of(calls)
         reference = reproducing(reference, captured, sample)
@@ -278,7 +316,7 @@ class Planner:
         varied = vary(sample, facts_of(reference), reference.run, probe, layouts)
         made = [as_made(call, varied.roles) for call in calls]
         cases = _Cases("script, varied", varied.inputs, made, VARIED_CASES, discard=varied.discard)
-        return self._check(reference, replace(cases, left_out=captured.left_out), suite)
+        return self._check(reference, replace(cases, cost=cost, left_out=captured.left_out), suite)
 
     def _inferred(self, reference: Binding) -> list[Check]:
         facts = facts_of(reference)
@@ -330,6 +368,9 @@ class Planner:
             agreement = replace(preset, rough=facts.loses_digits)
         elif isinstance(agreement, Rounding) and not preset:
             agreement = replace(agreement, decomposes=facts.decomposes)
+        may_stop_early = not preset and type(agreement) is Rounding and facts.stops_by_itself
+        if may_stop_early and (facts.measures_a_gap or handles_in(v for c in sample() for v in c.arguments)):
+            agreement = Steps(**vars(agreement))
         budget = 0 if count else SEARCHED_CASES // cost
         known = suite.contracts_of(name)[0] if suite else Contract(name)
         return Check(
@@ -345,6 +386,7 @@ class Planner:
                 cases.waiver,
                 cases.discard,
                 budget,
+                self._points(name),
             ),
             cases.origin,
             suite.name if suite else "",

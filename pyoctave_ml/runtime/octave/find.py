@@ -1,4 +1,4 @@
-"""Which Octave to run. Comparison it starts no process."""
+"""Which Octave to run. Finding it starts no process."""
 
 import glob
 import os

@@ -7,9 +7,9 @@ one-dimensional array is a vector from Python, which is neither a row nor a colu
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,6 +31,57 @@ class Objective:
 
     kind: str
     parameters: tuple[Array, ...]
+
+
+class Usage(NamedTuple):
+    """How the reference calls a handle, which tells how to read a port's 1-D arrays.
+
+    `shapes` has a letter for each argument: always a (s)calar, (e)ach number on its own, a (r)ow,
+    a (c)olumn or a matrix, or (o)ther than numbers. `results` has one for each output: a (s)calar
+    even for a vector, a (m)atrix for a vector, or (v)arious. It asks for `fewest` outputs at least,
+    and a port is given the `most`.
+    """
+
+    shapes: str = ""
+    results: str = ""
+    fewest: int = 1
+    most: int = 1
+    is_elementwise: bool = False
+
+
+class Server(NamedTuple):
+    """How to start an Octave that can call a handle."""
+
+    command: tuple[str, ...]
+    environment: tuple[tuple[str, str], ...]
+    folder: str
+
+
+@dataclass(frozen=True, eq=False)
+class Handle:
+    """A function handle: its Octave `text`, and the variables that it captured.
+
+    Python computes its `formula`, or else asks its `server`. `callees` has the port's own function
+    for each that the formula calls, with the order of its arguments. The text is empty if the
+    handle cannot be made again from it, as that of a nested function cannot.
+    """
+
+    text: str
+    captured: Mapping[str, Value] = field(default_factory=dict)
+    formula: list[Any] | None = None
+    usage: Usage = Usage()  # noqa: RUF009
+    server: Server | None = None
+    callees: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Sampled:
+    """A returned handle, as its values. A point is a count of outputs and then the arguments, and
+    a result is `Opaque` where there is none. With no results, it asks for them, as the last
+    argument of a call."""
+
+    points: tuple[Arguments, ...]
+    results: tuple[Value, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -55,8 +106,8 @@ def cell(items: Iterable[Value], shape: tuple[int, ...] = (-1,)) -> Array:
     return np.fromiter(items, dtype=object).reshape(shape, order="F")
 
 
-def from_python(value: Any, depth: int = 0) -> Value:
-    """Copy what a Python function returned into the forms above."""
+def from_python(value: Any, depth: int = 0, sample: Callable[[Any], Value] | None = None) -> Value:
+    """Copy what a Python function returned into the forms above. `sample` reads a callable."""
     if isinstance(value, float):
         return np.array(value, ndmin=2)
     if type(value) is np.ndarray and value.dtype.kind in "fciub":
@@ -67,8 +118,10 @@ def from_python(value: Any, depth: int = 0) -> Value:
         return Opaque(f"a value nested more than {MAX_DEPTH} deep")
     if isinstance(value, str):
         return str(value)
-    if isinstance(value, (Objective, Opaque)):
+    if isinstance(value, (Objective, Opaque, Handle, Sampled)):
         return value
+    if callable(value):
+        return sample(value) if sample else Handle("")
     if value is None:
         return np.zeros((0, 0))
     if isinstance(value, int) and abs(value) >= 2**63:
@@ -79,15 +132,15 @@ def from_python(value: Any, depth: int = 0) -> Value:
         return csc_array(value.reshape(1, -1) if value.ndim == 1 else value, copy=True)
     fields = _fields(value)
     if fields is not None:
-        return {str(name): from_python(item, depth + 1) for name, item in fields.items()}
+        return {str(name): from_python(item, depth + 1, sample) for name, item in fields.items()}
     if isinstance(value, (list, tuple, range)):
-        return cell(from_python(item, depth + 1) for item in value)
+        return cell(from_python(item, depth + 1, sample) for item in value)
     if isinstance(value, (int, complex)) or hasattr(value, "__array__"):
         array = np.asarray(value)
         if array.dtype.kind in "fciub":
             return from_python(array)
         if array.dtype.kind in "OU":
-            items = (from_python(item, depth + 1) for item in array.ravel("F").tolist())
+            items = (from_python(item, depth + 1, sample) for item in array.ravel("F").tolist())
             return cell(items, array.shape) if array.ndim else next(items)
     return Opaque(f"a Python {type(value).__name__}")
 
@@ -103,8 +156,49 @@ def _fields(value: Any) -> Mapping[Any, Any] | None:
 
 
 def first_opaque(values: Iterable[Value]) -> Opaque | None:
-    """Find, at any depth, something that cannot cross between the languages."""
-    return next((x for value in values for x in leaves(value) if isinstance(x, Opaque)), None)
+    """Find, at any depth, something that cannot cross between the languages as it is."""
+    for leaf in (leaf for value in values for leaf in leaves(value)):
+        if isinstance(leaf, Opaque):
+            return leaf
+        if isinstance(leaf, Handle) and not (leaf.formula or leaf.server):
+            return Opaque("a function handle")
+    return None
+
+
+def handles_in(values: Iterable[Value]) -> list[Handle]:
+    others = (value for value in values if not is_numeric(value))
+    return [leaf for value in others for leaf in leaves(value) if isinstance(leaf, Handle)]
+
+
+def all_handles(values: Iterable[Value]) -> list[Handle]:
+    """With those that they captured."""
+    return [x for h in handles_in(values) for x in (h, *all_handles(h.captured.values()))]
+
+
+def sampled_in(values: Iterable[Value]) -> list[Sampled]:
+    found: list[Sampled] = []
+    for value in (value for value in values if not is_numeric(value)):
+        mapped(value, lambda leaf: found.append(leaf) if isinstance(leaf, Sampled) else None)
+    return found
+
+
+def mapped(value: Value, change: Callable[[Value], Value]) -> Value:
+    """Change each value at the bottom of cells and structs."""
+    if isinstance(value, dict):
+        return {name: mapped(item, change) for name, item in value.items()}
+    if isinstance(value, np.ndarray) and value.dtype == object:
+        items = (mapped(item, change) for item in value.ravel("F"))
+        return cell(items, value.shape).view(type(value))
+    return change(value)
+
+
+def with_handles(values: Iterable[Value], change: Callable[[Handle], Value]) -> Arguments:
+    """Change each handle, at any depth but inside another."""
+
+    def changed(leaf: Value) -> Value:
+        return change(leaf) if isinstance(leaf, Handle) else leaf
+
+    return tuple(mapped(value, changed) for value in values)
 
 
 def leaves(value: Value) -> list[Value]:
@@ -113,4 +207,6 @@ def leaves(value: Value) -> list[Value]:
         return [leaf for item in value.values() for leaf in leaves(item)]
     if isinstance(value, np.ndarray) and value.dtype == object:
         return [leaf for item in value.ravel("F") for leaf in leaves(item)]
+    if isinstance(value, Sampled):
+        return [x for item in value.results if not isinstance(item, Opaque) for x in leaves(item)]
     return [value]

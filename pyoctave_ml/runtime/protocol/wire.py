@@ -6,18 +6,34 @@ vector. docs/recordings.md gives the layout; octave/m holds the Octave twin of t
 
 from __future__ import annotations
 
+import functools
+import json
 import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
-from .values import MAX_DEPTH, Array, Objective, Opaque, StructArray, Value, cell, is_sparse
+from .formulas import in_octave, vetted
+from .values import (
+    MAX_DEPTH,
+    Array,
+    Handle,
+    Objective,
+    Opaque,
+    Sampled,
+    Server,
+    StructArray,
+    Usage,
+    Value,
+    cell,
+    is_sparse,
+)
 
 MATRIX, VECTOR, ENCODED = range(3)
 DENSE = "float64 float32 bool S1 int8 uint8 int16 uint16 int32 uint32 int64 uint64".split()  # noqa: SIM905
 CHAR = DENSE.index("S1")
-CELL, STRUCT, SPARSE, OBJECTIVE, OPAQUE = range(len(DENSE), len(DENSE) + 5)
+CELL, STRUCT, SPARSE, OBJECTIVE, OPAQUE, HANDLE, SAMPLED = range(len(DENSE), len(DENSE) + 7)
 MAX_DIMENSION, MAX_SPARSE_DIMENSION = 10**9, 10**6
 
 _DOUBLE = np.dtype("<f8")
@@ -64,7 +80,7 @@ def unpack(packed: bytes, vet: Vet | None = None) -> list[Value]:
                 else:
                     values.append(data if kind == VECTOR else _Reader(data, vet).value(0))
             return values
-    except (ValueError, TypeError, KeyError, IndexError, AttributeError) as error:
+    except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
         raise Malformed(str(error)) from error
 
 
@@ -82,6 +98,14 @@ def _encode(value: Value) -> Iterator[Any]:
     elif isinstance(value, Objective):
         yield [OBJECTIVE, 0, 0]
         parts = [value.kind, cell(value.parameters, (1, -1))]
+    elif isinstance(value, Handle):
+        yield [HANDLE, 0, 0]
+        facts = [value.formula, value.usage, value.server, value.callees]
+        parts = [value.text, dict(value.captured), json.dumps(facts, separators=(",", ":"))]
+    elif isinstance(value, Sampled):
+        yield [SAMPLED, 0, 0]
+        points = (cell(point, (1, -1)) for point in value.points)
+        parts = [cell(points, (1, -1)), cell(value.results, (1, len(value.results)))]
     elif isinstance(value, (dict, StructArray)):
         shape = (1, 1) if isinstance(value, dict) else value.shape
         items = [value] if isinstance(value, dict) else list(value.ravel("F"))
@@ -113,6 +137,16 @@ def _carrier(dtype: np.dtype[Any]) -> np.dtype[Any]:
     return np.dtype(np.uint32) if dtype.kind in "iu" and dtype.itemsize == 8 else dtype
 
 
+@functools.lru_cache(256)
+def _handle(text: str, captured: tuple[str, ...], facts: str) -> Handle:
+    """Where there is a formula, the text that came with it is not trusted."""
+    formula, (shapes, results, fewest, most, each), server, callees = json.loads(facts)
+    text = in_octave(vetted(formula, captured)) if formula else text
+    server = server and Server(tuple(server[0]), tuple(map(tuple, server[1])), server[2])
+    usage = Usage(str(shapes), str(results), int(fewest), int(most), bool(each))
+    return Handle(text, {}, formula or None, usage, server or None, dict(callees))
+
+
 class _Reader:
     def __init__(self, data: Array, vet: Vet | None = None) -> None:
         self.data, self.position, self.vet = data, 0, vet
@@ -142,6 +176,13 @@ class _Reader:
             return Opaque(str(self.value(depth)))
         if code == OBJECTIVE:
             return Objective(str(self.value(depth)), tuple(self.value(depth).ravel()))
+        if code == HANDLE:
+            text, captured, facts = str(self.value(depth)), self.value(depth), self.value(depth)
+            bare = _handle(text, tuple(captured), facts) if facts else Handle(text)
+            return Handle(bare.text, captured, bare.formula, bare.usage, bare.server, bare.callees)
+        if code == SAMPLED:
+            points = tuple(tuple(point.ravel()) for point in self.value(depth).ravel())
+            return Sampled(points, tuple(self.value(depth).ravel()))
         if code == CELL:
             return cell((self.value(depth) for _ in range(size)), shape)
         if code == STRUCT:

@@ -9,6 +9,7 @@ import os
 import platform
 import time
 import warnings
+from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
 
@@ -23,6 +24,7 @@ from ..protocol.roles import Convention, from_letters
 from ..protocol.wire import pack, unpack
 from .calls import call
 from .draws import with_draws
+from .handles import with_callees
 from .loader import departures, load_function
 from .watching import Watcher
 
@@ -45,8 +47,13 @@ def answer(packed: bytes) -> bytes:
     os.chdir = functools.partial(_change_folder, copies)
     place = Path(request["file"]), request["name"], root, tuple(search), copies
     convention = Convention._make(request[name] for name in Convention._fields)
-    rest, outcomes = iter(values), []
+    outcomes = []
+
+    def load(file: str, name: str) -> Callable[..., object]:
+        return load_function(Path(file), name, root, tuple(search), copies)
+
     try:
+        rest = iter(with_callees(values, load))
         function, unlike_an_import = load_function(*place), departures(*place)
         watcher = _watcher(function, copies) if request["watched"].item() else None
         run = watcher.call if watcher else functools.partial(call, function)

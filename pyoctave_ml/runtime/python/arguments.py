@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from ..protocol.roles import LABELS, SCALARS, VECTORS, WHOLES, Convention, Role
-from ..protocol.values import Objective, Value, is_sparse
+from ..protocol.values import Handle, Objective, Value, is_sparse
+from .handles import HandleCallable
 from .objectives import build
 
 _AS_INTEGERS = {"none": (), "labels": LABELS, "all": LABELS + WHOLES}
@@ -38,6 +39,8 @@ def to_python(value: Value, role: Role, convention: Convention) -> Any:
             names = in_snake_case(value) if convention.fields == "snake_case" else list(value)
             fields = (to_python(item, Role.BY_SHAPE, convention) for item in value.values())
             return Struct(zip(names, fields))
+        if isinstance(value, Handle):
+            return HandleCallable(value, convention, to_python)
         if isinstance(value, Objective):
             return build(value)
         if is_sparse(value) and convention.matrices == "matrix":

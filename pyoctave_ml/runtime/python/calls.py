@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dis
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from types import TracebackType
 from typing import Any
@@ -13,9 +14,10 @@ import numpy as np
 from ..protocol.outcomes import CallStatus, Failure, Outcome
 from ..protocol.problems import LoadError, Problem
 from ..protocol.roles import Convention, Roles
-from ..protocol.values import Arguments, from_python, is_sparse
+from ..protocol.values import Arguments, Sampled, from_python, is_sparse
 from ..protocol.wire import pack
 from .arguments import to_python
+from .handles import sampled
 from .loader.errors import from_failure, place
 from .objectives import Scripted
 
@@ -31,12 +33,16 @@ def call(
 
     Only Ctrl-C, a deadline, and the `LoadError` for code that cannot run here get past.
     """
+    sample = None
+    if arguments and isinstance(arguments[-1], Sampled):
+        sample = partial(sampled, asked=arguments[-1], convention=convention, to_python=to_python)
+        arguments = arguments[:-1]
     given = [to_python(value, role, convention) for value, role in zip(arguments, roles)]
     before = [_fingerprint(value) for value in given]
     try:
         result = function(*given)
         several = result if isinstance(result, tuple) else () if result is None else (result,)
-        outputs = [from_python(output) for output in several]
+        outputs = [from_python(output, 0, sample) for output in several]
     except (Exception, SystemExit) as error:
         if isinstance(error, (ImportError, NameError, AttributeError, LoadError)):
             where = _last_place(error) or getattr(function, "__name__", "it")

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..protocol.values import Array, Objective
+from .handles import first_of
 
 MAX_EVALUATIONS = 2000
 
@@ -56,15 +57,6 @@ def _quartic(A: Array, b: Array, x: Array) -> tuple[Any, Array]:
     return (r * r / 2 + r * r * r * r / 4).sum() + 1, A.T @ (r + r * r * r)
 
 
-class _Value(float):
-    """Octave's `J(x)` takes the first output. Ports write `J(x)` or `J(x)[0]`: this suits both."""
-
-    gradient: Array
-
-    def __getitem__(self, place: int) -> Any:
-        return (float(self), self.gradient)[place]
-
-
 def build(objective: Objective) -> Callable[..., Any]:
     """Return the function. A kind that ends in " value" gives a number, not a pair."""
     if objective.kind == "scripted":
@@ -75,10 +67,6 @@ def build(objective: Objective) -> Callable[..., Any]:
     def evaluate(x: Any) -> Any:
         value, gradient = formula(A, b, np.asarray(x).reshape(-1, 1))
         gradient = gradient.reshape(np.shape(x))
-        if not objective.kind.endswith(" value"):
-            return value, gradient
-        number = _Value(value)
-        number.gradient = gradient
-        return number
+        return first_of(value, gradient) if objective.kind.endswith(" value") else (value, gradient)
 
     return evaluate

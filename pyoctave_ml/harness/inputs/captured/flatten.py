@@ -1,13 +1,21 @@
 """Captured calls, taken apart into arrays and strings and grouped by their form."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from pyoctave_ml.harness.names import padded
-from pyoctave_ml.runtime.protocol.values import Arguments, Array, Value, cell, is_numeric, is_sparse
+from pyoctave_ml.runtime.protocol.values import (
+    Arguments,
+    Array,
+    Handle,
+    Value,
+    cell,
+    is_numeric,
+    is_sparse,
+)
 
 MAX_ITEMS = 24  # A larger cell or struct array is passed as it was captured.
 
@@ -56,7 +64,7 @@ class Group:
     @property
     def is_flat(self) -> bool:
         """Whether each argument is one leaf."""
-        return all(_items("", value) is None for value in self.calls[0])
+        return all(map(is_leaf, self.calls[0]))
 
     def assemble(self, *values: Value) -> Arguments:
         rest = iter(values)
@@ -77,9 +85,15 @@ def group_calls(calls: Sequence[Arguments], names: Sequence[str]) -> list[Group]
     return groups
 
 
+def is_leaf(value: Value) -> bool:
+    return _items("", value) is None
+
+
 def _items(name: str, value: Value) -> list[tuple[str, Value]] | None:
     if isinstance(value, dict):
         return list(value.items())
+    if isinstance(value, Handle):
+        return list(value.captured.items())
     if isinstance(value, np.ndarray) and value.dtype == object and 0 < value.size <= MAX_ITEMS:
         return [(name, item) for item in value.ravel("F")]
     return None
@@ -93,7 +107,8 @@ def _split(name: str, value: Value) -> list[tuple[str, Value]]:
 def _form(value: Value) -> object:
     items = _items("", value)
     if items is not None:
-        return np.shape(value), type(value), tuple((name, _form(item)) for name, item in items)
+        kind = (value.text, value.usage) if isinstance(value, Handle) else type(value)
+        return np.shape(value), kind, tuple((name, _form(item)) for name, item in items)
     if isinstance(value, str):
         return str
     return type(value), value.dtype, tuple(min(length, 2) for length in value.shape)
@@ -103,6 +118,7 @@ def _rebuild(model: Value, leaves: Iterator[Value]) -> Value:
     items = _items("", model)
     if items is None:
         return next(leaves)
-    if isinstance(model, dict):
-        return {name: _rebuild(item, leaves) for name, item in items}
+    if isinstance(model, dict | Handle):
+        named = {name: _rebuild(item, leaves) for name, item in items}
+        return replace(model, captured=named) if isinstance(model, Handle) else named
     return cell([_rebuild(item, leaves) for _, item in items], model.shape).view(type(model))

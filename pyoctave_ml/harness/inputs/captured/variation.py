@@ -1,5 +1,6 @@
 """Varying captured calls as far as the reference shows to be valid."""
 
+import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise, permutations
@@ -8,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyoctave_ml.harness.compare.nudging import has_tied_directions
-from pyoctave_ml.harness.inputs.captured.flatten import Group, group_calls
+from pyoctave_ml.harness.inputs.captured.flatten import Group, group_calls, is_leaf
 from pyoctave_ml.harness.inputs.captured.infer_domain import (
     Liberty,
     column_domains,
@@ -25,6 +26,7 @@ from pyoctave_ml.harness.inputs.captured.size_relations import (
 from pyoctave_ml.harness.inputs.captured.structure import is_singular_by_rounding, spatial_axes
 from pyoctave_ml.harness.inputs.cases import Case, bulk
 from pyoctave_ml.harness.inputs.code_facts import CodeFacts
+from pyoctave_ml.harness.inputs.handles.bending import bent
 from pyoctave_ml.harness.inputs.patterns import NEED_SQUARE
 from pyoctave_ml.harness.inputs.rng import Rng, ValueEdge
 from pyoctave_ml.harness.inputs.sizes import Size, constant
@@ -40,7 +42,14 @@ from pyoctave_ml.runtime.protocol.roles import (
     Roles,
     by_shape,
 )
-from pyoctave_ml.runtime.protocol.values import Arguments, Value, is_numeric, leaves
+from pyoctave_ml.runtime.protocol.values import (
+    Arguments,
+    Value,
+    handles_in,
+    is_numeric,
+    leaves,
+    with_handles,
+)
 from pyoctave_ml.runtime.protocol.wire import pack
 
 MAX_SAMPLE, MAX_GROUPS, PROBES = 24, 12, 16
@@ -159,7 +168,14 @@ class _Variation:
         plans = [cautious, unsigned, bold, bold, unlinked]
         if bulk(self.group.calls[0]) <= _SMALL_CALL:
             plans.append(replace(bold, fixed=self.captured))
-        return [self.spec(plan) for plan in plans]
+        specs = [self.spec(plan) for plan in plans]
+        if any(handle.usage.is_elementwise for handle in handles_in(self.group.calls[0])):
+            specs += [replace(specs[1], assemble=self.assemble_bent, edge=Edge.BENT)] * 2
+        return specs
+
+    def assemble_bent(self, *values: Value) -> Arguments:
+        numbers = itertools.count()
+        return with_handles(self.group.assemble(*values), lambda f: bent(f, next(numbers)))
 
     def fixed_sizes(self) -> dict[str, int]:
         """A size is part of the function's meaning if the reference mostly fails at others, or if
@@ -273,7 +289,7 @@ class _Variation:
                 sizes.append(Size(f"text{k}", constant(2), constant(24)))
         plain = {leaf.place: a.role for leaf, a in zip(group.leaves, arguments, strict=True)}
         own_roles = tuple(
-            plain[place] if leaves(value) and leaves(value)[0] is value else Role.BY_SHAPE
+            plain[place] if is_leaf(value) else Role.BY_SHAPE
             for place, value in enumerate(group.calls[0])
         )
         was_square = any(

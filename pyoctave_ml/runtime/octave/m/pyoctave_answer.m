@@ -75,8 +75,18 @@ function [failed, table, results, drawn] = run_calls (request, calls)
   end
 
   traced = request.traced;
+  sampled = any (request.sampled);
+  global pyoctave_points;
+  pyoctave_points = {};
   for call = calls
     done++;
+    if (sampled)
+      pyoctave_points = {};
+      if (request.sampled(done))
+        pyoctave_points = call{1}{end};
+        call{1}(end) = [];
+      end
+    end
     lastwarn ("");
     if (draws)
       pyoctave_drawn ("begin", request.draws{done});
@@ -88,6 +98,8 @@ function [failed, table, results, drawn] = run_calls (request, calls)
       eval (statement);
       if (traced)
         outputs = [{pyoctave_scripted()}, outputs];
+      elseif (sampled)
+        outputs = pyoctave_sampled (outputs);
       end
       [~, warned] = lastwarn ();
       if (warned)

@@ -36,9 +36,18 @@ function tokens = encode (value, depth)
   elseif (iscell (value))
     tokens = [12; 0; shape];
     parts = value;
+  elseif (isstruct (value) && isfield (value, "pyoctave_sampled"))
+    tokens = [18; 0; 0];
+    parts = value.pyoctave_sampled;
+  elseif (isstruct (value) && isfield (value, "pyoctave_opaque"))
+    tokens = [16; 0; 0];
+    parts = {value.pyoctave_opaque};
   elseif (isstruct (value))
     tokens = [13; 0; shape];
     parts = [{fieldnames(value)}; struct2cell(value)(:)];
+  elseif (is_function_handle (value))
+    tokens = [17; 0; 0];
+    parts = handle_parts (value);
   else
     tokens = [16; 0; 0];
     parts = {["an Octave ", strrep(class (value), "_", " ")]};
@@ -47,4 +56,17 @@ function tokens = encode (value, depth)
     parts{k} = encode (parts{k}, depth + 1);
   end
   tokens = vertcat (tokens, parts{:});
+end
+
+function parts = handle_parts (f)
+  % A nested function or a subfunction cannot be reached by its name, so it gets no text.
+  about = functions (f);
+  parts = {"", struct(), ""};
+  if (strcmp (about.type, "anonymous") && isfield (about.workspace{1}, "pyoctave_used"))
+    parts = handle_parts (about.workspace{1}.pyoctave_used);  % See script/pyoctave_using.m.
+  elseif (strcmp (about.type, "anonymous"))
+    parts(1:2) = {func2str(f), about.workspace{1}};
+  elseif (strcmp (about.type, "simple"))
+    parts{1} = ["@", func2str(f)];
+  end
 end

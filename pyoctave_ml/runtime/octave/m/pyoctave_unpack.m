@@ -35,6 +35,14 @@ function [value, at] = decode (tokens, at)
   elseif (code == 14)
     [parts, at] = decode_many (tokens, at, 3);
     value = sparse (parts{:}, shape(1), shape(2));
+  elseif (code == 17)
+    [text, at] = decode (tokens, at);
+    [captured, at] = decode (tokens, at);
+    at += 5 + tokens(at + 5);  % What Python needs to know of it, as text.
+    value = pyoctave_handle (text, captured);
+  elseif (code == 18)
+    [value, at] = decode (tokens, at);  % A request has only the points.
+    [~, at] = decode (tokens, at);
   else
     [parts, at] = decode_many (tokens, at, 2);
     value = pyoctave_objective (parts{1}, parts{2}{:});

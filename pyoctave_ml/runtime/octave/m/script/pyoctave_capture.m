@@ -1,4 +1,4 @@
-function pyoctave_capture (number, limit, args, outputs)
+function given = pyoctave_capture (number, limit, args, outputs)
   % Log a call of the function with this NUMBER, in a file that outlives a hang or a crash.
   %
   % Every call is kept until they fill LIMIT bytes; then ever fewer, to show where a long run
@@ -8,6 +8,8 @@ function pyoctave_capture (number, limit, args, outputs)
   % The log's first frame has the path and the global variables, which the function may depend on.
   % Each other has the count of calls so far, a table of how many arguments and outputs each call
   % in the frame has, and their values.
+  %
+  % GIVEN are the outputs for the caller, in which each handle logs where it is first called.
   persistent calls = [];  % For each function, of small calls and of large ones.
   persistent bytes = [];
   persistent next = [];
@@ -16,11 +18,15 @@ function pyoctave_capture (number, limit, args, outputs)
   mlock ();  % Survives "clear all".
 
   if (nargin > 0)
+    given = outputs;
+    if (! all (cellfun ("isnumeric", outputs)) && (number > rows (calls) || calls(number, 1) < 8))
+      given = pyoctave_mapped (outputs, @(f) pyoctave_using (number, f));
+    end
     if (number > rows (calls) || ! any (calls(number, :)))
       calls(number, 1:2) = bytes(number, 1:2) = next(number, 1:2) = 0;
       folders = cellfun (@make_absolute_filename, ostrsplit (path (), pathsep)(2:end), ...
                          "UniformOutput", false);
-      append_frame (number, {folders, globals()});
+      pyoctave_log (number, "calls", {folders, globals()});
     end
     own = max (sizeof ({args, outputs}), 1000);
     kind = 1 + (own > 1e5);
@@ -38,19 +44,11 @@ function pyoctave_capture (number, limit, args, outputs)
   for k = find (any (calls, 2))'
     if (nargin == 0 || k == number || any ([waiting{:, 1}] == k))
       own = waiting([waiting{:, 1}] == k, 2:3)';
-      append_frame (k, [{sum(calls(k, :)), cellfun("numel", own)'}, own{:}]);
+      pyoctave_log (k, "calls", [{sum(calls(k, :)), cellfun("numel", own)'}, own{:}]);
     end
   end
   waiting = cell (0, 3);
   written = time ();
-end
-
-function append_frame (number, values)
-  packed = pyoctave_pack (values);
-  stream = fopen (sprintf ("%s/../%d.calls", getenv ("PYOCTAVE_COPIES"), number), "a", "ieee-le");
-  fwrite (stream, 8 * numel (packed), "uint64");
-  fwrite (stream, packed, "double");
-  fclose (stream);
 end
 
 function pyoctave_values = globals ()

@@ -1,0 +1,5 @@
+function pyoctave_send (stream, frame)
+  fwrite (stream, sizeof (frame), "uint64");
+  fwrite (stream, frame, class (frame));
+  fflush (stream);
+end

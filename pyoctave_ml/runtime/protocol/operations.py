@@ -1,0 +1,330 @@
+"""The fixed table of Octave's operators and functions that a formula may use, in NumPy.
+
+A value is a NumPy scalar or a matrix, of doubles, complex numbers or logicals. docs/handles.md
+lists the table, and a property test holds each entry to Octave.
+"""
+
+from __future__ import annotations
+
+import functools
+import math
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from .values import Array, Value
+
+Operation = Callable[..., Value]
+
+MAX_ELEMENTS = 10**7
+
+
+def matrix(value: Value) -> Array:
+    return value if value.ndim else value.reshape(1, 1)  # type: ignore[no-any-return]
+
+
+def tidy(value: Value) -> Value:
+    """One element is a scalar, and a complex value that can be real is so."""
+    if value.dtype.kind == "c" and not value.imag.any():
+        value = value.real
+    return value.flat[0] if value.ndim and value.size == 1 else value
+
+
+def _is_real(value: Value) -> bool:
+    return bool(value.dtype.kind != "c")
+
+
+def _anywhere(condition: Value) -> bool:
+    return bool(condition.any() if condition.ndim else condition)
+
+
+def _complex_where(
+    is_outside: Callable[[Value], Value], function: Operation, side: float = 1
+) -> Operation:
+    """Outside its real domain, a function of Octave is complex where NumPy's is NaN.
+
+    `side` is -1 where Octave takes the lower side of the branch cut for positive numbers.
+    """
+
+    def extended(x: Value) -> Value:
+        if _is_real(x) and _anywhere(is_outside(x)):
+            result = function(x + 0j)
+            return np.where((x > 0) & (side < 0), result.conjugate(), result)
+        return function(x)
+
+    return extended
+
+
+def _each(function: Callable[[float], float]) -> Operation:
+    each = np.vectorize(function, otypes=[float])
+    return lambda x: each(x)[()]
+
+
+def _gamma(x: float) -> float:
+    try:
+        return math.gamma(x)
+    except (ValueError, OverflowError):  # A pole, or too large.
+        return math.copysign(math.inf, x) if x >= 0 else math.nan
+
+
+def _power(base: Value, exponent: Value) -> Value:
+    if _is_real(base) and _is_real(exponent) and _anywhere(exponent % 1 != 0):
+        base = base + 0j if _anywhere(base < 0) else base
+    return base**exponent
+
+
+def _matrix_power(base: Value, exponent: Value) -> Value:
+    if not (base.ndim or exponent.ndim):
+        return _power(base, exponent)
+    return np.linalg.matrix_power(base, _whole(exponent))
+
+
+def _matrix_product(a: Value, b: Value) -> Value:
+    return a @ b if a.ndim and b.ndim else a * b
+
+
+def _left_division(a: Value, b: Value) -> Value:
+    if not a.ndim:
+        return b / a
+    if a.shape[0] == a.shape[1]:
+        return np.linalg.solve(a, matrix(b))
+    return np.linalg.lstsq(a, matrix(b), rcond=None)[0]
+
+
+def _right_division(a: Value, b: Value) -> Value:
+    return _left_division(b.T, a.T).T if b.ndim else a / b
+
+
+def _whole(value: Value) -> int:
+    if value.ndim or value % 1 != 0:
+        raise ValueError("a whole number is needed")
+    return int(value)
+
+
+def _shape(*sizes: Value) -> tuple[int, int]:
+    lengths = [max(_whole(each), 0) for size in sizes for each in size.flat] or [1]
+    if len(lengths) > 2 or math.prod(lengths * 2 if len(lengths) == 1 else lengths) > MAX_ELEMENTS:
+        raise ValueError("the array would be too large")
+    return lengths[0], lengths[-1]
+
+
+def _range(first: Value, *rest: Value) -> Value:
+    step, last = rest if len(rest) == 2 else (1.0, *rest)
+    steps = (last - first) / step if step else -1
+    count = math.floor(steps + 3 * np.finfo(float).eps * max(abs(steps), 1)) + 1
+    values = first + step * np.arange(_shape(np.float64(1), np.float64(count))[1])
+    return (np.minimum if step > 0 else np.maximum)(values, last).reshape(1, -1)
+
+
+def _joined(axis: int, *parts: Value) -> Value:
+    if not any(part.ndim for part in parts) and parts:
+        return np.array(parts).reshape((1, -1) if axis else (-1, 1))
+    kept = [matrix(part) for part in parts if part.size]
+    return np.concatenate(kept, axis) if kept else np.zeros((0, 0))
+
+
+def _axis(x: Array, dimension: Value | None) -> int:
+    return int(x.shape[0] == 1) if dimension is None else _whole(dimension) - 1
+
+
+def _reduction(function: Operation) -> Operation:
+    def reduced(x: Value, dimension: Value | None = None) -> Value:
+        x = x.reshape(0, 1) if x.shape == (0, 0) and dimension is None else matrix(x)
+        return function(x, axis=_axis(x, dimension), keepdims=True)
+
+    return reduced
+
+
+def _running(function: Operation) -> Operation:
+    return lambda x, dimension=None: function(matrix(x), axis=_axis(matrix(x), dimension))
+
+
+def _extreme(function: np.ufunc) -> Operation:
+    def extreme(x: Value, other: Value | None = None, dimension: Value | None = None) -> Value:
+        if other is not None and dimension is None:
+            return function(x, other)
+        return _reduction(function.reduce)(x, dimension)
+
+    return extreme
+
+
+def _norm(x: Value, order: Value | str = 2) -> Value:
+    kind: Any = {"fro": "fro", "inf": np.inf, "Inf": np.inf}[order] if type(order) is str else order
+    if x.size in matrix(x).shape:
+        return np.linalg.norm(x.ravel(), 2 if kind == "fro" else kind)
+    return np.linalg.norm(x, kind)
+
+
+def _remainder(function: Operation, by_zero: Operation) -> Operation:
+    return lambda x, y: np.where(y == 0, by_zero(x), function(x, y))
+
+
+def _rounded(x: Value) -> Value:
+    whole = np.trunc(x)
+    return whole + np.sign(x) * (np.abs(x - whole) >= 0.5)
+
+
+def _diagonal(x: Value) -> Value:
+    return np.diag(x.ravel()) if x.size in matrix(x).shape else np.diag(x).reshape(-1, 1)
+
+
+def _reshaped(x: Value, *sizes: Value) -> Value:
+    lengths = [_whole(each) for size in sizes for each in (size.flat if size.size else _FREE)]
+    return x.reshape(lengths, order="F")
+
+
+def _size(x: Value, dimension: Value | None = None) -> Value:
+    shape = np.array([matrix(x).shape], float)
+    return shape if dimension is None else np.append(shape, 1.0)[min(_whole(dimension), 3) - 1]
+
+
+def _dot(a: Value, b: Value) -> Value:
+    if a.size in matrix(a).shape and b.size in matrix(b).shape:
+        return np.vdot(a, b)
+    return (a.conjugate() * b).sum(axis=0, keepdims=True)
+
+
+def _negative(x: Value) -> Value:
+    return x < 0
+
+
+def _past_one(x: Value) -> Value:
+    return abs(x) > 1
+
+
+_FREE = (np.float64(-1),)
+
+# By their symbols, as a formula has them.
+BINARY: dict[str, Operation] = {
+    "+": operator.add,
+    "-": operator.sub,
+    ".*": operator.mul,
+    "./": operator.truediv,
+    ".\\": lambda a, b: b / a,
+    ".^": _power,
+    "*": _matrix_product,
+    "/": _right_division,
+    "\\": _left_division,
+    "^": _matrix_power,
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "&": np.logical_and,
+    "|": np.logical_or,
+}
+CONSTANTS: dict[str, Any] = {
+    "pi": np.pi,
+    "e": np.e,
+    "eps": np.finfo(float).eps,
+    "realmax": np.finfo(float).max,
+    "realmin": np.finfo(float).tiny,
+    "true": True,
+    "false": False,
+    **dict.fromkeys(("Inf", "inf"), np.inf),
+    **dict.fromkeys(("NaN", "nan"), np.nan),
+    **dict.fromkeys("ijIJ", 1j),
+}
+ELEMENTWISE: dict[str, Operation] = {
+    **{name: getattr(np, name) for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")},
+    **{name: getattr(np, name) for name in ("exp", "expm1", "abs", "sign", "floor", "ceil")},
+    **{name: getattr(np, name) for name in ("real", "imag", "conj", "angle", "cbrt")},
+    **{name: getattr(np, name) for name in ("isnan", "isinf", "isfinite", "deg2rad", "rad2deg")},
+    **{
+        name: _complex_where(_negative, getattr(np, name))
+        for name in ("sqrt", "log", "log2", "log10")
+    },
+    "log1p": _complex_where(lambda x: x < -1, np.log1p),
+    "asin": _complex_where(_past_one, np.arcsin, -1),
+    "acos": _complex_where(_past_one, np.arccos, -1),
+    "atan": np.arctan,
+    "asinh": np.arcsinh,
+    "acosh": _complex_where(lambda x: x < 1, np.arccosh),
+    "atanh": _complex_where(_past_one, np.arctanh),
+    "sec": lambda x: 1 / np.cos(x),
+    "csc": lambda x: 1 / np.sin(x),
+    "cot": lambda x: 1 / np.tan(x),
+    "sech": lambda x: 1 / np.cosh(x),
+    "sind": lambda x: np.sin(np.deg2rad(x)) * (x % 180 != 0),
+    "cosd": lambda x: np.cos(np.deg2rad(x)) * (x % 180 != 90),
+    "erf": _each(math.erf),
+    "erfc": _each(math.erfc),
+    "gamma": _each(_gamma),
+    "fix": np.trunc,
+    "round": _rounded,
+    "double": operator.pos,
+    "uminus": operator.neg,
+    "not": np.logical_not,
+}
+# These give logicals for logicals. All others are given those as doubles.
+REARRANGING: dict[str, Operation] = {
+    "horzcat": functools.partial(_joined, 1),
+    "vertcat": functools.partial(_joined, 0),
+    "transpose": lambda x: x.T,
+    "ctranspose": lambda x: x.T if _is_real(x) else x.T.conjugate(),
+    "reshape": _reshaped,
+}
+FUNCTIONS: dict[str, Operation] = {
+    **ELEMENTWISE,
+    **REARRANGING,
+    **{name: functools.partial(np.array, value) for name, value in CONSTANTS.items()},
+    **{name: _reduction(getattr(np, name)) for name in ("sum", "prod", "mean", "any", "all")},
+    **{name: _running(getattr(np, name)) for name in ("cumsum", "cumprod")},
+    "sumsq": _reduction(lambda x, **where: np.sum(abs(x) ** 2, **where)),
+    "diff": lambda x: np.diff(x, axis=_axis(x, None)),
+    "max": _extreme(np.fmax),
+    "min": _extreme(np.fmin),
+    "atan2": np.arctan2,
+    "hypot": np.hypot,
+    "power": _power,
+    "mod": _remainder(np.mod, operator.pos),
+    "rem": _remainder(np.fmod, lambda x: np.nan),
+    "norm": _norm,
+    "dot": _dot,
+    "cross": lambda a, b: np.cross(a.ravel(), b.ravel()).reshape(a.shape),
+    "polyval": lambda p, x: np.polyval(p.ravel(), x),
+    "det": lambda x: np.linalg.det(matrix(x)),
+    "inv": lambda x: np.linalg.inv(matrix(x)),
+    "trace": lambda x: np.trace(matrix(x)),
+    "diag": _diagonal,
+    "colon": _range,
+    "zeros": lambda *sizes: np.zeros(_shape(*sizes)),
+    "ones": lambda *sizes: np.ones(_shape(*sizes)),
+    "eye": lambda *sizes: np.eye(*_shape(*sizes)),
+    "size": _size,
+    "numel": lambda x: np.float64(x.size),
+    "length": lambda x: np.float64(max(matrix(x).shape) if x.size else 0),
+}
+
+
+def indexed(value: Value, subscripts: list[Value | None]) -> Value:
+    """`value(subscripts)`, where None is a colon."""
+    if len(subscripts) == 2:
+        rows, columns = (slice(None) if each is None else _places(each) for each in subscripts)
+        return matrix(value)[rows][:, columns]
+    (subscript,) = subscripts
+    flat = value.ravel("F")
+    if subscript is None:
+        return flat.reshape(-1, 1)
+    if not subscript.ndim and subscript.dtype.kind == "f" and subscript >= 1:
+        return flat[_whole(subscript) - 1]
+    chosen, shape = flat[_places(subscript)], matrix(subscript).shape
+    is_vector = subscript.size in shape or subscript.dtype.kind == "b"
+    if is_vector and value.ndim and 1 in value.shape:
+        shape = value.shape
+    elif subscript.dtype.kind != "b":
+        return chosen.reshape(shape, order="F")
+    return chosen.reshape((1, -1) if shape[0] == 1 else (-1, 1))
+
+
+def _places(subscript: Value) -> Array:
+    flat = subscript.ravel("F")
+    if flat.dtype.kind == "b":
+        return np.flatnonzero(flat)
+    if ((flat < 1) | (flat % 1 != 0)).any():
+        raise IndexError("subscripts must be whole numbers, from 1")
+    return np.asarray(flat.astype(int) - 1)
