@@ -7,8 +7,8 @@ from pathlib import Path
 from pyoctave_ml.runtime.launch import OCTAVE_SIDE
 from pyoctave_ml.runtime.literals import octave_literal
 from pyoctave_ml.runtime.octave.find import find_octave
-from pyoctave_ml.runtime.protocol.values import Server
 from pyoctave_ml.runtime.octave.runnable import RunnableCopy
+from pyoctave_ml.runtime.protocol.values import Server
 
 
 def server_for(folders: Sequence[Path], packages: Sequence[str], scratch: Path) -> Server:
