@@ -369,7 +369,9 @@ class Planner:
         elif isinstance(agreement, Rounding) and not preset:
             agreement = replace(agreement, decomposes=facts.decomposes)
         may_stop_early = not preset and type(agreement) is Rounding and facts.stops_by_itself
-        if may_stop_early and (facts.measures_a_gap or handles_in(v for c in sample() for v in c.arguments)):
+        if may_stop_early and (
+            facts.measures_a_gap or handles_in(v for c in sample() for v in c.arguments)
+        ):
             agreement = Steps(**vars(agreement))
         budget = 0 if count else SEARCHED_CASES // cost
         known = suite.contracts_of(name)[0] if suite else Contract(name)

@@ -93,6 +93,17 @@ def _written(node: Node, least: int) -> str:
     return text if level >= least else f"({text})"
 
 
+def _elements(node: Node) -> str:
+    """The rows of a matrix need no brackets of their own."""
+    rows = (
+        _elements(part)
+        if node[0] == "vertcat" and isinstance(part, list) and part[0] == "horzcat"
+        else _written(part, 0)
+        for part in node[1:]
+    )
+    return _SEPARATORS[node[0]].join(rows)
+
+
 def _text(node: Node) -> tuple[str, int]:
     if isinstance(node, str):
         return node, _TIGHTEST
@@ -118,7 +129,7 @@ def _text(node: Node) -> tuple[str, int]:
     if operation in (":", "end"):
         return operation, _TIGHTEST
     if operation in _SEPARATORS:
-        return f"[{_SEPARATORS[operation].join(_written(o, 0) for o in operands)}]", _TIGHTEST
+        return f"[{_elements(node)}]", _TIGHTEST
     name = operation
     if operation in ("own", "apply", "item"):
         name = _written(operands.pop(0), _TIGHTEST)
