@@ -48,17 +48,17 @@ class Call(NamedTuple):
     roles: Roles
     draws: Draws | None = None
 
+    @property
+    def is_sampled(self) -> bool:
+        """Whether its last argument only says where to call the handles that it returns."""
+        return bool(self.arguments) and isinstance(self.arguments[-1], Sampled)
+
 
 class _Limits(threading.local):
     """Each thread has its own, so that one in a hurry does not cut short another's calls."""
 
     def __init__(self, timeout: float, patience: int) -> None:
         self.timeout, self.patience = timeout, patience
-
-    @property
-    def is_sampled(self) -> bool:
-        """Whether its last argument only says where to call the handles that it returns."""
-        return bool(self.arguments) and isinstance(self.arguments[-1], Sampled)
 
 
 class Session:
