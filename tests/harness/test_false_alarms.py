@@ -77,3 +77,23 @@ def test_a_thread_in_a_hurry_does_not_hurry_another():
         other.join()
         seen.append(session.timeout)
     assert [*seen, session.timeout] == [10, 1, 10]
+
+
+def test_a_longer_history_points_to_the_stopping_rule(m_file):
+    file = m_file("h = f (x)", "h = x; while (abs (h(end)) > 0.01), h(end + 1) = h(end) / 3; end")
+
+    def one_more(x):
+        history = [x]
+        while abs(history[-1]) > 0.01:
+            history.append(history[-1] / 3)
+        return np.array([*history, history[-1] / 3])
+
+    result = only_result(one_more, file, inputs="x: in [1, 9]", cases=20)
+    assert result.difference.cause.name == "a step more or fewer"
+
+
+def test_the_lines_to_paste_call_a_handle_that_is_returned(m_file):
+    file = m_file("g = f (a)", "g = @(x) a * x;")
+    result = only_result(lambda a: lambda x: a + x, file, inputs="a: real", cases=20)
+    octave, python = result.difference.paste.values()
+    assert "g(0.37)" in octave and python[-1].endswith("(a)(2.6))")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from pyoctave_ml.harness.calling.binding import Binding
 from pyoctave_ml.harness.checks import CaseResult
+from pyoctave_ml.harness.compare import Steps
 from pyoctave_ml.harness.explain.experiments import by_experiment, stacked_first
 from pyoctave_ml.harness.explain.patterns import by_pattern
 from pyoctave_ml.harness.explain.remedies import Finding, Usual
@@ -31,10 +32,15 @@ def likely_cause(
 
         finding = by_trap(judge, live, port, failing, passing)
     if port.language != "Python":
-        return finding or by_pattern(failing, port.language)
-    return (
-        finding
-        or stacked_first(judge, port, failing)
-        or by_pattern(failing, port.language)
-        or by_experiment(judge, port, failing)
-    )
+        finding = finding or by_pattern(failing, port.language)
+    else:
+        finding = (
+            finding
+            or stacked_first(judge, port, failing)
+            or by_pattern(failing, port.language)
+            or by_experiment(judge, port, failing)
+        )
+    is_history = isinstance(judge.check.agreement, Steps) and Fault.SHAPE in seen
+    if finding and finding.usual is Usual.OFF_BY_ONE and is_history:
+        return finding._replace(usual=Usual.ONE_STEP)
+    return finding

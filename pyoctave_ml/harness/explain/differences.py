@@ -12,12 +12,13 @@ from pyoctave_ml.harness.reference.live import Live
 from pyoctave_ml.harness.report.results import Difference
 from pyoctave_ml.runtime.launch import OCTAVE_SIDE
 from pyoctave_ml.runtime.literals import octave_literal, python_literal, summary
-from pyoctave_ml.runtime.protocol.values import Objective, Value, is_numeric
+from pyoctave_ml.runtime.protocol.roles import Role
+from pyoctave_ml.runtime.protocol.values import Arguments, Objective, Value, is_numeric
 from pyoctave_ml.runtime.python.arguments import to_python
 
 # In elements. The user has the script's call already, so a glimpse of it is enough.
 MAX_SHOWN, MAX_SHOWN_OF_SCRIPT = 1000, 40
-_GLIMPSE = 4
+_GLIMPSE, _POINTS = 4, 3
 
 _PYTHON_IMPORTS = {
     "np.": "import numpy as np",
@@ -85,10 +86,13 @@ def _shown(value: Value, most: int) -> str:
 def _lines(side: Binding, case: Case) -> list[str]:
     names = padded(side.signature.inputs, len(case.arguments), "input")
     lines: list[str] = []
+    # A handle that is returned shows nothing until it is called.
+    asked = case.asked.points if case.asked and len(side.signature.outputs) == 1 else ()
+    points = [point[1:] for point in asked[:_POINTS]]
     for part in side.parts:
-        ((values, roles),) = side.calls(part, [case])
+        ((values, roles, *_),) = side.calls(part, [case])
         own = [names[k] for k in part.places(len(names))]
-        (name,) = padded([part.function.signature.name], 1, "function")
+        signature = part.function.signature
         lines.append(part.function.preamble())
         if side.language == "Octave":
             if any(isinstance(value, Objective) for value in values):
@@ -96,14 +100,24 @@ def _lines(side: Binding, case: Case) -> list[str]:
             lines += [f"{n} = {octave_literal(v)};" for n, v in zip(own, values, strict=True)]
             count = len(side.signature.outputs) if len(side.parts) == 1 else 1
             outputs = ", ".join(padded(side.signature.outputs, max(count, 1), "output"))
-            lines.append(f"format long; [{outputs}] = {name}({', '.join(own)})")
+            lines.append(f"format long; [{outputs}] = {signature.name}({', '.join(own)})")
+            lines += [f"{outputs}({', '.join(map(octave_literal, p))})" for p in points]
         else:
+            (name,) = padded([signature.name], 1, "function")
             own = [f"{n}_" if keyword.iskeyword(n) or n == name else n for n in own]
             for label, value, role in zip(own, values, roles, strict=True):
                 if not isinstance(value, Objective):
                     value = to_python(value, role, side.convention)
                 lines.append(f"{label} = {python_literal(value)}")
-            lines.append(f"print({name}({', '.join(own)}))")
+            if signature.inputs[len(values) :][:1] == ("nargout",):
+                own.append(f"nargout={len(side.signature.outputs) if len(side.parts) == 1 else 1}")
+            call = f"{name}({', '.join(own)})"
+            calls = [f"{call}({_python_point(point, side)})" for point in points]
+            lines += [f"print({each})" for each in calls or [call]]
     if side.language == "Python":
         lines = [line for use, line in _PYTHON_IMPORTS.items() if use in " ".join(lines)] + lines
     return list(dict.fromkeys(filter(None, lines)))
+
+
+def _python_point(point: Arguments, side: Binding) -> str:
+    return ", ".join(python_literal(to_python(v, Role.BY_SHAPE, side.convention)) for v in point)

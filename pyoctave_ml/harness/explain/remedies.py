@@ -56,6 +56,7 @@ class Usual(Enum):
         "Octave counts from 1 and includes a range's end; for labels, see --zero-based.",
         "check where each index and range starts and ends.",
     )
+    ONE_STEP = _in_both("a step more or fewer", "look at the stopping rule.")
     N_FOR_N_MINUS_ONE = Wording(
         "N for N-1",
         "Octave's `std`, `var` and `cov` divide by N-1, NumPy's by N; check `ddof`.",

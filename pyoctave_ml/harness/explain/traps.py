@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from pyoctave_ml import syntax
 from pyoctave_ml.harness.calling.binding import Binding
 from pyoctave_ml.harness.checks import CaseResult
 from pyoctave_ml.harness.compare import Rounding
@@ -83,7 +84,8 @@ def by_trap(
     if len({usual for usual, _ in suspects}) != 1:
         return None
     usual, (_, (site, *others)) = suspects[0]
-    return Finding(usual, "" if others else f"at line {site.node.line} of {site.file.name}")
+    name, line = syntax.located(site.file, site.node.line)
+    return Finding(usual, "" if others else f"at line {line} of {name}")
 
 
 def _is_like(judge: Judge, usual: Usual, result: CaseResult, trapped: Outcome) -> bool:

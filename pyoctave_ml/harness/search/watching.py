@@ -175,16 +175,14 @@ class _Spy:
         """The rewritten files come first on the path, so data is still found where it was."""
         # A check of Python against a recording reads no .m file.
         from pyoctave_ml import syntax
-        from pyoctave_ml.harness.inputs.code_facts import files_reached
+        from pyoctave_ml.runtime.octave.layout import files_reached, write_changed
         from pyoctave_ml.runtime.octave.watching import Rewriter
 
         assert function.signature.file
         rewriter = Rewriter()
-        (folder / "private").mkdir(parents=True)
         for file in files_reached([function.signature.file], function.folders):
-            place = folder / "private" if file.parent.name == "private" else folder
             try:
-                syntax.write_source(place / file.name, rewriter.watched(file))
+                write_changed(file, rewriter.watched(file), folder, function.folders)
             except syntax.ParseError:
                 return None
         self.blocks, self._comparisons = rewriter.blocks, rewriter.comparisons

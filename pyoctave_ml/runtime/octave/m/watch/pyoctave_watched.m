@@ -8,6 +8,7 @@ function [ran, near, returned] = pyoctave_watched (name, counts, varargin)
   pyoctave_steps = counts(4);
   try
     [outputs{1:counts(1)}] = feval (name, varargin{:});
+    pyoctave_sampled (outputs);  % The lines of a handle that it returns run only now.
     returned = double (pyoctave_steps >= 0);
   catch
     returned = 0;
