@@ -151,7 +151,9 @@ def _from_either(value: Any) -> Value:
     return value if is_char else from_python(value)
 
 
-def load_handle(code: str, usage: Sequence[Any] = ()) -> Callable[..., Any]:
+def load_handle(
+    code: str, usage: Sequence[Any] = (), /, **own: Callable[..., Any]
+) -> Callable[..., Any]:
     """Make a Python callable of an Octave handle, as a report's lines to paste do.
 
     Parameters
@@ -161,6 +163,8 @@ def load_handle(code: str, usage: Sequence[Any] = ()) -> Callable[..., Any]:
         ``feval(@(k) @(x) k * x, 2)``.
     usage
         How the reference calls it, as the report prints that. By default vectors are columns.
+    own
+        Your functions that it calls, by their names in Octave.
 
     Examples
     --------
@@ -170,7 +174,8 @@ def load_handle(code: str, usage: Sequence[Any] = ()) -> Callable[..., Any]:
     from pyoctave_ml.harness.inputs.handles.reading import Inexpressible, handle_in
 
     try:
-        handle = replace(handle_in(code), usage=Usage(*usage))
+        callees = {name: (function, None) for name, function in own.items()}
+        handle = replace(handle_in(code, own), usage=Usage(*usage), callees=callees)
     except Inexpressible as what:
         raise CannotRun(f"only Octave can compute this handle, for {what}") from None
     return HandleCallable(handle, Convention(), to_python)

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from pyoctave_ml.runtime.protocol.formulas import own_functions
 from pyoctave_ml.runtime.protocol.values import (
     Handle,
     Objective,
@@ -12,6 +13,7 @@ from pyoctave_ml.runtime.protocol.values import (
     Sampled,
     StructArray,
     Value,
+    all_handles,
     is_sparse,
 )
 from pyoctave_ml.runtime.python.handles import HandleCallable
@@ -87,10 +89,18 @@ def octave_literal(value: Value) -> str:
     return text if class_name(value) == "double" else f"{class_name(value)}({text})"
 
 
+def _loading(handle: Handle) -> str:
+    """A function of the user's is named as it is in Octave, and has to be there."""
+    own = sorted({name for f in all_handles([handle]) for name in own_functions(f.formula or [])})
+    usage = tuple(handle.usage if own else handle.usage[:4])
+    named = [f"{name}={name}" for name in (name.rpartition(".")[2] for name in own)]
+    return f"load_handle({', '.join([repr(octave_literal(handle)), repr(usage), *named])})"
+
+
 def python_literal(value: Any) -> str:
     """Write a value as `to_python` gives it. `nan` and `inf` come from NumPy."""
     if isinstance(value, HandleCallable):
-        return f"load_handle({octave_literal(value.handle)!r}, {tuple(value.handle.usage)})"
+        return _loading(value.handle)
     if isinstance(value, Objective):
         parameters = "".join(f"{python_literal(part)}, " for part in value.parameters)
         return f"build(Objective({value.kind!r}, ({parameters})))"

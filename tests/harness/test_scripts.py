@@ -116,15 +116,15 @@ def test_thresholds_modes_and_defaults_in_the_code_are_reached(m_file, write):
     assert check({"scale": lambda x, k: k * x}, script.parent, script=script, only="scale")
 
 
-def test_handles_uncalled_functions_and_a_script_that_stops(m_file, write):
+def test_objects_uncalled_functions_and_a_script_that_stops(m_file, write):
     m_file("y = apply (f, x)", "y = f (x);")
     m_file("y = later (x)", "y = x;")
     m_file("draw (x)", "plot (x);")
-    script = write("matlab/main.m", "apply (@sin, 1); draw (1);")
+    script = write("matlab/main.m", "apply (inline ('x'), 1); draw (1);")
     port = dict.fromkeys(["apply", "later", "draw"], lambda *arguments: 0)
     report = check(port, script.parent, script=script)
     assert report.verdict == "undecided"
-    assert "function handle" in report.results[0].reason
+    assert "cannot cross" in report.results[0].reason
     assert set(report.not_checked) == {"later", "draw"}
     write("matlab/main.m", "error ('no data'); later (1);")
     assert "no data" in check(port, script.parent, script=script, only="later").results[0].reason

@@ -102,7 +102,7 @@ def test_staying_finite_is_said_to_be_the_only_difference():
     [
         ("error ('not today');", "not today"),
         ("y = x + rand ();", "random"),
-        ("y = @sin;", "function handle"),
+        ("y = containers.Map ();", "cannot be compared"),
         ("y = (x;", "near line 2"),
     ],
 )

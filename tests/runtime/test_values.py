@@ -95,7 +95,7 @@ def test_sparse_matrices_stay_sparse(octave):
 
 
 def test_a_handle_is_refused_either_way(octave):
-    with pytest.raises(CannotRun, match="Python function cannot cross"):
+    with pytest.raises(CannotRun, match="function handle cannot cross"):
         octave("x", lambda x: x)
     with pytest.raises(CannotRun, match="function handle cannot cross"):
         octave("{@sin}")

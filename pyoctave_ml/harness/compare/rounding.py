@@ -26,7 +26,7 @@ EPS = float(np.finfo(float).eps)
 SINGLE_TOLERANCE = 1e-5
 NOISE_BOUND = 1000
 _ULPS, _DIRECTIONS = 32, 3
-_NEAR_RUNS = 4 * _DIRECTIONS
+NEAR_RUNS = 4 * _DIRECTIONS
 _STRIDE, _STRIDES = 3e-3, 7
 _TRACE_ULPS, _STEADY = 8, 1e-12
 _TERM_ULPS = 8
@@ -211,7 +211,7 @@ class Rounding(Agreement):
         for output, want in enumerate(expected):
             base = self._flat(output, want, want)
             runs = np.array([self._flat(output, want, run and run[output]) for run in reruns])
-            runs, stretch = runs[:_NEAR_RUNS], runs[_NEAR_RUNS:]
+            runs, stretch = runs[:NEAR_RUNS], runs[NEAR_RUNS:]
             stairs = np.abs(np.diff(stretch, _STRIDES - 1, axis=0)).sum(axis=0)
             moves = np.nan_to_num(np.abs(runs[::2] - runs[1::2]), posinf=0)
             smooth = np.median(moves.reshape(2, _DIRECTIONS, base.size), axis=1).max(axis=0)

@@ -1,14 +1,15 @@
 """Iterations that stop at a tolerance, where rounding may decide how many steps they take."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from pyoctave_ml.harness.compare.agreement import Comparison, Noise, Tolerance
 from pyoctave_ml.harness.compare.alignment import stacked
 from pyoctave_ml.harness.compare.nudging import coarse
-from pyoctave_ml.harness.compare.rounding import EPS, Rounding
+from pyoctave_ml.harness.compare.rounding import EPS, NEAR_RUNS, Rounding
 from pyoctave_ml.harness.reasons import Discard
 from pyoctave_ml.runtime.protocol.formulas import Node, handle_of, parameters_for
 from pyoctave_ml.runtime.protocol.values import (
@@ -21,7 +22,7 @@ from pyoctave_ml.runtime.protocol.values import (
     with_handles,
 )
 
-_ULPS, _JITTERS = 4, 4
+_JITTERS, _LEANINGS = (1, 2, 2, 4, 4, 8), (-1.0, 1.0)
 
 
 @dataclass(frozen=True)
@@ -36,25 +37,31 @@ class Steps(Rounding):
     kind = "steps"
 
     def nudged(self, arguments: Arguments, rng: np.random.Generator) -> list[Arguments]:
-        phases = rng.uniform(1, 2, _JITTERS if handles_in(arguments) else 0).tolist()
-        return super().nudged(arguments, rng) + [
-            with_handles(arguments, lambda handle: _jittered(handle, phase, ulps))  # noqa: B023
-            for phase in phases
-            for ulps in (_ULPS, 2 * _ULPS)
-        ]
+        nudged = super().nudged(arguments, rng)
+        if handles_in(arguments):
+            changes = [partial(_jittered, ulps, rng.uniform(1, 2)) for ulps in _JITTERS]
+            changes += [partial(_leaning, way) for way in _LEANINGS]
+            nudged += [with_handles(arguments, change) for change in changes]
+        return nudged
 
     def measure(
         self, arguments: Arguments, expected: Arguments, reruns: list[Arguments | None]
     ) -> Noise:
-        count = len(reruns) - (2 * _JITTERS if handles_in(arguments) else 0)
+        count = len(reruns) - (len(_JITTERS + _LEANINGS) if handles_in(arguments) else 0)
         noise = []
         for output, near in enumerate(super().measure(arguments, expected, reruns[:count])):
             want = expected[output]
             values = [run[output] if run else want for run in reruns]
-            flats = np.array([self._flat(output, want, value) for value in values[count:]])
-            moves = np.nan_to_num(np.abs(flats[::2] - flats[1::2]), posinf=0)
-            jitter = np.median(moves, axis=0) / _ULPS if len(moves) else 0 * near
-            noise.append(np.append(np.maximum(near, coarse(jitter)), _leeway(want, values)))
+            moves = [
+                np.abs(self._flat(output, want, value) - self._flat(output, want, want)) / ulps
+                for value, ulps in zip(values[count:], _JITTERS, strict=False)
+            ]
+            jitter = np.median(np.nan_to_num(moves or [0 * near], posinf=0), axis=0)
+            aparts = [_apart(want, value) for value in values]
+            # Nudges come in pairs, at two distances in one direction. At a tie a pair agrees.
+            is_unsteady = aparts[:NEAR_RUNS:2] != aparts[1:NEAR_RUNS:2] or any(aparts[count:])
+            leeway = (min(0, *aparts), max(0, *aparts)) if is_unsteady else (0, 0)
+            noise.append(np.append(np.maximum(near, coarse(jitter)), leeway))
         return tuple(noise)
 
     def _flat(self, output: int, want: Value, have: Value) -> Array:
@@ -83,26 +90,38 @@ class Steps(Rounding):
         return Comparison(discard=Discard.STEPS)
 
 
-def _jittered(handle: Handle, phase: float, ulps: int) -> Handle:
-    def moved(node: Node, by: Node) -> Node:
-        return [
-            ".*",
-            node,
-            ["+", 1.0, ["*", ulps * EPS, ["sin", ["*", phase / EPS, ["real", by]]]]],
-        ]
+def _is_ragged(x: Node) -> Node:
+    """Round numbers stay as they are, so that a tie is still a tie."""
+    return ["!=", ["rem", ["*", 1024.0, ["real", x]], 1.0], 0.0]
 
-    if not (names := parameters_for(handle.usage)):
+
+def _called(handle: Handle, move: Callable[[str], Node]) -> Node:
+    """A call of the handle, as `f`, with each numeric argument moved so far."""
+    typed = zip(parameters_for(handle.usage), handle.usage.shapes, strict=True)
+    moved = (x if kind == "o" else ["+", x, [".*", move(x), _is_ragged(x)]] for x, kind in typed)
+    return ["apply", "f", *moved]
+
+
+def _wrapped(handle: Handle, body: Node) -> Handle:
+    names = parameters_for(handle.usage)
+    return handle_of(names, body, {"f": handle}, handle.usage) if names else handle
+
+
+def _jittered(ulps: int, phase: float, handle: Handle) -> Handle:
+    def move(x: str) -> Node:
+        return [".*", ["*", ulps * EPS, x], ["sin", ["*", phase / EPS, ["real", x]]]]
+
+    return _wrapped(handle, _called(handle, move))
+
+
+def _leaning(way: float, handle: Handle) -> Handle:
+    """Its values lean towards zero, or away, by as much as a few ulps of its arguments move them."""
+    if handle.usage.most > 1:
         return handle
-    shapes = handle.usage.shapes
-    given = (n if shape == "o" else moved(n, n) for n, shape in zip(names, shapes, strict=True))
-    return handle_of(names, ["apply", "f", *given], {"f": handle}, handle.usage)
-
-
-def _leeway(want: Value, values: Sequence[Value]) -> tuple[int, int]:
-    """Runs come in pairs, at two distances in one direction. At an exact tie a pair agrees."""
-    aparts = [_apart(want, value) for value in values]
-    is_unsteady = any(a != b for a, b in zip(aparts[::2], aparts[1::2], strict=False))
-    return (min(0, *aparts), max(0, *aparts)) if is_unsteady else (0, 0)
+    value = _called(handle, lambda x: 0.0)
+    beside = _called(handle, lambda x: ["*", 4 * EPS, ["max", ["abs", x], 1.0]])
+    size = ["+", ["abs", value], ["*", way, ["abs", ["-", beside, value]]]]
+    return _wrapped(handle, [".*", ["sign", value], ["max", size, 0.0]])
 
 
 def _is_count(want: Value, have: Value) -> bool:

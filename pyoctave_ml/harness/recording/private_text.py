@@ -8,7 +8,7 @@ import numpy as np
 from pyoctave_ml.errors import CannotRun
 from pyoctave_ml.harness.calling.binding import Binding
 from pyoctave_ml.harness.checks import Check, ExpectedCase
-from pyoctave_ml.runtime.protocol.values import Arguments, Handle, Value, cell
+from pyoctave_ml.runtime.protocol.values import Arguments, Handle, Sampled, Value, cell, mapped
 from pyoctave_ml.runtime.protocol.wire import pack
 
 _MAX_NUMBERED, _AT_ONCE = 24, 50
@@ -35,7 +35,8 @@ def idle_places(
                 [t.case._replace(arguments=change(t.case.arguments)) for t in batch]
             )
             if any(
-                pack(o.outputs) != pack(t.outputs) for o, t in zip(outcomes, batch, strict=True)
+                _digest(o.outputs) != _digest(t.outputs)
+                for o, t in zip(outcomes, batch, strict=True)
             ):
                 return False
         return True
@@ -56,6 +57,15 @@ def idle_places(
         elif len(group) > 1:
             suspects += [group[len(group) // 2 :], group[: len(group) // 2]]
     return idle
+
+
+def _digest(outputs: Arguments) -> bytes:
+    """Only a recorded handle has the points of its values."""
+
+    def bare(leaf: Value) -> Value:
+        return Sampled((), leaf.results) if isinstance(leaf, Sampled) else leaf
+
+    return pack([mapped(output, bare) for output in outputs])
 
 
 def without_private_text(check: Check) -> Check:

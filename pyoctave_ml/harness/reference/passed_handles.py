@@ -6,12 +6,14 @@ a formula if that gives the same values. Else Octave is left to compute it.
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from pyoctave_ml.harness.calling.binding import Binding
 from pyoctave_ml.harness.compare import Rounding, Tolerance
+from pyoctave_ml.harness.inputs.captured.structure import look_like_labels
 from pyoctave_ml.harness.inputs.handles.reading import Inexpressible, formula_of, is_written_in
 from pyoctave_ml.harness.reasons import Undecided
 from pyoctave_ml.runtime.capture import Calls
@@ -19,7 +21,7 @@ from pyoctave_ml.runtime.functions import FileFunction
 from pyoctave_ml.runtime.launch import OCTAVE_SIDE
 from pyoctave_ml.runtime.protocol.formulas import handle_of, own_functions
 from pyoctave_ml.runtime.protocol.outcomes import CallStatus
-from pyoctave_ml.runtime.protocol.roles import Convention, by_shape
+from pyoctave_ml.runtime.protocol.roles import Convention, Role, by_shape
 from pyoctave_ml.runtime.protocol.signature import Signature
 from pyoctave_ml.runtime.protocol.values import (
     Arguments,
@@ -124,8 +126,7 @@ class PassedHandles:
                 raise Inexpressible("the reference's own functions")
             if not own and usage.most > 1:  # `@(x) max (x)` has an index too, which nobody expects.
                 usage = usage._replace(most=max(note.asked for note in notes))
-            model = replace(model, usage=usage)
-            self._hold_to_octave(model, own, notes)
+            return self._held_to_octave(replace(model, usage=usage), own, notes)
         except Inexpressible as what:
             if self.script is not None:
                 raise _Unfit(
@@ -133,7 +134,6 @@ class PassedHandles:
                     "check it against the .m files"
                 ) from None
             return replace(handle, usage=usage, server=self.server())
-        return model
 
     def _with_formula(self, handle: Handle, count: int = 1) -> Handle:
         for leaf in (leaf for value in handle.captured.values() for leaf in leaves(value)):
@@ -144,8 +144,17 @@ class PassedHandles:
         values = with_handles(handle.captured.values(), self._with_formula)
         return handle_of(parameters, body, dict(zip(handle.captured, values, strict=True)))
 
-    def _hold_to_octave(self, model: Handle, own: Collection[str], notes: Sequence[_Note]) -> None:
-        callees = {name: Handle(f"@{name}", server=self.server()) for name in own}
+    def _held_to_octave(
+        self, model: Handle, own: Collection[str], notes: Sequence[_Note]
+    ) -> Handle:
+        """It also learns what the user's functions are passed."""
+        roles: dict[str, str] = {}
+
+        def call(name: str, arguments: Arguments) -> Arguments:
+            roles[name] = "".join(map(_role, arguments))
+            return computed(Handle(f"@{name}", server=self.server()), {}, arguments)
+
+        callees = {name: partial(call, name) for name in own}
         for note in notes:
             (handle,) = _made_like([model], (note.handle,))
             try:
@@ -160,6 +169,19 @@ class PassedHandles:
                 agreement.judge((), note.outputs[:count], got[:count], None, Tolerance()).mismatches
             ):
                 raise Inexpressible("values that NumPy does not repeat")
+        return replace(model, usage=model.usage._replace(own_roles=tuple(roles.items())))
+
+
+def _role(value: Value) -> Role:
+    if not is_numeric(value) or value.size == 1:
+        return Role.BY_SHAPE
+    if value.size not in value.shape:
+        return Role.MATRIX
+    return (
+        Role.LABEL_VECTOR
+        if value.dtype == float and look_like_labels(value.ravel())
+        else Role.VECTOR
+    )
 
 
 def _largest(value: Value) -> float:

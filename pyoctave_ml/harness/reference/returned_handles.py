@@ -81,7 +81,10 @@ def _plain_array(shape: tuple[int, ...]) -> Array:
 
 def _narrowed(case: Case, outcome: Outcome, used: int) -> tuple[Case, Outcome]:
     assert case.asked
-    chosen = {id(each): _suited(each, used) for each in sampled_in(outcome.outputs)}
+    chosen = {
+        id(each): _suited(Sampled(case.asked.points, each.results), used)
+        for each in sampled_in(outcome.outputs)
+    }
     kept = sorted(set().union(*chosen.values()))
     points = tuple(case.asked.points[k] for k in kept)
 

@@ -120,6 +120,8 @@ def _text(node: Node) -> tuple[str, int]:
     if operation in _SUFFIXES:
         (operand,) = operands
         return _written(operand, _TIGHTEST) + _SUFFIXES[operation], _TIGHTEST
+    if operation == "text" and re.fullmatch(r"\w*", operands[0], re.ASCII):
+        return f"'{operands[0]}'", _TIGHTEST
     if operation == "text":
         return f"char({list(operands[0].encode('utf-8', 'surrogateescape'))})", _TIGHTEST
     if operation == "field":

@@ -66,12 +66,14 @@ def _gamma(x: float) -> float:
     try:
         return math.gamma(x)
     except (ValueError, OverflowError):  # A pole, or too large.
-        return math.copysign(math.inf, x) if x >= 0 else math.nan
+        return math.copysign(math.inf, x) if x == 0 else math.inf
 
 
 def _power(base: Value, exponent: Value) -> Value:
     if _is_real(base) and _is_real(exponent) and _anywhere(exponent % 1 != 0):
-        base = base + 0j if _anywhere(base < 0) else base
+        is_complex = (base < 0) & (exponent % 1 != 0)
+        if _anywhere(is_complex):
+            return np.where(is_complex, (base + 0j) ** exponent, base**exponent)
     return base**exponent
 
 

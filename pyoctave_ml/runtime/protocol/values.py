@@ -39,7 +39,7 @@ class Usage(NamedTuple):
     `shapes` has a letter for each argument: always a (s)calar, (e)ach number on its own, a (r)ow,
     a (c)olumn or a matrix, or (o)ther than numbers. `results` has one for each output: a (s)calar
     even for a vector, a (m)atrix for a vector, or (v)arious. It asks for `fewest` outputs at least,
-    and a port is given the `most`.
+    and a port is given the `most`. `own_roles` has those of each user's function that it calls.
     """
 
     shapes: str = ""
@@ -47,6 +47,7 @@ class Usage(NamedTuple):
     fewest: int = 1
     most: int = 1
     is_elementwise: bool = False
+    own_roles: tuple[tuple[str, str], ...] = ()
 
 
 class Server(NamedTuple):
@@ -78,7 +79,7 @@ class Handle:
 class Sampled:
     """A returned handle, as its values. A point is a count of outputs and then the arguments, and
     a result is `Opaque` where there is none. With no results, it asks for them, as the last
-    argument of a call."""
+    argument of a call. The answer to that has no points."""
 
     points: tuple[Arguments, ...]
     results: tuple[Value, ...] = ()

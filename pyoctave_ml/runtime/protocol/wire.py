@@ -10,6 +10,7 @@ import functools
 import json
 import math
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -104,8 +105,9 @@ def _encode(value: Value) -> Iterator[Any]:
         parts = [value.text, dict(value.captured), json.dumps(facts, separators=(",", ":"))]
     elif isinstance(value, Sampled):
         yield [SAMPLED, 0, 0]
-        points = (cell(point, (1, -1)) for point in value.points)
-        parts = [cell(points, (1, -1)), cell(value.results, (1, len(value.results)))]
+        counts = np.array([list(map(len, value.points))], float)
+        values = [counts, *(each for point in value.points for each in point)]
+        parts = [np.frombuffer(pack(own), _DOUBLE)[:, None] for own in (values, value.results)]
     elif isinstance(value, (dict, StructArray)):
         shape = (1, 1) if isinstance(value, dict) else value.shape
         items = [value] if isinstance(value, dict) else list(value.ravel("F"))
@@ -140,10 +142,12 @@ def _carrier(dtype: np.dtype[Any]) -> np.dtype[Any]:
 @functools.lru_cache(256)
 def _handle(text: str, captured: tuple[str, ...], facts: str) -> Handle:
     """Where there is a formula, the text that came with it is not trusted."""
-    formula, (shapes, results, fewest, most, each), server, callees = json.loads(facts)
+    formula, (shapes, results, fewest, most, each, own), server, callees = json.loads(facts)
     text = in_octave(vetted(formula, captured)) if formula else text
     server = server and Server(tuple(server[0]), tuple(map(tuple, server[1])), server[2])
-    usage = Usage(str(shapes), str(results), int(fewest), int(most), bool(each))
+    usage = Usage(
+        str(shapes), str(results), int(fewest), int(most), bool(each), tuple(map(tuple, own))
+    )
     return Handle(text, {}, formula or None, usage, server or None, dict(callees))
 
 
@@ -181,8 +185,11 @@ class _Reader:
             bare = _handle(text, tuple(captured), facts) if facts else Handle(text)
             return Handle(bare.text, captured, bare.formula, bare.usage, bare.server, bare.callees)
         if code == SAMPLED:
-            points = tuple(tuple(point.ravel()) for point in self.value(depth).ravel())
-            return Sampled(points, tuple(self.value(depth).ravel()))
+            (counts, *flat), results = (
+                unpack(self.value(depth).tobytes(), self.vet) for _ in range(2)
+            )
+            rest = iter(flat)
+            return Sampled(tuple(tuple(islice(rest, int(n))) for n in counts.flat), tuple(results))
         if code == CELL:
             return cell((self.value(depth) for _ in range(size)), shape)
         if code == STRUCT:

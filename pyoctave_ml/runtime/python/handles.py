@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ..protocol.operations import matrix, tidy
-from ..protocol.roles import Convention, Role
+from ..protocol.roles import Convention, Role, Roles, by_shape, from_letters
 from ..protocol.values import (
     Arguments,
     Handle,
@@ -50,7 +51,11 @@ class HandleCallable:
     def __init__(self, handle: Handle, convention: Convention, to_python: ToPython) -> None:
         self.handle, self._usage = handle, handle.usage
         self._convention, self._to_python = convention, to_python
-        own = {name: self._own(*callee) for name, callee in handle.callees.items()}
+        roles = {name: from_letters(letters) for name, letters in handle.usage.own_roles}
+        own = {
+            name: self._own(f, order, roles.get(name, ()))
+            for name, (f, order) in handle.callees.items()
+        }
         self._evaluate = _evaluator(handle, own)
 
     def __call__(self, *given: Any) -> Any:
@@ -94,13 +99,15 @@ class HandleCallable:
             return value.flatten()
         return value.copy()  # It may be a captured variable.
 
-    def _own(self, function: Callable[..., Any], order: Sequence[int] | None) -> Evaluator:
+    def _own(
+        self, function: Callable[..., Any], order: Sequence[int] | None, roles: Roles
+    ) -> Evaluator:
         """The port's own function, called as the function that is being checked is."""
 
         def call(*arguments: Value) -> Any:
-            ordered = arguments if order is None else [arguments[k] for k in order]
-            given = (self._to_python(_stored(v), Role.BY_SHAPE, self._convention) for v in ordered)
-            result = function(*given)
+            typed = zip(map(_stored, arguments), roles + by_shape(len(arguments)))
+            given = [self._to_python(value, role, self._convention) for value, role in typed]
+            result = function(*(given if order is None else [given[k] for k in order]))
             is_row = bool(arguments) and np.shape(arguments[0])[:1] == (1,)
             outputs = result if isinstance(result, tuple) else (result,)
             return tuple(_inward(output, "r" if is_row else "c") for output in outputs)
@@ -123,9 +130,15 @@ def _ready(values: Sequence[Value]) -> Arguments:
     return tuple(mapped(value, _computable) for value in values)
 
 
-def computed(handle: Handle, callees: Mapping[str, Handle], arguments: Arguments) -> Arguments:
-    """Call a handle on Octave's values, for Octave's values."""
-    own = {name: _evaluator(callee, {}) for name, callee in callees.items()}
+def computed(
+    handle: Handle, callees: Mapping[str, Callable[[Arguments], Arguments]], arguments: Arguments
+) -> Arguments:
+    """Call a handle on Octave's values, for Octave's values. Its callees take and give those."""
+
+    def call(name: str, *given: Value) -> Arguments:
+        return _ready(callees[name](tuple(map(_stored, given))))
+
+    own = {name: partial(call, name) for name in callees}
     outputs = _evaluator(handle, own)(*_ready(arguments))
     return tuple(map(_stored, outputs if type(outputs) is tuple else (outputs,)))
 
@@ -185,4 +198,4 @@ def sampled(
             except Exception:
                 return Opaque(f"{type(error).__name__}: {error}"[:200])
 
-    return Sampled(asked.points, tuple(attempt(int(n.item()), rest) for n, *rest in asked.points))
+    return Sampled((), tuple(attempt(int(n.item()), rest) for n, *rest in asked.points))

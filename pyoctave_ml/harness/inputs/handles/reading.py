@@ -23,20 +23,23 @@ def formula_of(text: str, captured: Collection[str], own: Collection[str], count
     return _formula(_parsed(text), captured, own, count)
 
 
-def handle_in(code: str) -> Handle:
+def handle_in(code: str, own: Collection[str]) -> Handle:
     """Undo `octave_literal`, for a handle that captures only numbers and other handles."""
-    return _literal(_parsed(code))  # type: ignore[no-any-return]
+    return _literal(_parsed(code), own)  # type: ignore[no-any-return]
 
 
-def _literal(node: tree.Node | None) -> Value:
+def _literal(node: tree.Node | None, own: Collection[str]) -> Value:
     captured: dict[str, Value] = {}
     match node:
         case tree.Index(value=tree.Name(name="feval"), arguments=[tree.Lambda() as maker, *values]):
             names = (getattr(each, "name", "") for each in maker.inputs)
-            captured, node = dict(zip(names, map(_literal, values), strict=True)), maker.body
+            captured, node = (
+                dict(zip(names, (_literal(v, own) for v in values), strict=True)),
+                maker.body,
+            )
         case tree.Expression() if not isinstance(node, tree.Lambda | tree.Handle):
             return computed(handle_of([], _Reader((), ()).read(node, 0), {}), {}, ())[0]
-    _, parameters, body = _formula(node, captured, (), 1)
+    _, parameters, body = _formula(node, captured, own, 1)
     return handle_of(parameters, body, captured)
 
 

@@ -41,8 +41,9 @@ function [value, at] = decode (tokens, at)
     at += 5 + tokens(at + 5);  % What Python needs to know of it, as text.
     value = pyoctave_handle (text, captured);
   elseif (code == 18)
-    [value, at] = decode (tokens, at);  % A request has only the points.
-    [~, at] = decode (tokens, at);
+    [parts, at] = decode_many (tokens, at, 2);  % A request has only the points.
+    flat = pyoctave_unpack (parts{1});
+    value = mat2cell (flat(2:end), 1, flat{1});
   else
     [parts, at] = decode_many (tokens, at, 2);
     value = pyoctave_objective (parts{1}, parts{2}{:});
