@@ -3,29 +3,36 @@
 import contextlib
 import errno
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from pyoctave_ml.grading.answers import Answer, Library, give_functions_own_files
+from pyoctave_ml.grading.answers import Answer, Library, file_of
 from pyoctave_ml.grading.assignment import Assignment
 from pyoctave_ml.grading.isolation.limits import SandboxLauncher
 from pyoctave_ml.grading.isolation.runtimes import open_to_all
 from pyoctave_ml.grading.isolation.sandbox import Isolation
 from pyoctave_ml.grading.submissions import Files, Refused
+from pyoctave_ml.runtime.octave.runnable import RunnableCopy
 from pyoctave_ml.runtime.timer import ticking
 
 READING_SECONDS = 20
 
+Readings = dict[str, dict[str, list[Answer]]]
+
 
 @dataclass(frozen=True)
 class StagedSubmission:
-    """`readings` has each function's possible answers: under its own name, then each mapping."""
+    """`readings` has each function's possible answers: under its own name, then each mapping.
+
+    Octave runs in the `copy`, and Python in place.
+    """
 
     assignment: Assignment
     library: Library
-    readings: dict[str, dict[str, list[Answer]]]
+    readings: Readings
     launcher: SandboxLauncher
+    copy: RunnableCopy
 
     def all_answers(self, function: str) -> list[Answer]:
         return [answer for answers in self.readings[function].values() for answer in answers]
@@ -42,12 +49,12 @@ def staged(
         with ticking(READING_SECONDS, _give_up, of_cpu=True), _refusing_bad_names():
             _write(stage / "submission", files)
             _write(stage / "provided", provided)
-            give_functions_own_files(stage / "submission", wanted)
-            open_to_all(stage)
-            library = Library(stage / "submission", stage / "provided")
+            library = Library(stage / "submission", stage / "provided", wanted)
             readings = {name: _readings(assignment, library, name) for name in assignment.functions}
+            copy = _runnable_copy(stage, _in_octave(assignment, library, readings))
+            open_to_all(stage)
         with SandboxLauncher(isolation, stage, max(assignment.sizes.values())) as launcher:
-            yield StagedSubmission(assignment, library, readings, launcher)
+            yield StagedSubmission(assignment, library, readings, launcher, copy)
 
 
 def _readings(assignment: Assignment, library: Library, function: str) -> dict[str, list[Answer]]:
@@ -56,6 +63,26 @@ def _readings(assignment: Assignment, library: Library, function: str) -> dict[s
         for check in assignment.checks_of(function)[:1]
         for mapping, reading in assignment.readings(function).items()
     }
+
+
+def _in_octave(assignment: Assignment, library: Library, readings: Readings) -> Iterator[Answer]:
+    """Each answer in Octave, and what the handles that are passed to it call."""
+    for function, own in readings.items():
+        callees = {name for check in assignment.checks_of(function) for name in check.callees}
+        for answer in (answer for answers in own.values() for answer in answers):
+            if answer.parts[0].language == "Octave":
+                yield answer
+                yield from (each for name in callees for each in library.reached_from(answer, name))
+
+
+def _runnable_copy(stage: Path, answers: Iterable[Answer]) -> RunnableCopy:
+    """It is made whole before any code runs, and of nothing but what is on the stage."""
+    copy = RunnableCopy(stage / "runnable", within=stage)
+    for answer in answers:
+        files = map(file_of, (*answer.parts, *answer.gradients))
+        for folder in (*answer.folders, *(file.parent for file in files)):
+            copy.add(folder)
+    return copy
 
 
 def _give_up() -> None:

@@ -18,7 +18,7 @@ _LITTER = re.compile(
     r"\..*|~\$.*|__macosx|__pycache__|site-packages|node_modules|thumbs\.db|desktop\.ini", re.I
 )
 _OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".tgz", ".gz", ".bz2", ".xz")
-_CODE = (".m", ".py", ".ipynb")
+_CODE = (".m", ".mlx", ".py", ".ipynb")
 
 Files = dict[str, bytes]
 

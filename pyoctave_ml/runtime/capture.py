@@ -3,7 +3,7 @@
 import contextlib
 import hashlib
 import tempfile
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -34,7 +34,7 @@ _WRAPPER = """function varargout = {name} (varargin)
   {logging}
 end
 """
-_LOG = "pyoctave_capture ({number}, {limit}, varargin, varargout);"
+_LOG = "varargout = pyoctave_capture ({number}, {limit}, varargin, varargout);"
 # A function's cases must not depend on which other functions' examples were run.
 _LOG_OWN = f'if (strcmp (getenv ("PYOCTAVE_EXAMPLE"), "{{number}}")) {_LOG} end'
 _START_EXAMPLE = """clear -variables; setenv ("PYOCTAVE_EXAMPLE", "{number}");
@@ -44,12 +44,17 @@ rand ("state", {seed}); randn ("state", {seed});
 
 class Calls(NamedTuple):
     """A function's arguments and outputs in each distinct call, and, as of the first, the user's
-    folders on the path and the global variables. `left_out` counts the calls past the limit."""
+    folders on the path and the global variables. `left_out` counts the calls past the limit.
+
+    `points` are where the script called the handles that it returned: a count of outputs, and then
+    the arguments.
+    """
 
     made: list[tuple[Arguments, Arguments]]
     folders: list[Path]
     variables: dict[str, Value]
     left_out: int
+    points: Sequence[Arguments] = ()
 
     @property
     def nargout(self) -> int:
@@ -95,8 +100,10 @@ def capture(
                 homes = [*dict.fromkeys(folder for file in files for folder in path_for(file))]
                 driver = scratch / "call_driver.m"
                 driver.write_text(_running([script[f.name] for f in functions], seed))
+            logging = _LOG if is_script else _LOG_OWN
+            own = [file.name for file in syntax.functions_in(first)] if is_script else []
             logs = {
-                function.name: _wrap(function, k, work, copy, _LOG if is_script else _LOG_OWN)
+                function.name: _wrap(function, k, work, copy, logging, own)
                 for k, function in enumerate(functions, 1)
             }
             target = Target(_RUNNER.stem, _RUNNER, (*homes, *helpers, _RUNNER.parent))
@@ -123,23 +130,46 @@ def _running(examples: Sequence[Sequence[str]], seed: int) -> str:
     return "".join(lines)
 
 
-def _wrap(function: Signature, number: int, work: Path, copy: RunnableCopy, logging: str) -> Path:
-    """Put a function that logs each call where Octave looks first, and return its log."""
+def _wrap(
+    function: Signature,
+    number: int,
+    work: Path,
+    copy: RunnableCopy,
+    logging: str,
+    shadowed: Collection[str],
+) -> Path:
+    """Put a function that logs each call where Octave looks first, and return its log.
+
+    A script's own functions come first still: `shadowed` has the names of their files.
+    """
     assert function.file
-    log, file = copy.root.parent / f"{number}.calls", copy.of(function.file)
-    if file.stem.isascii() and file.stem.isidentifier() and file.exists():
+    logging = logging.format(number=number, limit=MAX_BYTES)
+    for file in filter(Path.exists, copy.places_of(function.file)):
+        if not (file.stem.isascii() and file.stem.isidentifier()):
+            break
         real = file.rename(file.with_name(f"pyoctave_real_{number}.m"))
         copy.origins[real] = function.file
-        logging = logging.format(number=number, limit=MAX_BYTES)
         wrapper = _WRAPPER.format(name=file.stem, real=name_of(real), logging=logging)
         file.write_text(wrapper)
-        if function.file.parent == home_of(function.file) or _is_live_function(function.file):
+        is_on_the_path = function.file.parent == home_of(function.file)
+        if (is_on_the_path or _is_live_function(function.file)) and file.name not in shadowed:
             (copy.of(work) / file.name).write_text(wrapper)
-    return log
+    return copy.root.parent / f"{number}.calls"
 
 
 def _is_live_function(file: Path) -> bool:
     return syntax.source_of(file).name == f"{file.stem}.mlx"
+
+
+def _points(log: Path) -> list[Arguments]:
+    points = []
+    with (
+        contextlib.suppress(FileNotFoundError, EOFError),
+        log.with_suffix(".points").open("rb") as stream,
+    ):
+        while True:
+            points.append(tuple(unpack(receive(stream))))
+    return points
 
 
 def _read(log: Path, copy: RunnableCopy, anchor: str) -> Calls:
@@ -161,4 +191,4 @@ def _read(log: Path, copy: RunnableCopy, anchor: str) -> Calls:
                 if key not in made or len(outputs) >= len(made[key][1]):
                     made[key] = arguments, outputs
     folders = [folder for folder in folders if folder.is_dir() or syntax.outer_file(folder)]
-    return Calls(list(made.values()), folders, variables, total - kept)
+    return Calls(list(made.values()), folders, variables, total - kept, _points(log))

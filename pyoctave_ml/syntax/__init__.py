@@ -36,6 +36,7 @@ from pyoctave_ml.syntax.scanning import (
     has_empty_gap,
     names_called,
     packages_loaded,
+    places_of_calls,
     strings_written,
 )
 from pyoctave_ml.syntax.scripts import (
@@ -91,6 +92,7 @@ __all__ = [
     "outer_file",
     "packages_loaded",
     "parse",
+    "places_of_calls",
     "read_pieces",
     "read_source",
     "rewrite",

@@ -1,7 +1,7 @@
 """Questions that tokens answer, so that they can be asked of a file with a syntax error."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from pyoctave_ml.syntax.lexer import SEPARATORS, Kind, Token, code_tokens, tokenize
 from pyoctave_ml.syntax.outline import function_ranges, read_header
@@ -25,12 +25,15 @@ def names_called(text: str, *, own: bool = False) -> frozenset[str]:
     ['f', 'feval', 'g', 'ones']
     """
     code = list(code_tokens(text))
-    functions = [code[start:stop] for start, stop in function_ranges(code)]
-    in_functions = {token.start for function in functions for token in function}
-    script = [token for token in code if token.start not in in_functions]
-    called = {name for scope in (script, *functions) for name in _called_in(scope)}
-    headers = (read_header(each) for each in _statements(code) if each[0].symbol == "function")
-    return frozenset(called if own else called - {header.name for header in headers})
+    called = frozenset(name for name, _ in _calls(code))
+    return called if own else called - _defined(code)
+
+
+def places_of_calls(text: str, names: Collection[str]) -> list[Token]:
+    """Return the names and strings by which the text may call these functions from elsewhere."""
+    code = list(code_tokens(text))
+    wanted = set(names) - _defined(code)
+    return [token for name, token in _calls(code) if name in wanted]
 
 
 def strings_written(text: str) -> list[str]:
@@ -67,6 +70,17 @@ def has_empty_gap(text: str, marker: str) -> bool:
     return False
 
 
+def _calls(code: Sequence[Token]) -> Iterator[tuple[str, Token]]:
+    functions = [code[start:stop] for start, stop in function_ranges(code)]
+    in_functions = {token.start for function in functions for token in function}
+    script = [token for token in code if token.start not in in_functions]
+    return (call for scope in (script, *functions) for call in _called_in(scope))
+
+
+def _defined(code: Sequence[Token]) -> set[str]:
+    return {read_header(each).name for each in _statements(code) if each[0].symbol == "function"}
+
+
 def _statements(code: Sequence[Token]) -> Iterator[list[Token]]:
     """The runs of tokens between separators. A keyword starts a new one."""
     statement: list[Token] = []
@@ -81,7 +95,7 @@ def _statements(code: Sequence[Token]) -> Iterator[list[Token]]:
         yield statement
 
 
-def _called_in(scope: Sequence[Token]) -> Iterator[str]:
+def _called_in(scope: Sequence[Token]) -> Iterator[tuple[str, Token]]:
     variables = {"end"}
     for statement in _statements(scope):
         if statement[0].symbol == "function":
@@ -96,13 +110,13 @@ def _called_in(scope: Sequence[Token]) -> Iterator[str]:
                 token.kind is Kind.STRING and before == "(" and _DOTTED_NAME.fullmatch(token.value)
             ):
                 if _CALLS_BY_NAME.fullmatch(statement[k - 2].text):
-                    yield token.value
+                    yield token.value, token
             elif token.kind is not Kind.NAME or before == "." or token in assigned:
                 continue
             elif in_parameters:
                 parameters.add(token.text)
             elif before == "@" or not (token.text in variables or token.text in parameters):
-                yield from _with_fields(statement, k)
+                yield from ((name, token) for name in _with_fields(statement, k))
         variables.update(token.text for token in assigned)
 
 

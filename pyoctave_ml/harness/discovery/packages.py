@@ -1,18 +1,32 @@
 """Telling apart functions that have one name in different packages, such as `geo.area`."""
 
-from pathlib import Path
+from collections.abc import Iterable, Sequence
 
 from pyoctave_ml.harness.names import plain
 from pyoctave_ml.runtime.protocol.signature import Signature
 
 
-def likeness(name: str, function: Signature, module: str = "") -> tuple[bool, int, int]:
-    """The greater, the likelier that a function of either language is the one with this full name.
+def in_package(name: str, found: Iterable[Signature], offered: Sequence[str]) -> list[Signature]:
+    """Of functions with the right last name, keep those that best suit this full one.
 
-    `geo.area` is best met by itself, and then by an `area` in `geo.py` or in a folder `geo`.
+    `geo.area` is suited by itself, and then by an `area` in `geo.py` or in a folder `geo`. If the
+    reference has `offered` another `area` too, a function must suit this one better than that.
     """
-    packages = [plain(package) for package in name.split(".")[:-1]]
-    file = function.file or Path(*module.split("."), "__init__.py")
-    around = {plain(part.lstrip("+")) for part in (*file.parent.parts, file.stem)}
-    named = sum(package in around for package in packages)
-    return bool(packages) and function.name == name, named, named - len(packages)
+    namesakes = [other for other in offered if plain(other) == plain(name) and other != name]
+    others = [other for other in namesakes if "." in name + other]
+    fits = {
+        function: fit
+        for function in found
+        for fit in [_fit(name, function)]
+        if all(fit > _fit(other, function) for other in others)
+    }
+    return [function for function, fit in fits.items() if fit == max(fits.values())]
+
+
+def _fit(name: str, function: Signature) -> tuple[int, int]:
+    """How many of the name's packages the function is in, and how few are only on one side."""
+    wanted, own = ({plain(part) for part in n.split(".")[:-1]} for n in (name, function.name))
+    around = own
+    if function.file and not own:
+        around = {plain(part) for part in (*function.file.parent.parts, function.file.stem)}
+    return len(wanted & around), -len(wanted - around) - len(own - wanted)

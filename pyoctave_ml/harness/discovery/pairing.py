@@ -46,6 +46,7 @@ def pair(port: Side, wanted: Sequence[str], offered: Sequence[str], settings: Se
         if name in _meant([target], offered)
     }
     sought = {name: mappings.get(name, [Mapped(name)]) for name in wanted}
+    port.counterparts = [name for name in offered if name not in mappings]
     port.choose_language(mapped.name for parts in sought.values() for mapped in parts)
     port.look_inside(mapped.name for parts in sought.values() for mapped in parts)
     if port.problems and not any(function.signature.readable for function in port.functions):
@@ -55,25 +56,12 @@ def pair(port: Side, wanted: Sequence[str], offered: Sequence[str], settings: Se
     pairs: Pairs = {}
     for name, parts in sought.items():
         if all(port.has(mapped.name) for mapped in parts):
-            if name in mappings or not _is_anothers(port, name, offered):
-                pairs[name] = parts
+            pairs[name] = parts
         elif name in mappings:
             lacking = " or ".join(mapped.name for mapped in parts if not port.has(mapped.name))
             unread = "".join(f"\n  {problem}" for problem in port.problems)
             raise CannotRun(f"{port.label} lacks {lacking} to map to{unread}")
     return pairs
-
-
-def _is_anothers(port: Side, name: str, offered: Sequence[str]) -> bool:
-    """Whether the port's `area` is better taken for that of another of the reference's packages."""
-    others = [other for other in offered if plain(other) == plain(name) and other != name]
-    if not any("." in each for each in (name, *others)) or not others:
-        return False
-    found = [f for f in port.functions if plain(f.signature.name) == plain(name)]
-    return not any(
-        all(port.likeness(name, function) > port.likeness(other, function) for other in others)
-        for function in found
-    )
 
 
 def mere_helpers(calls: Mapping[str, Sequence[str]], paired: Collection[str]) -> set[str]:

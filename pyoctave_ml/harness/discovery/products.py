@@ -15,6 +15,8 @@ def is_for_arrays(function: Function, port: Sequence[Function]) -> bool:
 
     That code is the function's file or, if it has none, all of the port's callables.
     """
+    if function.signature.language == "Octave":
+        return False
     file = function.signature.file
     code = file.read_bytes() if file else " ".join(map(_operations, port)).encode()
     return bool(_ARRAY_PRODUCT.search(code)) and not _MATRIX_CLASS.search(code)

@@ -14,7 +14,7 @@ from pyoctave_ml.harness.discovery.definitions import (
     is_octave,
     preferred,
 )
-from pyoctave_ml.harness.discovery.packages import likeness
+from pyoctave_ml.harness.discovery.packages import in_package
 from pyoctave_ml.harness.discovery.templates import is_blank
 from pyoctave_ml.harness.names import plain
 from pyoctave_ml.harness.settings import PathLike, Settings
@@ -47,6 +47,7 @@ class Side:
     """With no source, the side is built in, and gets its functions from the suites.
 
     A reference's `optional` functions are checked if the port has them, and not missed otherwise.
+    A port's `counterparts` are the reference's names, once the two are paired.
     """
 
     def __init__(self, source: Source | None, settings: Settings, *, is_port: bool) -> None:
@@ -55,6 +56,7 @@ class Side:
         self.problems: Sequence[LoadError] = ()
         self.path: Path | None = None
         self.optional: list[str] = []
+        self.counterparts: Sequence[str] = ()
         self.helpers = tuple(existing(folder) for folder in settings.path)
         self._sessions: dict[Language, Session] = {}
         if source is None:
@@ -136,7 +138,7 @@ class Side:
             self.functions = python
 
     def has(self, name: str) -> bool:
-        return any(plain(function.signature.name) == plain(name) for function in self.functions)
+        return bool(self._named(name))
 
     def look_inside(self, names: Iterable[str]) -> None:
         """Add those of these functions that it lacks, if they are private or inside other files."""
@@ -144,18 +146,16 @@ class Side:
         if lacking and self.path and all(f.signature.language == "Octave" for f in self.functions):
             self._add(s for s in find_inner_definitions(self.path) if plain(s.name) in lacking)
 
-    def likeness(self, name: str, function: Function) -> tuple[bool, int, int]:
-        module = function.module if isinstance(function, LiveFunction) else ""
-        return likeness(name, function.signature, module)
+    def _named(self, name: str) -> dict[Signature, Function]:
+        found = {f.signature: f for f in self.functions if plain(f.signature.name) == plain(name)}
+        return {each: found[each] for each in in_package(name, found, self.counterparts)}
 
     def find(self, name: str) -> Function:
         """Find a function that the side has, across camelCase and snake_case."""
-        found = {f.signature: f for f in self.functions if plain(f.signature.name) == plain(name)}
-        rivals = preferred(found, lambda s: not s.imported)
-        best = max(self.likeness(name, found[s]) for s in rivals)
+        found = self._named(name)
         rivals = preferred(
-            rivals,
-            lambda s: self.likeness(name, found[s]) == best,
+            found,
+            lambda s: not s.imported,
             lambda s: bool(s.file and plain(s.file.stem) == plain(name)),  # As in Octave.
             lambda s: s.readable,
             lambda s: s.name == name,
@@ -166,6 +166,17 @@ class Side:
             places = " and ".join(map(self._place, rivals))
             raise LoadError(f"{places} could each be {name}: name one file", Problem.AMBIGUOUS)
         return found[rivals[0]]
+
+    def remarks_on(self, functions: Sequence[Function], script: Path | None = None) -> list[str]:
+        """Where these, a script, or what they call will be run from a rewritten copy."""
+        in_octave = [f for f in functions if f.signature.language == "Octave"]
+        if not (self.path and in_octave):
+            return []
+        from pyoctave_ml.runtime.octave import layout
+
+        files = filter(None, [*(f.signature.file for f in in_octave), script])
+        folders = [folder for f in in_octave if isinstance(f, FileFunction) for folder in f.folders]
+        return layout.remarks_on(layout.files_reached(files, list(dict.fromkeys(folders))))
 
     def names(self) -> list[str]:
         """The functions that the side itself defines, each once."""

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from pyoctave_ml import syntax
 from pyoctave_ml.documents import UnreadableDocument
+from pyoctave_ml.runtime.literals import octave_literal
 from pyoctave_ml.runtime.protocol.signature import Signature
 
 PRIVATE = "private"
@@ -86,6 +87,15 @@ def write_changed(file: Path, text: str, folder: Path, path: Sequence[Path]) -> 
         place = folder if file.parent in path else place / PRIVATE
     place.mkdir(parents=True, exist_ok=True)
     syntax.write_source(place / f"{file.stem}.m", text)
+
+
+def preamble(function: Signature, path: Sequence[Path]) -> str:
+    """What to type in Octave to have a function. One that has no file is typed out."""
+    assert function.file
+    folders = (octave_literal(str(folder)) for folder in path if not syntax.outer_file(folder))
+    inner = (file for file in files_reached([function.file], path) if not file.exists())
+    texts = (syntax.modernized(syntax.read_source(file)).strip() for file in inner)
+    return "\n".join([f"addpath({', '.join(folders)});", *texts])
 
 
 def remarks_on(files: Iterable[Path]) -> list[str]:

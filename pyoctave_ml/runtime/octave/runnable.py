@@ -4,6 +4,7 @@ Lines keep their numbers throughout:
 
 - a live script or a notebook becomes a script beside itself;
 - each function inside a script gets a file, in a folder that the script puts on the path;
+- a package's private folder, which Octave does not look in, becomes a package within it;
 - old idioms are rewritten.
 """
 
@@ -13,14 +14,15 @@ from pathlib import Path
 
 from pyoctave_ml import documents, syntax
 from pyoctave_ml.runtime.literals import octave_literal
-from pyoctave_ml.runtime.octave.layout import PRIVATE, name_of
+from pyoctave_ml.runtime.octave.layout import PRIVATE, name_of, packages_of
 from pyoctave_ml.runtime.scratch import ScratchCopy
 from pyoctave_ml.syntax import FileKind
 
+_HIDDEN = "pyoctave_private"
 # How m/pyoctave_answer.m and Octave's parser give a place in an error.
 _PLACES = (
-    r"\({root}(?P<file>.+?\.m), line (?P<line>\d{{1,9}})\)",
-    r"near line (?P<line>\d{{1,9}})(, column \d+)? (of|in) file {root}(?P<file>.+\.m)",
+    r"\({root}(?P<file>.{{1,999}}?\.m), line (?P<line>\d{{1,9}})\)",
+    r"near line (?P<line>\d{{1,9}})(, column \d+)? (of|in) file {root}(?P<file>.{{1,999}}\.m)",
 )
 
 
@@ -56,6 +58,13 @@ class RunnableCopy(ScratchCopy):
             self.origins[file] = source
         return file
 
+    def places_of(self, function: Path) -> list[Path]:
+        """The files that Octave may run for this one."""
+        file = self._plain_file(function)
+        if function.parent.name == PRIVATE and packages_of(function.parent):
+            return [file, file.parent.with_name(f"+{_HIDDEN}") / file.name]
+        return [file]
+
     def in_users_terms(self, message: str) -> str:
         for pattern in _PLACES:
             root = re.escape(str(self.root)) + r"(?=[/\\])"
@@ -88,8 +97,13 @@ class RunnableCopy(ScratchCopy):
         text, file = syntax.read_source(source), self._plain_file(source)
         if "function" in text and not _is_function_file(source, text):
             self._write_script(source, file)
-        elif (modern := syntax.modernized(text)) != text or source.suffix != ".m":
+            return
+        modern = _with_private_calls(syntax.modernized(text), source)
+        if modern != text or source.suffix != ".m":
             self._write(file, modern, source)
+        for twin in self.places_of(source)[1:]:
+            twin.parent.mkdir(exist_ok=True)
+            self._write(twin, modern, source)
 
     def _plain_file(self, source: Path) -> Path:
         """A live script is called by its name, unless a .m file has it. A notebook never is."""
@@ -134,6 +148,18 @@ class RunnableCopy(ScratchCopy):
     def _write(self, file: Path, text: str, origin: Path) -> None:
         syntax.write_source(file, text)
         self.origins[file] = origin
+
+
+def _with_private_calls(text: str, source: Path) -> str:
+    """In a package, call each function of its private folder by way of the hidden package."""
+    private = source.parent if source.parent.name == PRIVATE else source.parent / PRIVATE
+    if not ((packages := packages_of(source.parent)) and private.is_dir()):
+        return text
+    prefix, edits = ".".join([*packages, _HIDDEN, ""]), []
+    for token in syntax.places_of_calls(text, [file.stem for file in private.glob("*.m")]):
+        new = f"'{prefix}{token.value}'" if token.value else prefix + token.text
+        edits.append(syntax.Edit(token, instead=new))
+    return syntax.rewrite(text, edits)
 
 
 def _is_function_file(source: Path, text: str) -> bool:
