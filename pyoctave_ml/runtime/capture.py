@@ -96,6 +96,7 @@ def capture(
                 copy.add(path_for(file)[0])
             if isinstance(script, Path):
                 driver = copy.script(script)
+                homes += [file.parent for file in files if _is_live_function(file)]
             else:  # An example must find its function, even a private one.
                 homes = [*dict.fromkeys(folder for file in files for folder in path_for(file))]
                 driver = scratch / "call_driver.m"
@@ -150,10 +151,13 @@ def _wrap(
         real = file.rename(file.with_name(f"pyoctave_real_{number}.m"))
         copy.origins[real] = function.file
         wrapper = _WRAPPER.format(name=file.stem, real=name_of(real), logging=logging)
-        file.write_text(wrapper)
+        places = [file]
         is_on_the_path = function.file.parent == home_of(function.file)
         if (is_on_the_path or _is_live_function(function.file)) and file.name not in shadowed:
-            (copy.of(work) / file.name).write_text(wrapper)
+            places.append(copy.of(work) / file.name)
+        for place in places:
+            place.write_text(wrapper)
+            place.with_suffix(".m.wrapper").touch()  # So that no error is said to be in it.
     return copy.root.parent / f"{number}.calls"
 
 

@@ -39,19 +39,25 @@ def test_a_function_in_a_package(tmp_path, against, path):
 
 START, CALL = "clear all\nx = load('x.txt');", "capped(x)\nsq('a', 'b')"
 SCRIPTS = {
-    "hw.m": (f"{START}\n{CALL}\n{CAPPED}{SQ}", "hw.m: 7", "hw.m, line 9"),
-    "hw.mlx": (live_script(START, CALL, CAPPED + SQ), "hw.mlx: 7", "hw.mlx, line 9"),
+    "hw.m": (f"{START}\n{CALL}\n{CAPPED}{SQ}", "hw.m: 7", "hw.m, line 9", "hw.m, line 4"),
+    "hw.mlx": (
+        live_script(START, CALL, CAPPED + SQ),
+        "hw.mlx: 7",
+        "hw.mlx, line 9",
+        "hw.mlx, line 4",
+    ),
     "hw.ipynb": (
         notebook(function("sq", "y = 0;"), START, CAPPED, SQ, CALL),
         "hw.ipynb, cell 4: 3",
         "hw.ipynb, cell 4, line 5",
+        "hw.ipynb, cell 6, line 2",
     ),
 }
 
 
 @pytest.mark.parametrize("name", SCRIPTS)
 def test_functions_inside_a_script_keep_the_users_lines(tmp_path, name):
-    text, never_ran, old_idiom = SCRIPTS[name]
+    text, never_ran, old_idiom, failing = SCRIPTS[name]
     before = contents(write(tmp_path, {name: text, "x.txt": "1.5 2.5 3"}))
     port = {"capped": lambda x: x**2 + 1, "sq": lambda x: x**3}
     report = check(port, name, script=name, **FEW)
@@ -60,8 +66,7 @@ def test_functions_inside_a_script_keep_the_users_lines(tmp_path, name):
     capped = next(result for result in report.results if result.function == "capped")
     assert capped.coverage[0].never_ran == [never_ran]
     stopped, remark = report.notes
-    assert "too many inputs" in stopped and f"({name}, " in stopped
-    assert "pyoctave" not in stopped
+    assert stopped.endswith(f": sq: function called with too many inputs ({failing})")
     assert remark.startswith(f"{old_idiom}, uses .+")
     assert ".functions" not in str(report)
 
@@ -113,7 +118,7 @@ def test_packages_with_private_folders_and_namesakes(tmp_path):
 def test_the_search_reaches_into_a_package(tmp_path):
     rare = function("rare", "y = x;\n  if x > 17.25 && x < 17.26\n    y = 0;\n  end")
     write(tmp_path, {"m/+a/+b/rare.m": rare})
-    report = check({"rare": lambda x: x}, "m", inputs="a.b.rare(x: in 0.0..100.0)")
+    report = check({"rare": lambda x: x}, "m", inputs="a.b.rare(x: in [0, 100])")
     assert verdicts(report) == {"a.b.rare": "differ"}
     assert report.results[0].difference.lines == ["rare.m: 4"]
 

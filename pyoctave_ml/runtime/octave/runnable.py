@@ -10,6 +10,7 @@ Lines keep their numbers throughout:
 
 import contextlib
 import re
+import shutil
 from pathlib import Path
 
 from pyoctave_ml import documents, syntax
@@ -60,16 +61,17 @@ class RunnableCopy(ScratchCopy):
 
     def places_of(self, function: Path) -> list[Path]:
         """The files that Octave may run for this one."""
-        file = self._plain_file(function)
-        if function.parent.name == PRIVATE and packages_of(function.parent):
-            return [file, file.parent.with_name(f"+{_HIDDEN}") / file.name]
-        return [file]
+        hidden = self._hidden_folder(function)
+        return [self.of(function), *([hidden / function.name] if hidden else [])]
 
     def in_users_terms(self, message: str) -> str:
         for pattern in _PLACES:
             root = re.escape(str(self.root)) + r"(?=[/\\])"
             message = re.sub(pattern.format(root=root), self._place, message)
-        return super().in_users_terms(message)
+        if "pyoctave_" in message:
+            names = {file.stem: origin.stem for file, origin in self.origins.items()}
+            message = re.sub(r"pyoctave_\w+", lambda found: names.get(found[0], found[0]), message)
+        return super().in_users_terms(message).replace(f"+{_HIDDEN}", PRIVATE)
 
     def _place(self, match: re.Match[str]) -> str:
         file = Path(f"{self.root}{match['file']}")
@@ -90,6 +92,14 @@ class RunnableCopy(ScratchCopy):
         if file.suffix == ".m" or documents.is_document(file):
             with contextlib.suppress(documents.UnreadableDocument):  # Whoever names it is told.
                 self._make_runnable(file)
+        if hidden := self._hidden_folder(file):  # With the data, which they may find by mfilename.
+            hidden.mkdir(exist_ok=True)
+            shutil.copyfile(self.of(file), hidden / file.name)
+
+    def _hidden_folder(self, file: Path) -> Path | None:
+        if file.parent.name == PRIVATE and packages_of(file.parent):
+            return self.of(file.parent).with_name(f"+{_HIDDEN}")
+        return None
 
     def _make_runnable(self, source: Path) -> None:
         if source.suffix == ".m" and source.stat().st_size > syntax.MAX_CHARACTERS:
@@ -101,9 +111,6 @@ class RunnableCopy(ScratchCopy):
         modern = _with_private_calls(syntax.modernized(text), source)
         if modern != text or source.suffix != ".m":
             self._write(file, modern, source)
-        for twin in self.places_of(source)[1:]:
-            twin.parent.mkdir(exist_ok=True)
-            self._write(twin, modern, source)
 
     def _plain_file(self, source: Path) -> Path:
         """A live script is called by its name, unless a .m file has it. A notebook never is."""
