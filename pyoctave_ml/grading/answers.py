@@ -4,20 +4,27 @@ import contextlib
 import functools
 import os
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 
 from pyoctave_ml import syntax
-from pyoctave_ml.harness import Mapped, could_be_gradient, find_definitions, plain, preferred
+from pyoctave_ml.harness import (
+    Mapped,
+    could_be_gradient,
+    find_definitions,
+    find_inner_definitions,
+    in_package,
+    plain,
+    preferred,
+)
+from pyoctave_ml.runtime.octave.layout import PRIVATE, path_for
 from pyoctave_ml.runtime.protocol.problems import LoadError
 from pyoctave_ml.runtime.protocol.signature import Signature
 from pyoctave_ml.runtime.python.loader import Outline, outline
 
 MAX_RIVALS = 8
-_MAX_SPLIT = 200
-_NOT_ON_PATH = re.compile(r"private|[@+].*")
 
 
 @dataclass(frozen=True)
@@ -34,35 +41,16 @@ class Answer:
     gradients: tuple[Signature, ...]
 
 
-def give_functions_own_files(root: Path, wanted: Collection[str]) -> None:
-    """Octave finds a function by its file's name, so those in `homework.m` each need a file."""
-    files = [file for file in sorted(root.rglob("*.m")) if file.is_file()]
-    lacking = set(map(plain, wanted)) - {plain(file.stem) for file in files}
-    added: set[Path] = set()
-    for file in files if lacking else ():
-        functions = syntax.split_functions(syntax.read_source(file))[:_MAX_SPLIT]
-        named = {f.header.name: f for f in functions if f.header.name.isidentifier()}
-        if lacking.isdisjoint(map(plain, named)):
-            continue
-        folder = file.parent
-        if any(folder / f"{name}.m" in added for name in named):  # A second file defines it too.
-            folder = file.with_name(f"{file.stem}-m")
-        folder.mkdir(exist_ok=True)
-        for name, function in named.items():
-            added.add(own := folder / f"{name}.m")
-            if not own.exists():
-                syntax.write_source(own, function.as_file())
-
-
 class Library:
     """The functions of a staged submission. `provided` is the folder of the teacher's helpers."""
 
-    def __init__(self, root: Path, provided: Path) -> None:
-        self.root, self.provided = root, provided
+    def __init__(self, root: Path, provided: Path, wanted: Sequence[str]) -> None:
+        self.root, self.provided, self._wanted = root, provided, wanted
         own = find_definitions(root, deep=True)
-        self.functions, self._problems = own.functions, own.problems
+        self.functions = [*own.functions, *_inside_other_files(root, own.functions, wanted)]
+        self._problems = own.problems
         self._by_name: dict[str, list[Signature]] = {}
-        for each in (*own.functions, *find_definitions(provided, deep=True).functions):
+        for each in (*self.functions, *find_definitions(provided, deep=True).functions):
             self._by_name.setdefault(plain(each.name), []).append(each)
         self.outline = functools.cache(_outline)
 
@@ -71,7 +59,7 @@ class Library:
             each
             for each in sorted(self._by_name.get(plain(name), []), key=file_of)
             if file_of(each).is_relative_to(self.root)
-            if each.language == "Python" or not _NOT_ON_PATH.fullmatch(file_of(each).parent.name)
+            if each.language == "Python" or not file_of(each).parent.name.startswith("@")
         ]
 
     def answers(self, reading: Sequence[Mapped], inputs: int, suite: str) -> list[Answer]:
@@ -89,7 +77,7 @@ class Library:
         return [self._answer((each,)) for each in found[:1]]
 
     def place(self, file: Path) -> str:
-        return file.relative_to(self.root).as_posix()
+        return syntax.source_of(file).relative_to(self.root).as_posix()
 
     def why_missing(self, name: str) -> list[str]:
         """What may hide a function that was not found."""
@@ -113,7 +101,8 @@ class Library:
             return re.findall(r"ex\d+", self.place(file_of(each)).lower())[-1:] == [suite]
 
         return preferred(
-            self.named(mapped.name),
+            in_package(mapped.name, self.named(mapped.name), self._wanted),
+            lambda each: each.language == "Python" or file_of(each).parent.name != PRIVATE,
             lambda each: "varargin" in each.inputs or len(each.inputs) == count,
             lambda each: not each.imported,
             is_filed_under_suite,
@@ -126,7 +115,8 @@ class Library:
                 calls.add(name)
                 reached += self._callees(name, caller)
         files = tuple(dict.fromkeys(map(file_of, reached)))
-        folders = [file.parent for file in files if not _NOT_ON_PATH.fullmatch(file.parent.name)]
+        folders = [folder for part in parts for folder in path_for(file_of(part))]
+        folders += [folder for file in files for folder in _path_to_reach(file)]
         if parts[0].language == "Python":
             folders = [self.root, self.provided]
         return Answer(
@@ -159,7 +149,30 @@ class Library:
 
         alike = self._by_name.get(plain(name), [])
         found = [each for each in alike if (each.name, each.language) == (name, caller.language)]
+        if not found and caller.language == "Octave":  # Windows takes Mul.m for mul.m.
+            files = (file_of(each) for each in alike if each.name.lower() == name.lower())
+            inner = (each for file in files for each in find_inner_definitions(file))
+            found = [each for each in inner if each.name == name]
         return found if caller.language == "Python" else sorted(found, key=distance)[:1]
+
+
+def _inside_other_files(
+    root: Path, found: Sequence[Signature], wanted: Sequence[str]
+) -> list[Signature]:
+    """The functions of each file, such as `homework.m`, that holds one with no file of its own."""
+    lacking = set(map(plain, wanted)) - {plain(f.name) for f in found if f.language == "Octave"}
+    inner = find_inner_definitions(root, deep=True) if lacking else []
+    holders = {file_of(each).parent for each in inner if plain(each.name) in lacking}
+    return [
+        each for each in inner if file_of(each).parent in holders and not file_of(each).exists()
+    ]
+
+
+def _path_to_reach(helper: Path) -> list[Path]:
+    """Its caller finds it by itself if it is private, or a method."""
+    if helper.parent.name == PRIVATE or helper.parent.name.startswith("@"):
+        return []
+    return path_for(helper)
 
 
 def file_of(signature: Signature) -> Path:

@@ -13,6 +13,7 @@ from pyoctave_ml.grading.disputes import Dispute, discard_disputed
 from pyoctave_ml.grading.isolation.limits import size_of
 from pyoctave_ml.grading.submissions import Files, Refused, read_submission
 from pyoctave_ml.harness import (
+    OPTIONAL,
     Check,
     Mapped,
     Recording,
@@ -104,7 +105,9 @@ def prepare(
     if against is None and not settings.suite:
         raise CannotRun("name the solution with --against, or a built-in one with --suite")
     provided = _provided(provide)
-    recording = recording_of(against, settings).for_strangers()
+    recording = recording_of(against, settings)
+    tools = () if settings.only else recording.called.get(OPTIONAL, ())  # The script's own.
+    recording = recording.narrowed(set(recording.names()).difference(tools)).for_strangers()
     recording.checks = [_lightened(check, recording.notes) for check in recording.checks]
     is_doubted = settings.suite and against is not None and not solution_is_right
     disputes = discard_disputed(recording, settings) if is_doubted else []

@@ -99,7 +99,9 @@ def _checked(work: StagedSubmission, function: str, mapping: str, answer: Answer
     callees = [found for name in names for found in work.library.reached_from(answer, name)]
     parts = (part for each in (answer, *callees) for part in each.parts)
     folders = dict.fromkeys(folder for each in (answer, *callees) for folder in each.folders)
-    port = Chosen("the submission", list(dict.fromkeys([*parts, *answer.gradients])), list(folders))
+    functions = dict.fromkeys([*parts, *answer.gradients])
+    copy = work.copy if answer.parts[0].language == "Octave" else None
+    port = Chosen("the submission", list(functions), list(folders), copy)
     try:
         results = run_check(port, assignment.recording, settings).results
         return Feedback(function, results, answer, work).mark()

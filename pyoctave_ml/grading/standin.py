@@ -31,7 +31,8 @@ def stand_in(
     for file, name in sorted(places):
         if file.suffix == ".m" or library.outline(file) is None:
             if plain(file.stem) == plain(name) and file.suffix != ".ipynb":
-                replaced[library.place(file)] = source(file.suffix, name)
+                # One that is inside another file is replaced by a real file at its own path.
+                replaced[file.relative_to(library.root).as_posix()] = source(file.suffix, name)
         else:  # Of a file's definitions the last counts.
             before = replaced.get(library.place(file)) or file.read_bytes()
             replaced[library.place(file)] = with_code_appended(

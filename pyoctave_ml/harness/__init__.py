@@ -17,8 +17,15 @@ from pyoctave_ml.harness.direct import (
     load_handle,
     load_python,
 )
-from pyoctave_ml.harness.discovery.definitions import Definitions, find_definitions, preferred
+from pyoctave_ml.harness.discovery.definitions import (
+    Definitions,
+    find_definitions,
+    find_inner_definitions,
+    preferred,
+)
 from pyoctave_ml.harness.discovery.mappings import Mapped, parse_mapping
+from pyoctave_ml.harness.discovery.packages import in_package
+from pyoctave_ml.harness.discovery.pairing import OPTIONAL
 from pyoctave_ml.harness.discovery.sides import Chosen
 from pyoctave_ml.harness.inputs.cases import bulk
 from pyoctave_ml.harness.names import place_of, plain
@@ -51,6 +58,8 @@ __all__ = [  # noqa: RUF022
     "is_recording",
     "verdict_of",
     "find_definitions",
+    "find_inner_definitions",
+    "in_package",
     "preferred",
     "could_be_gradient",
     "is_template",
@@ -58,6 +67,7 @@ __all__ = [  # noqa: RUF022
     "place_of",
     "plain",
     "bulk",
+    "OPTIONAL",
     "Check",
     "Chosen",
     "Definitions",

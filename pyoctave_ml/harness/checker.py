@@ -6,6 +6,7 @@ from typing import ClassVar, Protocol
 
 from pyoctave_ml.harness.calling.binding import Binding, Candidate, Part, declared
 from pyoctave_ml.harness.calling.conventions import other_vectors
+from pyoctave_ml.harness.calling.forms import forms_for, note_on_others
 from pyoctave_ml.harness.calling.signatures import could_be_gradient
 from pyoctave_ml.harness.checks import Check
 from pyoctave_ml.harness.compare import Tolerance
@@ -15,7 +16,7 @@ from pyoctave_ml.harness.discovery.products import is_for_arrays
 from pyoctave_ml.harness.discovery.sides import Side
 from pyoctave_ml.harness.examining import examine
 from pyoctave_ml.harness.names import plain
-from pyoctave_ml.harness.reasons import NotChecked, Omission, Undecided
+from pyoctave_ml.harness.reasons import Fault, NotChecked, Omission, Undecided
 from pyoctave_ml.harness.reference.live import Live
 from pyoctave_ml.harness.report.results import Result
 from pyoctave_ml.harness.settings import Settings
@@ -83,9 +84,19 @@ class Checker:
         self, name: str, parts: Sequence[Mapped], settings: Settings
     ) -> Iterator[tuple[Check, Binding, Result]]:
         own = [(self.port.find(m.name), m) for m in parts if not self.port.is_builtin]
-        for check in self.reference.checks_of(name, own or None):
-            port = self.bound(check, own, settings)
-            yield check, port, self._examine(check, port, settings)
+        checks = self.reference.checks_of(name, own or None)
+        needed = forms_for(checks, own, exhaustive=settings.exhaustive)
+        for forms in needed:
+            for check in forms:
+                port = self.bound(check, own, settings)
+                result = self._examine(check, port, settings)
+                if not (result.difference and result.difference.kind is Fault.OUTPUTS):
+                    break
+            if len(needed) < len(checks):
+                result.notes.append(note_on_others(check, checks))
+            if forms is needed[0]:
+                result.notes += self.port.remarks_on([function for function, _ in own])
+            yield check, port, result
 
     def _examine(self, check: Check, port: Binding, settings: Settings) -> Result:
         """A live reference in Python may be meant for either kind of vector too."""

@@ -13,7 +13,6 @@ from typing import Protocol, Self
 
 import numpy as np
 
-from pyoctave_ml.runtime.literals import octave_literal
 from pyoctave_ml.runtime.protocol.outcomes import CallStatus, Outcome
 from pyoctave_ml.runtime.protocol.roles import Convention
 from pyoctave_ml.runtime.protocol.signature import Signature
@@ -67,7 +66,9 @@ class FileFunction:
     def preamble(self) -> str:
         name, folders = self.signature.name, [str(folder) for folder in self.folders]
         if self.signature.language == "Octave":
-            return f"addpath({', '.join(map(octave_literal, folders))});"
+            from pyoctave_ml.runtime.octave.layout import preamble  # It reads .m files.
+
+            return preamble(self.signature, self.folders)
         file = self.signature.file
         folders = [] if file and self.folders == (file.parent,) else folders
         arguments = ", ".join(map(repr, [str(file), name, *folders]))

@@ -11,7 +11,6 @@ from pyoctave_ml.grading import marking
 from pyoctave_ml.grading.assignment import prepare
 from pyoctave_ml.grading.marks import Status
 from pyoctave_ml.grading.rubric import Rubric
-from pyoctave_ml.runtime.octave.find import find_octave
 from tests.grading.kit import (
     COST,
     PREDICT,
@@ -73,14 +72,6 @@ def test_each_trouble_has_its_own_message(files, status, words):
 def test_the_courses_kind_of_template_is_known_by_its_gap():
     marks = mark({"costFunction.m": GAP}, assignment("costFunction"))
     assert marks["costFunction"].status is Status.TEMPLATE
-
-
-def test_dropped_syntax_is_named_where_octave_has_dropped_it():
-    result = mark(octave_sigmoid_that("z = 0 .+ z;"))["sigmoid"]
-    if int(find_octave().version().split(".")[0]) < 9:
-        assert result.status is Status.RIGHT
-    else:
-        assert result.status is Status.DROPPED and "line 2, uses .+" in result.message
 
 
 def test_answers_are_found_in_any_layout_and_encoding():

@@ -184,15 +184,17 @@ class Binding:
 
     def _run(self, cases: Sequence[Case]) -> list[Outcome]:
         nout = max(len(self.signature.outputs), 1) if len(self.parts) == 1 else 1
-        runs = [p.function.run(self._sent(p, cases), nout, self.convention) for p in self.parts]
+        runs = [
+            p.function.run(self._sent(p, cases, nout), nout, self.convention) for p in self.parts
+        ]
         is_reordered = self.parts[0].order or self.parts[0].outputs
         if len(runs) == 1 and not (is_reordered or self.zero_based or self.row_major):
             return runs[0]
         return [self._joined(case, outcomes) for case, *outcomes in zip(cases, *runs, strict=True)]
 
-    def _sent(self, part: Part, cases: Sequence[Case]) -> list[Call]:
+    def _sent(self, part: Part, cases: Sequence[Case], nout: int) -> list[Call]:
         """The calls, with what their handles need."""
-        calls = self.calls(part, cases)
+        calls = _with_nargout(part.function, self.calls(part, cases), nout)
         for place, case in enumerate(cases):
             if case.asked or self.callees:
                 values, roles = calls[place].arguments, calls[place].roles
@@ -247,6 +249,19 @@ class Binding:
         except KeyError as error:
             known = ", ".join(sizes)
             raise CannotRun(f"--row-major {name}: {error.args[0]} is not one of {known}") from None
+
+
+def _with_nargout(function: Function, calls: list[Call], nout: int) -> list[Call]:
+    """Tell Python how many outputs are wanted, if its next parameter asks."""
+    if "nargout" not in (inputs := function.signature.inputs):
+        return calls
+    count, place = np.array([[float(nout)]]), inputs.index("nargout")
+    return [
+        call._replace(arguments=(*call.arguments, count), roles=(*call.roles, Role.COUNT))
+        if len(call.arguments) == place
+        else call
+        for call in calls
+    ]
 
 
 def is_vector(value: Value, role: Role) -> bool:

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from pyoctave_ml import syntax
-from pyoctave_ml.runtime.octave.layout import files_reached as files_reached
+from pyoctave_ml.runtime.octave.layout import files_reached
 from pyoctave_ml.runtime.protocol.signature import Signature
 from pyoctave_ml.syntax.uses import Usage, Use, usage_of_inputs
 

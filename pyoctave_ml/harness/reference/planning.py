@@ -34,6 +34,7 @@ from pyoctave_ml.harness.inputs.spec import Drawn
 from pyoctave_ml.harness.names import plain
 from pyoctave_ml.harness.reasons import Discard, NotChecked, Omission, Undecided
 from pyoctave_ml.harness.reference.fitting import facts_of, fitted_agreement, with_every_output
+from pyoctave_ml.harness.reference.forms import in_each_form
 from pyoctave_ml.harness.reference.live import Live
 from pyoctave_ml.harness.reference.own_examples import examples_of, scripts_calling
 from pyoctave_ml.harness.reference.passed_handles import PassedHandles
@@ -207,7 +208,11 @@ class Planner:
                 "it reads global variables: give a --script that sets them and calls it"
             )
         by_script = self.capture.calls.get(name)
-        return [replace(c, asked_outputs=by_script.nargout if by_script else 0) for c in checks]
+        asked = by_script.nargout if by_script else 0
+        script = existing(self.settings.script) if self.settings.script else None
+        remarks = self.side.remarks_on([function], script)
+        self.notes += [remark for remark in remarks if remark not in self.notes]
+        return [replace(form, asked_outputs=asked) for c in checks for form in in_each_form(c)]
 
     def _function(self, name: str, suite: Suite | None = None) -> Function:
         if not self.is_builtin:
@@ -289,7 +294,7 @@ class Planner:
     def _points(self, name: str) -> list[Arguments]:
         """Where the script called the handles that a function returned."""
         calls = self.capture.calls.get(name)
-        points = {pack(point): point for point in getattr(calls, "points", ())}
+        points = {pack(point): point for point in (calls.points if calls else ())}
         return [point for point in points.values() if not first_opaque(point)]
 
     def _server(self, folders: tuple[Path, ...]) -> Server:

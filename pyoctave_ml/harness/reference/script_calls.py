@@ -28,7 +28,11 @@ def reproducing(reference: Binding, calls: Calls, sample: list[Arguments]) -> Bi
     signature, problem = reference.signature, ""
     for count in dict.fromkeys((len(signature.outputs), calls.nargout)):
         asked = reference.with_outputs(count)
-        for case, outcome in zip(cases, asked.run(cases), strict=True):
+        outcomes = asked.run(cases)
+        for k, case in enumerate(cases if count == calls.nargout else ()):
+            if 0 < (own := len(seen[pack(case.arguments)])) < count:  # It may mind nargout.
+                (outcomes[k],) = reference.with_outputs(own).run([case])
+        for case, outcome in zip(cases, outcomes, strict=True):
             then = seen[pack(case.arguments)]
             if first_opaque(then):
                 continue

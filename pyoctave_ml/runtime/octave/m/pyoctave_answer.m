@@ -161,7 +161,8 @@ function message = describe (failure, folder)
   copies = getenv ("PYOCTAVE_COPIES");
   folder = merge (isempty (copies), folder, copies);
   for frame = failure.stack(:)'
-    if (frame.line > 0 && strncmp (frame.file, folder, numel (folder)))
+    if (frame.line > 0 && strncmp (frame.file, folder, numel (folder))
+        && isempty (stat ([frame.file, ".wrapper"])))
       file = merge (isempty (copies), regexprep (frame.file, '.*[/\\]', ""), frame.file);
       message = sprintf ("%s (%s, line %d)", message, file, frame.line);
       return;
