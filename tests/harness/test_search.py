@@ -70,12 +70,72 @@ def fee(x):
             lambda x: 8.0 if x == 2.5 else 1 / (x - 2.5),
             id="a guard against a pole",
         ),
+        pytest.param(
+            "y = x; if (sum (x) * 0.7 > 11.3), y = -x; end",
+            "f ([0.3 -0.8 1.1])",
+            lambda x: -x if x.sum() * 0.7 > 11.3 else x,
+            lambda x: -x if x.sum() * 0.7 >= 11.3 else x,
+            id="a computed threshold itself",
+        ),
+        pytest.param(
+            "y = norm (x' * x - eye (3), 'fro') < 1e-3;",
+            "f ([0.2 0.5 1; -0.4 0.1 0.3; 0.9 -0.7 0.6])",
+            lambda x: np.linalg.norm(x.T @ x - np.eye(3)) < 1e-3,
+            lambda x: np.linalg.norm(x.T @ x - np.eye(3)) < 1.01e-3,
+            id="near the identity",
+        ),
+        pytest.param(
+            "y = 1 + x; y(x == 0) = Inf;",
+            "f ([0.3 -0.8 1.1])",
+            lambda x: np.where(x == 0, np.inf, 1 + x),
+            lambda x: 1 + x,
+            id="an Inf that the code writes",
+        ),
     ],
 )
 def test_the_search_tells_a_rare_fault_from_a_right_port(m_file, body, call, right, wrong):
     file = m_file("y = f (x)", body)
     assert result_of(right, file, call).verdict == "agree"
     assert result_of(wrong, file, call).verdict == "differ"
+
+
+@pytest.mark.parametrize(
+    ("header", "body", "call", "port"),
+    [
+        pytest.param(
+            "y = f (span, n)",
+            "y = span * (1:n);",
+            "f (5, 4)",
+            lambda most: lambda span, n: [span * (k + 1) for k in range(n)[:most]],
+            id="a count below another",
+        ),
+        pytest.param(
+            "y = f (T, angles)",
+            "y = T(1:3, 1:3) * T(1:3, 4) * sum (angles);",
+            "f ([0 -1 0 2; 1 0 0 3; 0 0 1 5; 0 0 0 1], [0.3 -0.8 1.1])",
+            lambda most: lambda T, angles: T[:3, :3] @ T[:3, 3] * angles[:most].sum(),
+            id="a length that is a space's by chance",
+        ),
+        pytest.param(
+            "y = f (x, flag)",
+            "y = sum (x); if (flag), y = -y; end",
+            "f ([0.3 -0.8 1.1], 0); f ([0.5 2.5], 1)",
+            lambda most: lambda x, flag: x[:most].sum() if not flag else -x.sum(),
+            id="one option",
+        ),
+        pytest.param(
+            "y = f (x, flag)",
+            "y = sum (x); if (flag), y = -y; end",
+            "f ([0.3 -0.8 1.1], 0); f ([0.5 2.5], 1)",
+            lambda most: lambda x, flag: x.sum() if not flag else -x[:most].sum(),
+            id="the other option",
+        ),
+    ],
+)
+def test_a_port_that_stops_at_100_differs(m_file, header, body, call, port):
+    file = m_file(header, body)
+    assert result_of(port(None), file, call).verdict == "agree"
+    assert result_of(port(100), file, call).verdict == "differ"
 
 
 def test_an_else_is_reached_with_a_value_that_the_port_takes(m_file):

@@ -15,20 +15,24 @@ BESIDE, WITHIN_ROUNDING = 1e-5, 1e-9
 
 
 class Watched(NamedTuple):
-    """A case, with the traces of all watched sides as one, and the `parent` that it came from."""
+    """A case, with the traces of all watched sides as one, and the `parent` that it came from.
+
+    The comparisons from `split` on are the second side's.
+    """
 
     case: Case
     ran: Array
     near: Array
     has_port_failed: bool
     steps: int
+    split: int
     parent: "Watched | None" = None
 
     @classmethod
     def of(cls, case: Case, traces: Sequence[Trace], parent: "Watched | None" = None) -> "Watched":
         ran, near = (np.concatenate(parts) for parts in zip(*(t[:2] for t in traces), strict=True))
         steps = max(trace.steps for trace in traces)
-        return cls(case, ran, near, not traces[-1].returned, steps, parent)
+        return cls(case, ran, near, not traces[-1].returned, steps, len(traces[0].near), parent)
 
     def gaps(self) -> Array:
         """For each comparison, how far below and how far above it came, or NaN."""
@@ -77,7 +81,8 @@ class Goals:
         """Whether right code must fall on the same side of each comparison as this code did.
 
         It need not where two sides have come within rounding of each other, or tie by luck. A tie
-        is no luck if it is of a number that was put there, or if all the numbers are short.
+        is no luck if it is of a number that was put there, or if all the numbers are short. Luck
+        does no harm where both sides have come to the very same tie.
         """
         parent = watched.parent
         if parent is None:
@@ -88,8 +93,9 @@ class Goals:
 
         if (is_close(watched) & ~is_close(parent)).any():
             return False
-        ties = watched.near[np.isnan(parent.near[:, TIE]), TIE]
-        ties, numbers = np.abs(ties[~np.isnan(ties)]), _numbers(watched.case)
+        ties = np.where(np.isnan(parent.near[:, TIE]), np.abs(watched.near[:, TIE]), np.nan)
+        shared = np.intersect1d(ties[: watched.split], ties[watched.split :])
+        ties, numbers = np.setdiff1d(ties[~np.isnan(ties)], shared), _numbers(watched.case)
         if (numbers * 1024 % 1 == 0).all() and (ties * 1024 % 1 == 0).all():
             return True
         sizes = getattr(watched.case.recipe, "sizes", {}).values()

@@ -1,5 +1,6 @@
 """Ways to make a new case from one in hand. Each keeps to its spec, so to what made it valid."""
 
+import copy
 import math
 from collections.abc import Callable, Iterator
 
@@ -8,11 +9,11 @@ import numpy as np
 from pyoctave_ml.harness.inputs.cases import Case
 from pyoctave_ml.harness.inputs.domains import Numbers, OneOf
 from pyoctave_ml.harness.inputs.rng import Rng, ValueEdge
-from pyoctave_ml.harness.inputs.sizes import Size
-from pyoctave_ml.harness.inputs.spec import Recipe, Spec
+from pyoctave_ml.harness.inputs.sizes import Size, Sizes
+from pyoctave_ml.harness.inputs.spec import Argument, Recipe, Spec
 from pyoctave_ml.runtime.protocol.values import Array, Value
 
-MAX_ELEMENTS, MAX_SIZE = 20_000, 1000
+MAX_ELEMENTS, MAX_SIZE = 20_000, 1100
 _MAX_REACH, _USUAL_OPTIONS = 1e7, range(11)
 
 
@@ -31,9 +32,8 @@ class Moves:
             name = self.rng.pick(sorted(recipe.sizes))
             return self.resized(recipe, name, recipe.sizes[name] + self.rng.pick((-2, -1, 1, 2, 7)))
         moves = (self._scale, self._scale, self._zero, self._zero, self._negate, self._round)
-        return self._changed(
-            recipe, self.rng.pick((*moves, self._jitter, self._repeat, self._thin))
-        )
+        others = (self._jitter, self._repeat, self._thin, self._redraw_one)
+        return self._changed(recipe, self.rng.pick((*moves, *others)))
 
     def with_value(self, recipe: Recipe, old: float, new: float) -> Iterator[Case | None]:
         """Where a side of a comparison is an element or a size as given, put another there."""
@@ -72,20 +72,30 @@ class Moves:
         return self.stretches and size.high != size.low and not size.high.names
 
     def resized(self, recipe: Recipe, name: str, wanted: int) -> Case | None:
-        """New values, with one size changed and the others following it."""
+        """With one size changed and the others following it. What still fits keeps its value."""
+        if case := self._resized(recipe, {name: wanted}):
+            return case
+        # Counts may have to keep their order.
+        old, counts = recipe.sizes, recipe.sizes.keys() - {*recipe.spec.dimensions}
+        larger = {n: old[n] + wanted - old[name] for n in counts if old[n] >= old[name]}
+        return self._resized(recipe, larger) if name in larger and len(larger) > 1 else None
+
+    def _resized(self, recipe: Recipe, wanted: Sizes) -> Case | None:
         spec, sizes = recipe.spec, dict[str, int]()
         for size in spec.sizes:
-            value = wanted if size.name == name else recipe.sizes[size.name]
-            is_free = size.high is None or (size.name == name and self.may_grow(spec, size))
+            value = wanted.get(size.name, recipe.sizes[size.name])
+            is_free = size.high is None or (size.name in wanted and self.may_grow(spec, size))
             high = MAX_SIZE if is_free or size.high is None else size.high(sizes)
             sizes[size.name] = max(min(value, high), size.low(sizes))
         elements = sum(math.prod(argument.shape_at(sizes)) for argument in spec.arguments)
-        if sizes[name] != wanted or elements > MAX_ELEMENTS:
+        if not wanted.items() <= sizes.items() or elements > MAX_ELEMENTS:
             return None
         self.rng.value_edge = ValueEdge.ORDINARY
-        return self._case(
-            spec, sizes, [argument.draw(self.rng, sizes) for argument in spec.arguments]
-        )
+        values = [
+            copy.copy(value) if _fits(argument, value, sizes) else argument.draw(self.rng, sizes)
+            for argument, value in zip(spec.arguments, recipe.values, strict=True)
+        ]
+        return self._case(spec, sizes, values)
 
     def _changed(self, recipe: Recipe, move: Callable[[Recipe, int], Array]) -> Case | None:
         if not (places := _numeric(recipe)):
@@ -155,10 +165,16 @@ class Moves:
         return np.asarray(values * self.rng.arrays.normal(1, 0.1, values.shape))
 
     def _redraw_some(self, recipe: Recipe, place: int) -> Array:
+        return self._redrawn(recipe, place, lambda chances: chances < 0.3)
+
+    def _redraw_one(self, recipe: Recipe, place: int) -> Array:
+        return self._redrawn(recipe, place, lambda chances: chances == chances.min())
+
+    def _redrawn(self, recipe: Recipe, place: int, chosen: Callable[[Array], Array]) -> Array:
         self.rng.value_edge = ValueEdge.ORDINARY
         values: Array = recipe.values[place]
         new = recipe.spec.arguments[place].draw(self.rng, recipe.sizes)
-        return np.asarray(np.where(self.rng.arrays.random(values.shape) < 0.3, new, values))
+        return np.asarray(np.where(chosen(self.rng.arrays.random(values.shape)), new, values))
 
     def _repeat(self, recipe: Recipe, place: int) -> Array:
         """Make it equal to another argument, to its transpose, or to its own first element."""
@@ -172,11 +188,17 @@ class Moves:
         return np.asarray((values + chosen) / 2 if chosen is options[0] else chosen)
 
     def _thin(self, recipe: Recipe, place: int) -> Array:
-        """Keep only the diagonal, or the largest element of each row."""
+        """Make it the identity, or keep only its diagonal, or the largest element of each row."""
         values = recipe.values[place]
-        if values.ndim == 2 and self.rng.random() < 0.5:
-            return np.asarray(values * np.eye(*values.shape))
+        if values.ndim == 2 and self.rng.random() < 0.7:
+            return np.asarray(self.rng.pick((values, np.ones_like(values))) * np.eye(*values.shape))
         return np.where(np.abs(values) == np.abs(values).max(axis=-1, keepdims=True), values, 0.0)
+
+
+def _fits(argument: Argument, value: Value, sizes: Sizes) -> bool:
+    if argument.options:
+        return True
+    return value.shape == argument.shape_at(sizes) and argument.domain.admits(value.real, sizes)
 
 
 def _numeric(recipe: Recipe) -> list[int]:

@@ -11,16 +11,15 @@ from pyoctave_ml.harness.inputs.rng import Rng
 from pyoctave_ml.harness.inputs.spec import Recipe
 from pyoctave_ml.harness.reasons import Edge
 from pyoctave_ml.harness.reference.live import Live
-from pyoctave_ml.harness.search.goals import BESIDE, Goals, Watched
+from pyoctave_ml.harness.search.goals import BESIDE, WITHIN_ROUNDING, Goals, Watched
+from pyoctave_ml.harness.search.growing import Growth
 from pyoctave_ml.harness.search.moves import MAX_ELEMENTS, Moves
 from pyoctave_ml.harness.search.watching import Trace, Watch
-from pyoctave_ml.runtime.protocol.traces import MAX_STEPS
 
 # One case that takes a branch may hide a fault in it, so a goal is rare until so many have.
 ENOUGH_HITS = 6
 PATIENCE = 3  # Rounds that find nothing new.
-LARGE_SIZES = (35, 70, 135, 280, 600)
-_FIRST, _ROUND, _TARGETS, _LARGE_DIMENSIONS = 60, 64, 12, 4
+_FIRST, _ROUND, _TARGETS, _CLOSING = 60, 64, 12, 4
 
 
 class _Attempt(NamedTuple):
@@ -53,7 +52,7 @@ class Search:
         self._watches = [w for w in self._watches if any(t.returned for t in w.traces(starts[:2]))]
         seen = self._watch([_Attempt(case, None) for case in starts[:_FIRST]])
         self._credit(seen)
-        yield self._large(starts)
+        yield Growth(self._live, self._watches, self._moves).large_cases(starts)
         if not seen:
             return
         self._pool, self._goals = [each for each, _ in seen], Goals([each for each, _ in seen])
@@ -68,25 +67,6 @@ class Search:
             idle, left = 0 if has_advanced else idle + 1, left - len(attempts)
             yield found
 
-    def _large(self, starts: Sequence[Case]) -> list[ExpectedCase]:
-        """Grow each dimension while the steps allow, which a loop in three may multiply by 8."""
-        ordinary = [case for case in starts if not case.edge] or starts
-        recipe = max((case.recipe for case in ordinary), key=lambda r: len(self._growable(r)))
-        chosen: list[Case] = []
-        for name in self._growable(recipe)[:_LARGE_DIMENSIONS]:
-            grown: list[Case] = []
-            for size in LARGE_SIZES:
-                if not (case := self._moves.resized(recipe, name, size)):
-                    break
-                traces = [trace for watch in self._watches for trace in watch.traces([case])]
-                if len(traces) < len(self._watches) or any(t.steps >= MAX_STEPS for t in traces):
-                    break
-                grown.append(case._replace(edge=case.edge or Edge.LARGE))
-                if any(8 * trace.steps > MAX_STEPS or not trace.returned for trace in traces):
-                    break
-            chosen += grown[-2:]
-        return self._live.ask(chosen)
-
     def _other_options(self) -> list[ExpectedCase]:
         """One value for each branch of the reference that needs one: if any, one the port takes."""
         goals, first = self._goals, self._watches[0]
@@ -100,11 +80,6 @@ class Search:
                 unreached &= ~traces[0].ran
                 chosen.append((each, traces))
         return self._accept(chosen)
-
-    def _growable(self, recipe: Recipe) -> list[str]:
-        spec = recipe.spec
-        sizes = [size for size in spec.sizes if size.name in spec.dimensions]
-        return [size.name for size in sizes if self._moves.may_grow(spec, size)]
 
     def _attempts(self) -> list[_Attempt]:
         moves, rng, attempts = self._moves, self._rng, self._steps
@@ -149,7 +124,10 @@ class Search:
                 chosen.append((each, traces))
         before = np.count_nonzero(goals.hits)
         found = self._accept(chosen)
-        is_nearer = self._learn([each for each, _ in seen if goals.is_fair(each)])
+        fair = {id(each): each for each, _ in seen if goals.is_fair(each)}
+        is_nearer = self._learn(list(fair.values()))
+        if len(self._watches) > 1:
+            self._close_in([each for each, _ in seen if id(each) not in fair])
         return found, is_nearer or bool(np.count_nonzero(goals.hits) > before)
 
     def _accept(self, chosen: Sequence[tuple[Watched, list[Trace]]]) -> list[ExpectedCase]:
@@ -187,6 +165,22 @@ class Search:
                 self._steps += self._secant(k, each, gap)
         return bool(is_nearer)
 
+    def _close_in(self, unfair: Sequence[Watched]) -> None:
+        """From within rounding of a threshold, one more step may land on it."""
+        for k in self._goals.open_comparisons():
+            gaps = ((_signed_gap(each, k), each) for each in unfair)
+            near = [
+                (gap, each)
+                for gap, each in gaps
+                if 0 < abs(gap) <= WITHIN_ROUNDING * self._goals.scale(k, *each.nearest(k))
+            ]
+            for gap, each in near[:_CLOSING]:
+                assert each.parent
+                if (start := _signed_gap(each.parent, k)) != gap and not np.isnan(start):
+                    line = each.parent.case.recipe, each.case.recipe
+                    case = self._moves.along(*line, start / (start - gap))
+                    self._steps.append(_Attempt(case, each.parent, bold=True))
+
     def _secant(self, k: int, child: Watched, gap: float) -> list[_Attempt]:
         assert child.parent
         start = _signed_gap(child.parent, k)
@@ -199,10 +193,8 @@ class Search:
             else BESIDE / 4 * self._goals.scale(k, right, right)
         )
         nearer = child if abs(gap) < abs(start) else child.parent
-        shares = (
-            (target - start) / (gap - start)
-            for target in (-step, step, -np.sign(start) * 4e4 * step)
-        )
+        targets = (-step, 0, step, -np.sign(start) * 4e4 * step)
+        shares = ((target - start) / (gap - start) for target in targets)
         line = child.parent.case.recipe, child.case.recipe
         return [_Attempt(self._moves.along(*line, share), nearer, bold=True) for share in shares]
 

@@ -68,6 +68,12 @@ class Watch:
             traces += self._watched(cases[len(traces) : len(traces) + count])
         return traces
 
+    def steps_of(self, case: Case) -> int:
+        """These are not counted, or slow code would have few left to search with."""
+        steps, traces = self.steps, [] if self._is_broken else self._watched([case])
+        self.steps = steps
+        return traces[0].steps if traces else MAX_STEPS
+
     def credit(self, traces: Iterable[Trace]) -> None:
         """Count these as cases of the check."""
         for trace in traces:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyoctave_ml.harness.inputs.captured.flatten import Leaf
-from pyoctave_ml.harness.inputs.captured.structure import patterns_of
+from pyoctave_ml.harness.inputs.captured.structure import patterns_of, spatial_axes
 from pyoctave_ml.harness.inputs.code_facts import CodeFacts
 from pyoctave_ml.harness.inputs.sizes import ONE, Formula, Size, constant, named
 from pyoctave_ml.runtime.protocol.values import Array
@@ -70,17 +70,24 @@ class SizeRelations:
             for axis, length in enumerate(leaf.arrays[0].shape if leaf.arrays else ())
             if length > 1 and k not in self.laid_out
         }
-        for slot, seen in sorted(lengths.items(), key=lambda item: item[1]):
-            equal = [relation for other, relation in self.slots.items() if lengths[other] == seen]
-            relation = equal[0] if equal else self._explain(slot, seen)
+        # The size of a space never varies, so nothing else is tied to it, as three joints would be.
+        spatial = {
+            (k, axis) for k, axis in lengths if axis in spatial_axes(leaves[k], self.patterns[k])
+        }
+        for slot, seen in sorted(lengths.items(), key=lambda item: (item[0] in spatial, item[1])):
+            alike = [other for other in self.slots if (other in spatial) == (slot in spatial)]
+            equal = [self.slots[other] for other in alike if lengths[other] == seen]
+            relation = equal[0] if equal else None if slot in spatial else self._explain(slot, seen)
             self.slots[slot] = relation or self._new_dimension(seen)
+        self._spaces = {name for slot in spatial for name in self.slots[slot].factors}
+        self._subscripts = {f"k{k}" for k in counts if facts.has_use(leaves[k].name, Use.SUBSCRIPT)}
         factors = {name for relation in self.slots.values() for name in relation.factors}
         for k, seen in counts.items():
             self.scalars[k] = _Relation((f"k{k}",))
             uses = facts.usage(leaves[k].name).uses
             is_no_chance = len(set(seen)) > 1 or seen[0] > SMALL_SIZE
             states_a_size = is_no_chance or Use.SIZE in uses or not uses
-            equal = [self.slots[slot] for slot in lengths if lengths[slot] == seen]
+            equal = [self.slots[s] for s in lengths if lengths[s] == seen and s not in spatial]
             if equal and states_a_size and f"k{k}" not in factors:
                 self.scalars[k] = equal[0]
                 del self.seen[f"k{k}"]
@@ -217,6 +224,7 @@ class SizeRelations:
         above = [
             dimension
             for dimension in self.dimensions
+            if dimension not in self._spaces or name in self._subscripts
             if all(0 <= k <= n for k, n in zip(seen, self.seen[dimension], strict=True))
         ]
         if unbounded:
