@@ -13,7 +13,7 @@ from pyoctave_ml.harness.report.results import Difference
 from pyoctave_ml.runtime.launch import OCTAVE_SIDE
 from pyoctave_ml.runtime.literals import octave_literal, python_literal, summary
 from pyoctave_ml.runtime.protocol.roles import Role
-from pyoctave_ml.runtime.protocol.values import Arguments, Objective, Value, is_numeric
+from pyoctave_ml.runtime.protocol.values import Arguments, Objective, Sampled, Value, is_numeric
 from pyoctave_ml.runtime.python.arguments import to_python
 
 # In elements. The user has the script's call already, so a glimpse of it is enough.
@@ -45,6 +45,7 @@ def describe(check: Check, port: Binding, failure: CaseResult, small: Case) -> D
         sides = {"reference": check.oracle.reference, **sides}
     most = MAX_SHOWN_OF_SCRIPT if case.captured and small is not case else MAX_SHOWN
     aside = "" if small is case else ", on a smaller input"
+    is_handle = list(map(type, failure.expected.outputs)) == [Sampled]
     return Difference(
         mismatch.fault,
         _summary(mismatch, element),
@@ -54,7 +55,7 @@ def describe(check: Check, port: Binding, failure: CaseResult, small: Case) -> D
         mismatch.got,
         failure.outcome.message,
         paste={
-            f"{side.language} ({role}{aside})": _lines(side, small)
+            f"{side.language} ({role}{aside})": _lines(side, small, is_handle=is_handle)
             for role, side in sides.items()
             if bulk(small.arguments) <= MAX_SHOWN
         },
@@ -83,11 +84,11 @@ def _shown(value: Value, most: int) -> str:
     return f"[{'; '.join(rows)}{more_rows}] ({summary(value)})"
 
 
-def _lines(side: Binding, case: Case) -> list[str]:
+def _lines(side: Binding, case: Case, *, is_handle: bool) -> list[str]:
+    """If the result `is_handle`, it shows nothing until it is called."""
     names = padded(side.signature.inputs, len(case.arguments), "input")
     lines: list[str] = []
-    # A handle that is returned shows nothing until it is called.
-    asked = case.asked.points if case.asked and len(side.signature.outputs) == 1 else ()
+    asked = case.asked.points if case.asked and is_handle else ()
     points = [point[1:] for point in asked[:_POINTS]]
     for part in side.parts:
         ((values, roles, *_),) = side.calls(part, [case])
