@@ -93,6 +93,10 @@ class CodeFacts:
         return bool(self._all_calls & _DECOMPOSITIONS)
 
     @property
+    def writes_infinity(self) -> bool:
+        return bool(self._all_calls & {"Inf", "inf"})
+
+    @property
     def takes_determinant(self) -> bool:
         return "det" in self._all_calls
 

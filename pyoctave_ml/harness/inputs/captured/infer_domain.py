@@ -190,7 +190,8 @@ def _numbers(sample: Array, taken: Collection[Liberty], marks: Sequence[float]) 
     elif finite.max() < 0:
         numbers = replace(numbers, high=0.0, open_high=True)
     elif np.abs(finite).max() <= 1 and finite.any() and not whole:
-        numbers = replace(numbers, low=-1.0, high=1.0, open_low=True, open_high=True)
+        is_open = bool(np.abs(finite).max() < 1)
+        numbers = replace(numbers, low=-1.0, high=1.0, open_low=is_open, open_high=is_open)
     # A threshold in the code is met exactly, and passed.
     scale = math.hypot(numbers.centre, numbers.spread)
     near = [mark for mark in marks if not mark or scale / 100 <= mark <= 10 * scale]

@@ -16,13 +16,23 @@ class _Trait(Enum):
     COMPLEX = auto()
     NAN = auto()
     HUGE = auto()
+    INFINITE = auto()
+
+
+_VAST = {_Trait.HUGE, _Trait.INFINITE}
 
 
 class OutputProfile:
-    def __init__(self, answers: Sequence[Arguments]) -> None:
+    """Inf is an answer like any other if the code `writes_infinity`, as for a node out of reach."""
+
+    def __init__(self, answers: Sequence[Arguments], *, writes_infinity: bool = False) -> None:
         # Dividing by a rounding error gives a number about this much too large.
         self._huge = 1e12 * max([1.0, *map(magnitude, answers)])
         self._traits = {trait for outputs in answers for trait in _traits(outputs, self._huge)}
+        if self._traits & _VAST:  # Rounding decides which of the two a pole gives.
+            self._traits |= _VAST
+        if writes_infinity:
+            self._traits.add(_Trait.INFINITE)
         # By output, the sizes that it had.
         self._sizes = [set(map(np.size, output)) for output in zip(*answers, strict=False)]
 
@@ -31,7 +41,7 @@ class OutputProfile:
         new = _traits(outputs, self._huge) - self._traits
         if _Trait.COMPLEX in new:
             return Discard.NEWLY_COMPLEX
-        if _Trait.HUGE in new:
+        if new & _VAST:
             return Discard.NEWLY_HUGE
         is_emptied = case.edge == Edge.NEW_SIGNS and {1} in self._emptied(outputs)
         return Discard.NEWLY_EMPTY if is_emptied else None
@@ -58,6 +68,8 @@ def _traits(outputs: Arguments, huge: float) -> set[_Trait]:
         if array.dtype.kind in "fc" and not float(np.abs(array).max(initial=0)) < huge:
             if np.isnan(array).any():
                 traits.add(_Trait.NAN)
-            if (np.abs(array).astype(float) >= huge).any():
+            if np.isinf(array).any():
+                traits.add(_Trait.INFINITE)
+            if (np.abs(array[np.isfinite(array)]).astype(float) >= huge).any():
                 traits.add(_Trait.HUGE)
     return traits

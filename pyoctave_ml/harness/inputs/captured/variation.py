@@ -101,7 +101,8 @@ def vary(
     """`ask` runs the reference, and `probe` does so with little patience."""
     outcomes = ask([Case(call, by_shape(len(call))) for call in calls])
     valid = [c for c, o in zip(calls, outcomes, strict=True) if o.status is CallStatus.RETURNED]
-    profile = OutputProfile([o.outputs for o in outcomes if o.status is CallStatus.RETURNED])
+    answers = [o.outputs for o in outcomes if o.status is CallStatus.RETURNED]
+    profile = OutputProfile(answers, writes_infinity=facts.writes_infinity)
     if facts.has_defaults:  # A port may get them wrong.
         shorter = [valid[0][:count] for count in range(1, min(map(len, calls)))] if valid else []
         tried = probe([Case(call, by_shape(len(call))) for call in shorter])
