@@ -14,6 +14,7 @@ from pyoctave_ml.syntax.scanning import dropped_spellings
 
 # These took a vector's first element for a dimension. `rand`, `eye`, `cell` and `reshape` still do.
 _FILLERS = ("zeros", "ones", "true", "false", "NaN", "nan", "Inf", "inf", "NA")
+_CONTINUED = re.compile(r"\.\.\.[ \t]*+(?=[\r\n])")
 # Text that has neither is spared the lexer.
 _MAY_HAVE_SPELLING = re.compile(r"\.[+-]|\*\*|\\[ \t]*+[%#\r\n]")
 _MAY_HAVE_SIZE = re.compile(r"\bsize[ \t]*+\((?![ \t]*+\w++[ \t]*+,)")
@@ -38,6 +39,8 @@ def old_idioms(text: str) -> tuple[OldIdiom, ...]:
         found += _sizes_as_dimensions(list(code_tokens(text)))
     if _MAY_HAVE_SPELLING.search(text):
         found += (_respelt(token, text) for token in dropped_spellings(text))
+    if '"' in text and _CONTINUED.search(text):
+        found += _continued_strings(text)
     return tuple(sorted(found, key=lambda idiom: idiom.line))
 
 
@@ -55,6 +58,13 @@ def _respelt(token: Token, text: str) -> OldIdiom:
     right = "" if text[token.end : token.end + 1].isspace() else " "
     edit = Edit(token, instead=left + token.symbol + right)
     return OldIdiom(token.line, token.text, token.symbol, (edit,))
+
+
+def _continued_strings(text: str) -> Iterator[OldIdiom]:
+    for token in code_tokens(text):
+        if token.kind is Kind.STRING and (new := _CONTINUED.sub(r"\\", token.text)) != token.text:
+            edits = (Edit(token, instead=new),)
+            yield OldIdiom(token.line, "... to continue a string", "\\", edits)
 
 
 def _sizes_as_dimensions(code: Sequence[Token]) -> Iterator[OldIdiom]:

@@ -81,6 +81,21 @@ def test_a_scripts_function_comes_before_a_file_and_a_port_need_not_have_it(tmp_
     assert "hw.m changed" in str(check({"sq": np.square}, "m.rec"))
 
 
+def test_a_script_that_starts_with_its_function_which_knows_its_file(tmp_path):
+    here = 'fileparts(mfilename("fullpath"))'
+    sq = function("sq", f'y = x .^ load([{here}, "/po...\nwer.txt"]) + hidden(x);')
+    files = {"power.txt": "2", "private/hidden.m": function("hidden", "y = 0;")}
+    write(tmp_path, files | {"hw.m": f"{sq}sq([1.5 2])\n"})
+    report = check({"sq": np.square}, ".", script="hw.m", **FEW)
+    assert report and verdicts(report) == {"sq": "agree"}
+
+
+def test_a_function_may_call_one_that_the_script_took_from_another_script(tmp_path):
+    files = {"m/lib.m": f"1;\n{SQ}", "m/f.m": function("f", "y = sq(x);")}
+    write(tmp_path, files | {"m/go.m": "run lib.m\nf([1.5 2])"})
+    assert check({"f": np.square}, "m", script="m/go.m", **FEW)
+
+
 def test_a_driver_that_is_a_function_with_others_below_it(tmp_path):
     write(tmp_path, {"main.m": "function main\nsq([1.5 2]);\nfunction y = sq(x)\ny = x .^ 2;\n"})
     assert verdicts(check({"sq": np.square}, "main.m", script="main.m", **FEW)) == {"sq": "agree"}

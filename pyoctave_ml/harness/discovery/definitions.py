@@ -49,11 +49,11 @@ def find_definitions(path: Path, *, deep: bool = False, prefer_octave: bool = Fa
             problems.append(LoadError(str(error), Problem.SYNTAX))
     in_python = Definitions([])
     if prefer_octave and not functions:
-        functions = find_inner_definitions(path)
+        functions = _inside_files(path, deep)
     if not (functions and prefer_octave):
         in_python = _in_python(path, deep)
     if not (functions or in_python.functions or deep):
-        functions = find_inner_definitions(path)
+        functions = _inside_files(path, deep)
     return Definitions([*functions, *in_python.functions], [*problems, *in_python.problems])
 
 
@@ -62,15 +62,20 @@ def find_inner_definitions(path: Path, *, deep: bool = False) -> list[Signature]
 
     They are those inside a script or another function's file, and those in `private` folders.
     """
+    found = _inside_files(path, deep)
+    if path.is_dir() and not deep:
+        for folder in _with_packages(path):
+            found += filter(None, map(read_signature, sorted(folder.glob("private/[!.]*.m"))))
+    return found
+
+
+def _inside_files(path: Path, deep: bool) -> list[Signature]:
     found: list[Signature] = []
     for file in _octave_files(path, deep):
         with contextlib.suppress(UnreadableDocument):
             own = read_signature(file)
             name = own and own.name.rpartition(".")[2]
             found += [each for each in inner_signatures(file) if each.name != name]
-    if path.is_dir() and not deep:
-        for folder in _with_packages(path):
-            found += filter(None, map(read_signature, sorted(folder.glob("private/[!.]*.m"))))
     return found
 
 

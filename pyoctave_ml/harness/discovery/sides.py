@@ -20,6 +20,7 @@ from pyoctave_ml.harness.names import plain
 from pyoctave_ml.harness.settings import PathLike, Settings
 from pyoctave_ml.runtime.functions import FileFunction, Function, LiveFunction
 from pyoctave_ml.runtime.launch import Launcher
+from pyoctave_ml.runtime.octave.signatures import inner_signatures, read_signature
 from pyoctave_ml.runtime.protocol.problems import LoadError, Problem
 from pyoctave_ml.runtime.protocol.signature import Language, Signature
 from pyoctave_ml.runtime.scratch import ScratchCopy
@@ -211,14 +212,21 @@ class Side:
         """
         if self.path not in (script, script.parent) or not is_octave(script):
             return
-        own = find_inner_definitions(script)
-        names = [signature.name for signature in own]
-        if own:
-            in_files = [f for f in self.functions if _has_own_file(f.signature)]
-            self.functions = [f for f in in_files if f.signature.name not in names]
-            if any(f.signature.returns for f in self.functions):
-                self.optional = [name for name in names if plain(name) not in map(plain, named)]
-            self._add(own)
+        from pyoctave_ml import syntax  # A check against a recording has no script.
+
+        own = inner_signatures(script)
+        if read_signature(script) and not syntax.has_code_outside_functions(
+            syntax.read_source(script)
+        ):
+            own = own[1:]  # The first is the driver itself.
+        if not own:
+            return
+        names, others = [s.name for s in own], [f for f in self.functions if _is_apart(f, script)]
+        self.functions = [f for f in others if f.signature.name not in names]
+        if any(f.signature.returns for f in self.functions):
+            wanted = {*map(plain, named), *(plain(f.signature.name) for f in others)}
+            self.optional = [name for name in names if plain(name) not in wanted]
+        self._add(own)
 
     def _add(self, signatures: Iterable[Signature]) -> None:
         assert self.path
@@ -233,8 +241,10 @@ class Side:
         ]
 
 
-def _has_own_file(signature: Signature) -> bool:
-    return signature.file is None or signature.file.exists()
+def _is_apart(function: Function, script: Path) -> bool:
+    """Whether it has a file of its own, other than the script."""
+    file = function.signature.file
+    return file is not None and file != script and file.exists()
 
 
 def existing(path: PathLike) -> Path:

@@ -150,7 +150,10 @@ class RunnableCopy(ScratchCopy):
         self._folders.add(folder)
         self.of(folder).mkdir(parents=True, exist_ok=True)
         for file in syntax.functions_in(source):
-            self._write(self.of(file), syntax.modernized(syntax.read_source(file)), file)
+            text = _with_private_calls(syntax.modernized(syntax.read_source(file)), source)
+            if "mfilename" in text:
+                text = _with_calls_prefixed(text, ["mfilename"], "pyoctave_")
+            self._write(self.of(file), text, file)
 
     def _write(self, file: Path, text: str, origin: Path) -> None:
         syntax.write_source(file, text)
@@ -162,8 +165,13 @@ def _with_private_calls(text: str, source: Path) -> str:
     private = source.parent if source.parent.name == PRIVATE else source.parent / PRIVATE
     if not ((packages := packages_of(source.parent)) and private.is_dir()):
         return text
-    prefix, edits = ".".join([*packages, _HIDDEN, ""]), []
-    for token in syntax.places_of_calls(text, [file.stem for file in private.glob("*.m")]):
+    names = [file.stem for file in private.glob("*.m")]
+    return _with_calls_prefixed(text, names, ".".join([*packages, _HIDDEN, ""]))
+
+
+def _with_calls_prefixed(text: str, names: list[str], prefix: str) -> str:
+    edits = []
+    for token in syntax.places_of_calls(text, names):
         new = f"'{prefix}{token.value}'" if token.value else prefix + token.text
         edits.append(syntax.Edit(token, instead=new))
     return syntax.rewrite(text, edits)
