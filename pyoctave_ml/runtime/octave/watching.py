@@ -20,6 +20,7 @@ class Rewriter:
     def __init__(self) -> None:
         self.blocks: list[Block] = []
         self.comparisons = 0
+        self.compared: list[tuple[str, str, str]] = []  # Each one's two sides, and its place.
 
     def watched(self, file: Path) -> str:
         """Raises `ParseError` if the file cannot be read."""
@@ -30,6 +31,9 @@ class Rewriter:
                 edits += self._marks(file, body)
             for left, right in _compared(node):
                 self.comparisons += 1
+                name, line = syntax.located(file, left.line)
+                first, second = (" ".join(text[s.start : s.end].split()) for s in (left, right))
+                self.compared.append((first, second, f"line {line} of {name}"))
                 edits.append(Edit(left, before=f"pyoctave_left({self.comparisons},", after=")"))
                 edits.append(Edit(right, before=f"pyoctave_right({self.comparisons},", after=")"))
         # A mark goes before whatever else starts at its statement.
