@@ -1,0 +1,1 @@
+"""What a script's code says: what its variables are for, and how it prints."""

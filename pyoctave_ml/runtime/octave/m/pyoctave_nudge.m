@@ -1,0 +1,31 @@
+function pyoctave_nudge (largest, varargin)
+  % Move the caller's variables of these names, or else all, as other rounding might have.
+  %
+  % The direction depends on the name and on the value's first digits. So equal elements stay
+  % equal, a symmetric matrix stays symmetric, and twice the ulps go twice as far the same way.
+  % Whole numbers may be subscripts or labels, and a steady scalar sets the length of a range.
+
+  plan = pyoctave_notes ("plan");
+  names = varargin;
+  if (isempty (names))
+    names = evalin ("caller", "who")';
+  end
+  for name = names
+    value = evalin ("caller", name{1}, "[]");
+    if (! isfloat (value) || issparse (value) || isempty (value) || numel (value) > largest ...
+        || value(1) == plan.handle || (isscalar (value) && any (strcmp (name, plan.steady))))
+      continue;
+    end
+    is_whole = value == round (value) & ! (plan.wholes && issquare (value) && ! isscalar (value));
+    movable = isfinite (value) & ! is_whole;
+    if (any (movable(:)))
+      digits = double (typecast (single (abs (value(movable)(:))), "uint32"));
+      salt = sum (sqrt (name{1} + (1:numel (name{1})) / 7));
+      turn = mod ((digits + salt) * sqrt (plan.direction + 0.1), 1) - 0.5;
+      steps = (0.6 * sign (turn) + 0.8 * turn) * plan.ulps * eps (class (value));
+      value = full (value);
+      value(movable) = value(movable)(:) .* (1 + steps);
+      assignin ("caller", name{1}, value);
+    end
+  end
+end

@@ -1,0 +1,3 @@
+function seconds = cputime ()
+  seconds = pyoctave_tick ();
+end

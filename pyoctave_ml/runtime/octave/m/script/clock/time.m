@@ -1,0 +1,3 @@
+function seconds = time ()
+  seconds = pyoctave_tick ();
+end

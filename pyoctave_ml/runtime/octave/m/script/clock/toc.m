@@ -1,0 +1,3 @@
+function seconds = toc (varargin)
+  seconds = pyoctave_tick ();
+end
