@@ -11,10 +11,11 @@ from pathlib import Path
 import numpy as np
 
 from pyoctave_ml.errors import CannotRun
+from pyoctave_ml.harness import scripts
 from pyoctave_ml.harness.checker import Reference
 from pyoctave_ml.harness.discovery.definitions import SOURCE_SUFFIXES
 from pyoctave_ml.harness.discovery.pairing import selected
-from pyoctave_ml.harness.discovery.sides import Side, Source
+from pyoctave_ml.harness.discovery.sides import Side, Source, existing
 from pyoctave_ml.harness.recording.recording import Recording, require_writable
 from pyoctave_ml.harness.report import Report
 from pyoctave_ml.harness.run import Run
@@ -169,9 +170,14 @@ def run_check(
     candidate: Source | None, against: Source | Recording | None, settings: Settings
 ) -> Report:
     """`check`, for a front end that keeps its own `Settings`."""
+    recording = _recorded(against, settings)
+    if recording and scripts.is_of_a_script(recording):
+        return check_script(candidate, recording, settings)
+    if not recording and (script := scripts.reference_script(against, settings, candidate)):
+        return check_script(candidate, script, settings)
     with contextlib.ExitStack() as sides, np.errstate(all="ignore"):
         port = sides.enter_context(Side(candidate, settings, is_port=True))
-        reference: Reference | None = _recorded(against, settings)
+        reference: Reference | None = recording
         if reference is None:
             # Planning reads .m files, so a check against a recording never imports it.
             from pyoctave_ml.harness.reference.planning import Planner
@@ -180,6 +186,12 @@ def run_check(
             side = sides.enter_context(Side(against, settings, is_port=False))
             reference = Planner(side, settings, CATALOGUE)
         return Run(port, reference, settings, CATALOGUE).finish()
+
+
+def check_script(candidate: Source | None, script: Path | Recording, settings: Settings) -> Report:
+    """Compare two files as whole scripts, whatever functions they define or stand beside."""
+    against = existing(script) if isinstance(script, Path) else script
+    return scripts.check_script(candidate, against, settings, CATALOGUE)
 
 
 def recording_of(reference: Source | None, settings: Settings) -> Recording:
@@ -192,8 +204,10 @@ def recording_of(reference: Source | None, settings: Settings) -> Recording:
         recording = _made(reference, replace(settings, infers_inputs=False))
     elif recording.stale:
         raise CannotRun(recording.stale)
-    else:
+    elif not scripts.is_of_a_script(recording):
         recording = recording.narrowed(selected(recording.names(), settings, suite))
+    if scripts.is_of_a_script(recording):
+        return scripts.for_grading(recording, settings)
     if suite:
         recording.follow(suite, settings)
     return recording
@@ -202,6 +216,8 @@ def recording_of(reference: Source | None, settings: Settings) -> Recording:
 def _made(reference: Source | None, settings: Settings) -> Recording:
     from pyoctave_ml.harness.recording.making import make_recording
 
+    if script := scripts.reference_script(reference, settings):
+        return scripts.record_script(script, settings, CATALOGUE)
     with Side(reference, settings, is_port=False) as side, np.errstate(all="ignore"):
         return make_recording(side, settings, CATALOGUE)
 

@@ -98,6 +98,8 @@ class Run:
         try:
             for check, port, result in self.checker.examined(name, parts, settings):
                 report.results.append(result)
+                for used in set(result.port) - set(self.reference.names()):  # A second function.
+                    report.not_checked.pop(used, None)
                 if result.difference and not self.port.is_builtin:
                     diagnose(self.checker, check, port, result, settings)
                 result.notes += self._remarks(check, result)

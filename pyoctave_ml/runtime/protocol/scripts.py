@@ -5,7 +5,7 @@ from __future__ import annotations
 from enum import Enum
 
 # The name by which a whole file is asked for, in place of one of its functions.
-SCRIPT = "<script>"
+SCRIPT = "pyoctave_run_script"
 
 MAX_ELEMENTS, MAX_IN_ALL = 4_000_000, 16_000_000
 MAX_TEXT = 2_000_000

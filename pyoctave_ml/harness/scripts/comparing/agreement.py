@@ -1,7 +1,7 @@
 """Whole scripts: their variables, printed numbers and plots."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -22,6 +22,7 @@ from pyoctave_ml.runtime.protocol.values import Arguments
 LOADED = "a loaded variable"
 WORDS = {PRINTED: "the printed numbers", PLOTS: "the plots"}
 
+_ELEMENTS = {PRINTED: "a printed number", PLOTS: "a plot"}
 _REMARKS = {
     Fit.UP_TO_SIGN: "compared up to the signs that svd, eig and qr leave open",
     Fit.WITHIN_NOISE: "compared within the reference's own noise",
@@ -119,6 +120,7 @@ class WholeScript(Agreement):
             if have.error and not 0 < mismatch.lines[1] < have.line:
                 mismatch = stop._replace(lines=(mismatch.lines[0], have.line))
             place = place_of(part, parts)
+            mismatch = mismatch._replace(where=_ELEMENTS.get(part, part) + mismatch.where)
             found.append(mismatch._replace(output=parts.index(LOADED) if place is None else place))
         found.sort(key=lambda each: (each.fault is Fault.RAISED, each.lines[0] or np.inf))
         # A student keeps the points for what was done before an error.
@@ -170,22 +172,6 @@ class WholeScript(Agreement):
             others = dict.fromkeys([*want.other_plots, *have.other_plots])
             groups["other kinds of plot, not compared"] = list(others)
         notes |= {f"{remark}: {_listed(names)}" for remark, names in groups.items() if names}
-
-    def under(
-        self,
-        only: Sequence[str],
-        skip: Sequence[str],
-        aliases: Mapping[str, str],
-        zero_based: Sequence[str],
-    ) -> "WholeScript":
-        """With the user's choices beside those that it was recorded with."""
-        return replace(
-            self,
-            only=tuple(only) or self.only,
-            skip=(*self.skip, *skip),
-            aliases={**self.aliases, **aliases},
-            zero_based=(*self.zero_based, *zero_based),
-        )
 
 
 def _listed(names: Sequence[str]) -> str:

@@ -124,7 +124,7 @@ class Plots:
         if want and have and alike:
             row = self._match(lacking[0], have).worst
             points = (_point(each.points[row]) for each in (want, have))
-            return Mismatch(Fault.VALUE, "", None, f", at point {row + 1},", *points, lines)  # type: ignore[arg-type]
+            return Mismatch(Fault.VALUE, "", None, f"'s point {row + 1}", *points, lines)  # type: ignore[arg-type]
         return Mismatch(Fault.VALUE, "", None, "", _summary(want), _summary(have), lines)
 
 

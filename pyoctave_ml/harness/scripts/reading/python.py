@@ -44,16 +44,6 @@ class PythonScript:
         self.phrases = phrases_in(_strings(self._all))
         self._styles: dict[str, Style] = {}
 
-    @property
-    def has_work(self) -> bool:
-        """Whether it does more than define things."""
-        return bool(self.variables) or any(
-            isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)
-            for cell in read(self.file)
-            for top in cell.body
-            for node in statements(top)
-        )
-
     def place(self, line: int) -> str:
         cell, line = divmod(line, LINES_A_CELL)
         return f"{self.file.name}{f', cell {cell}' if cell else ''}, line {line}"
@@ -90,6 +80,16 @@ class PythonScript:
         counts = frozenset(count for node in nodes for count in _roundings(node))
         style = Style(line, _NEEDS.get(printer, Need.DUE), rounded=counts)
         return style.with_formats(_strings(nodes))
+
+
+def has_work(file: Path) -> bool:
+    """Whether a file does more than define functions and constants."""
+    own = [node for cell in read(file) for top in cell.body for node in statements(top)]
+    definitions = [node for node in own if isinstance(node, ast.FunctionDef)]
+    names = {node.name for node in definitions}
+    rest = [node for node in own if _is_simple(node)]
+    calls = {_callee(node) for top in rest for node in ast.walk(top) if isinstance(node, ast.Call)}
+    return bool(calls & {*names, "print", *_PLOTS}) or bool(rest and not definitions)
 
 
 def _is_simple(node: ast.AST) -> bool:

@@ -7,8 +7,8 @@ function answer = pyoctave_notes (action, first, second)
   switch (action)
     case "start"
       notes = struct ("plan", first, "inputs", {second}, "given", false (size (second)), ...
-                      "variables", struct (), "other_plots", {{}}, "failure", [], ...
-                      "elements", 0, "points", 0);
+                      "variables", struct (), "unsent", struct (), "other_plots", {{}}, ...
+                      "failure", [], "elements", 0, "points", 0);
       series = {};
     case "stop"
       answer = notes;
@@ -33,8 +33,10 @@ function answer = pyoctave_notes (action, first, second)
       [plan, count] = deal (notes.plan, sizeof (second) / 8);
       is_wanted = isempty (plan.wanted) || any (strcmpi (strrep (first, "_", ""), plan.wanted));
       if (is_wanted && ! strncmp (first, "pyoctave_", 9))
-        if (count > min (plan.max_elements, plan.max_in_all - notes.elements))
-          notes.variables.(first) = @too_large;  % No handle crosses to Python.
+        if (is_function_handle (second))
+          notes.unsent.(first) = "a function handle";
+        elseif (count > min (plan.max_elements, plan.max_in_all - notes.elements))
+          notes.unsent.(first) = "too large";
         elseif (! (isfloat (second) && ! isempty (second) && second(1) == plan.handle))
           notes.variables.(first) = second;
           notes.elements += count;

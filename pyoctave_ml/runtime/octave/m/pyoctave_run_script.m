@@ -14,7 +14,7 @@ function run = pyoctave_run_script (plan, varargin)
   for name = plan.stand_ins
     builtin ("addpath", [fileparts(mfilename ("fullpath")), "/", name{1}]);
   end
-  for k = 1:plan.turns
+  for k = 1:plan.turns  % Where flipped/ stands in, each turn flips other vectors.
     pyoctave_signs (1);
   end
   warning ("off", "all");
@@ -37,7 +37,7 @@ function run = pyoctave_run_script (plan, varargin)
   end
 
   notes = pyoctave_notes ("stop");
-  run = struct ("variables", notes.variables, "series", {notes.series}, ...
+  run = struct ("variables", notes.variables, "unsent", notes.unsent, "series", {notes.series}, ...
                 "other_plots", {notes.other_plots}, "error", "", "line", 0);
   if (numel (text) > plan.max_text)  % A mark with nothing after it says nothing.
     text(text > 127) = " ";
@@ -45,6 +45,9 @@ function run = pyoctave_run_script (plan, varargin)
   end
   run.text = text(1:min (end, plan.max_text + 1));
   if (! isempty (notes.failure) && ! strcmp (notes.failure.identifier, "pyoctave:exit"))
+    if (! isempty (regexp (notes.failure.message, 'belongs\s+to\s+the|^package \S+ is not')))
+      rethrow (notes.failure);  % For pyoctave_answer to name the package that is lacking.
+    end
     run.error = strrep (notes.failure.message, file, plan.name);
     run.line = pyoctave_notes ("line", notes.failure.stack);
   end
@@ -63,13 +66,9 @@ function in_a_workspace_of_its_own ()
 end
 
 function [folder, scratch] = working_folder (plan)
-  % Where no scratch copy was made for it, as in a sandbox, the run makes its own.
-  scratch = "";
-  if (! isempty (getenv ("PYOCTAVE_COPIES")))
-    folder = pyoctave_copy_of (plan.folder);
-    if (strcmp (folder, plan.folder))
-      error ("the script's folder has no scratch copy");
-    end
+  % A copy that cannot be written to, as in a sandbox, is copied again.
+  [folder, scratch] = deal ([plan.root, "/", plan.within], "");
+  if (! plan.is_read_only)
     return;
   end
   scratch = tempname ();

@@ -20,7 +20,6 @@ from typing import Any
 import numpy as np
 
 from ...protocol import scripts as limits
-from ...protocol.copies import to_copy
 from ...protocol.problems import Problem
 from ...protocol.scripts import END_OF_MARK, MARK, Printer
 from ...protocol.values import Opaque, Value, first_opaque, from_python
@@ -36,8 +35,8 @@ _NUMBERS = (int, float, complex, np.number, np.bool_)
 class Script:
     """A function of a plan, which harness/scripts/running.py makes, and of the script's inputs."""
 
-    def __init__(self, file: Path, copies: Path | None) -> None:
-        self._file, self._copies, self._cells = file, copies, read(file)
+    def __init__(self, file: Path) -> None:
+        self._file, self._cells = file, read(file)
         for cell in self._cells:
             if cell.error:
                 raise cell.error
@@ -49,7 +48,7 @@ class Script:
         if not self._is_prepared:
             code.prepare(self._cells, plan["inputs"])
             self._is_prepared = True
-        with self._folders(plan) as folders, _as_main(folders, self._file.name) as namespace:
+        with _own_copy(plan) as folders, _as_main(folders, self._file.name) as namespace:
             text = _Text(self._first_lines, folders)
             plots, kept = Plots(text.line), dict[str, Any]()
             namespace |= {
@@ -61,12 +60,14 @@ class Script:
                 namespace |= {"display": print, "get_ipython": _Shell}
             with plots.noting(), contextlib.redirect_stdout(text):
                 error, line = self._run(namespace)
+            variables = _variables(namespace | kept, plan["wanted"])
             return {
-                "variables": _variables(namespace | kept, plan["wanted"]),
-                "text": text.getvalue(),
-                "series": plots.series,
+                "variables": {k: v for k, v in variables.items() if not isinstance(v, Opaque)},
+                "unsent": {k: v.what for k, v in variables.items() if isinstance(v, Opaque)},
+                "text": text.getvalue()[: plan["max_text"] + 1],
+                "series": plots.series if plan["max_points"] else [],
                 "other_plots": list(plots.others),
-                "error": error,
+                "error": error.replace(str(folders[0]), "."),
                 "line": line,
             }
 
@@ -88,18 +89,16 @@ class Script:
             return f"{type(error).__name__}: {error}"[:1000], self._first_lines[file] + line
         return "", 0
 
-    @contextlib.contextmanager
-    def _folders(self, plan: Mapping[str, Any]) -> Iterator[list[Path]]:
-        """Copies of its own folder and its helpers'. In a sandbox, each run makes its own."""
-        if self._copies:
-            yield [to_copy(Path(each), self._copies) for each in (plan["folder"], *plan["beside"])]
-            return
-        with tempfile.TemporaryDirectory() as scratch:
-            folder = Path(scratch, plan["within"])
-            _copy(Path(plan["root"]), Path(scratch))
-            for other in plan["beside"]:
-                _copy(Path(other), folder)
-            yield [folder, Path(scratch)]
+
+@contextlib.contextmanager
+def _own_copy(plan: Mapping[str, Any]) -> Iterator[list[Path]]:
+    """Its folder and its helpers'. What one run writes, or makes, the next must not find."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch, plan["within"])
+        _copy(Path(plan["root"]), Path(scratch))
+        for other in plan["beside"]:
+            _copy(Path(other), folder)
+        yield [folder, *map(Path, plan["path"])]
 
 
 def _copy(old: Path, new: Path) -> None:
