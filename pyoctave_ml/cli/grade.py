@@ -19,7 +19,7 @@ Against = Annotated[
     str | None,
     typer.Option(
         metavar="SOLUTION",
-        help="A folder, .m file, .py file, notebook or recording.",
+        help="A folder, .m function or script, .py file, notebook or recording.",
         show_default="the suite's own",
     ),
 ]
@@ -184,6 +184,7 @@ def gradescope(
             against,
             provide=provide or (),
             solution_is_right=solution_is_right,
+            points=points,
             progress=progress,
             **settings,
         )

@@ -45,12 +45,14 @@ class Feedback:
         if verdict == "undecided":
             return no_evidence(self.function, "; ".join(r.reason for r in self.results if r.reason))
         if verdict == "agree":
-            message = f"It is right on all {cases} cases."
+            message = f"It is right on all {cases} cases." if cases > 1 else "It is right."
             return Mark(self.function, Status.RIGHT, message, cases=cases)
         wrong = [result for result in self.results if result.difference]
         shown = max(wrong, key=lambda result: result.ordinary_failed > 0)
         assert shown.difference
         mark = self._wrong(shown.difference)
+        if place := shown.difference.places.get("reference"):
+            mark.private = f"In the solution, that is {place}"
         mark.cases, mark.failed = cases, sum(len(result.failed) for result in wrong)
         if shown.agrees_with:
             mark.private = f"To accept it, grade again with {shlex.join(shown.agrees_with)}"
@@ -75,10 +77,13 @@ class Feedback:
         return Mark(self.function, Status.ERROR, f"It cannot be loaded: {said}")
 
     def _wrong(self, difference: Difference) -> Mark:
-        if not difference.kind.ends_the_run and is_template(difference, self.answer.parts):
+        may_be_blank = not (difference.kind.ends_the_run or self.work.assignment.is_script)
+        if may_be_blank and is_template(difference, self.answer.parts):
             return Mark(self.function, Status.TEMPLATE, "The template has not been filled in.")
         values = map(self._said, (difference.element, difference.expected, difference.got))
         mark = Mark(self.function, Status.WRONG, example=Example(difference.inputs, *values))
+        if place := difference.places.get("candidate"):  # The solution's line is not for students.
+            mark.notes.append(self._said(f"It first goes wrong at {place}"))
         if difference.cause:
             mark.cause, mark.remedy = difference.cause.name, difference.cause.remedy
         # The cases after a hang or a crash were never run, so they cannot earn anything.

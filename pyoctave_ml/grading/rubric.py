@@ -1,12 +1,13 @@
 """Points: for each function, for each of its outputs, and for being wrong only at an edge."""
 
+import contextlib
 import hashlib
 import json
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from pyoctave_ml.errors import CannotRun
 from pyoctave_ml.grading.marks import Mark, Sheet, Status
@@ -60,12 +61,11 @@ class Rubric:
         if path is None:
             return cls()
         try:
-            table = tomllib.loads(path.read_text("utf-8-sig", "replace"))
-            if not table:
-                raise ValueError("it is empty")
+            table = _table(path)
             edge_credit = _number("edge_credit", table.pop("edge_credit", cls.edge_credit), 1)
-            if isinstance(table.get("points"), dict):
-                table |= table.pop("points")
+            for name, own in outputs.items() if len(outputs) == 1 and table else ():
+                if all(place_of(given, own) is not None for given in table):
+                    table = {name: table}  # A script's variables need no heading.
             points: dict[str, float | dict[str, float]] = {}
             for given, worth in table.items():
                 name = _among(given, list(outputs), "the assignment")
@@ -87,6 +87,26 @@ class Rubric:
         except (ValueError, RecursionError) as error:
             raise CannotRun(f"{path}: {error}") from error
         return cls(points, edge_credit)
+
+
+def _table(path: Path) -> dict[str, Any]:
+    table = tomllib.loads(path.read_text("utf-8-sig", "replace"))
+    if not table:
+        raise ValueError("it is empty")
+    if isinstance(table.get("points"), dict):
+        table |= table.pop("points")
+    return table
+
+
+def names_in(path: Path | None) -> list[str]:
+    """The names that a file gives points to. `Rubric.read` says what is wrong with it."""
+    with contextlib.suppress(OSError, ValueError, RecursionError):
+        table = _table(path) if path else {}
+        table.pop("edge_credit", None)
+        return [
+            n for k, worth in table.items() for n in (worth if isinstance(worth, dict) else [k])
+        ]
+    return []
 
 
 def _among(name: str, names: Sequence[str], owner: str) -> str:

@@ -194,10 +194,13 @@ def check_script(candidate: Source | None, script: Path | Recording, settings: S
     return scripts.check_script(candidate, against, settings, CATALOGUE)
 
 
-def recording_of(reference: Source | None, settings: Settings) -> Recording:
+def recording_of(
+    reference: Source | None, settings: Settings, with_points: Sequence[str] = ()
+) -> Recording:
     """Record a reference, or read a recording, for the functions that the settings choose.
 
     Those of the suite that it lacks are noted as left out, and the rest are in the suite's order.
+    Of a script, it is for the parts that the settings choose, or else those `with_points`.
     """
     suite, recording = CATALOGUE.named(settings.suite), _recorded(reference, settings)
     if recording is None:
@@ -207,7 +210,7 @@ def recording_of(reference: Source | None, settings: Settings) -> Recording:
     elif not scripts.is_of_a_script(recording):
         recording = recording.narrowed(selected(recording.names(), settings, suite))
     if scripts.is_of_a_script(recording):
-        return scripts.for_grading(recording, settings)
+        return scripts.for_grading(recording, settings, with_points)
     if suite:
         recording.follow(suite, settings)
     return recording

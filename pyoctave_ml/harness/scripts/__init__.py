@@ -7,13 +7,13 @@
 
 import contextlib
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from pyoctave_ml.harness.checker import Reference
-from pyoctave_ml.harness.checks import Check
 from pyoctave_ml.harness.contracts import Catalogue
 from pyoctave_ml.harness.discovery.sides import Chosen
 from pyoctave_ml.harness.recording.origin import digest
@@ -54,10 +54,14 @@ def check_script(
         else:
             from pyoctave_ml.harness.scripts.planning import ScriptPlanner  # It reads .m files.
 
-            side = sides.enter_context(ScriptSide(against, _label(against), settings, is_port=False))
+            side = sides.enter_context(
+                ScriptSide(against, _label(against), settings, is_port=False)
+            )
             reference = planner = ScriptPlanner(side, settings, catalogue)
             name, agreement, pace = planner.name, planner.agreement, planner.function
-        source = candidate if isinstance(candidate, Chosen) else port_script(candidate, agreement.file)
+        source = (
+            candidate if isinstance(candidate, Chosen) else port_script(candidate, agreement.file)
+        )
         label = source.label if isinstance(source, Chosen) else _label(source)
         port = sides.enter_context(ScriptSide(source, label, settings, is_port=True))
         port.own_session.start()
@@ -82,14 +86,14 @@ def record_script(script: Path, settings: Settings, catalogue: Catalogue) -> Rec
         return recording
 
 
-def is_of_a_script(recording: Recording | Check) -> bool:
-    checks = [recording] if isinstance(recording, Check) else recording.checks
-    return any(isinstance(check.agreement, WholeScript) for check in checks)
+def is_of_a_script(recording: Recording) -> bool:
+    return any(isinstance(check.agreement, WholeScript) for check in recording.checks)
 
 
-def for_grading(recording: Recording, settings: Settings) -> Recording:
+def for_grading(recording: Recording, settings: Settings, with_points: Sequence[str]) -> Recording:
     """A copy that compares just the parts that earn points."""
     (check,) = recording.checks
+    settings = replace(settings, only=settings.only or with_points)
     agreement = for_points(check, recorded_with(check, settings))
     return replace(recording, checks=[replace(check, agreement=agreement)])
 

@@ -16,7 +16,11 @@ from pyoctave_ml.harness.settings import Settings
 
 
 def chosen(
-    agreement: WholeScript, settings: Settings, loaded: Sequence[str] = (), *, may_load: bool = False
+    agreement: WholeScript,
+    settings: Settings,
+    loaded: Sequence[str] = (),
+    *,
+    may_load: bool = False,
 ) -> WholeScript:
     """If the script `may_load` variables that are not known yet, any name may be one."""
     stem = PurePath(agreement.file).stem
@@ -49,7 +53,9 @@ def without_choices(settings: Settings) -> Settings:
 def recorded_with(check: Check, settings: Settings) -> WholeScript:
     assert isinstance(check.agreement, WholeScript)
     outputs = (expected.outputs for expected in check.all_cases() if expected.outputs)
-    return chosen(check.agreement, settings, list(next(outputs, [{"variables": ()}])[0]["variables"]))
+    return chosen(
+        check.agreement, settings, list(next(outputs, [{"variables": ()}])[0]["variables"])
+    )
 
 
 def for_points(check: Check, agreement: WholeScript) -> WholeScript:

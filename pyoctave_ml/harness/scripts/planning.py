@@ -20,7 +20,7 @@ from pyoctave_ml.harness.scripts.comparing.agreement import WholeScript
 from pyoctave_ml.harness.scripts.comparing.noise import Source
 from pyoctave_ml.harness.scripts.explaining import explain
 from pyoctave_ml.harness.scripts.reading.octave import OctaveScript
-from pyoctave_ml.harness.scripts.running import ScriptFunction, ScriptSide
+from pyoctave_ml.harness.scripts.running import ScriptSide
 from pyoctave_ml.harness.settings import Settings
 from pyoctave_ml.runtime.octave.layout import remarks_on
 from pyoctave_ml.runtime.protocol.problems import LoadError
@@ -55,9 +55,7 @@ class ScriptPlanner(Planner):
         given.assign([Signature(self.name, inputs, ())])
         self._inputs = given.inputs_of(self.name)
         self.agreement = chosen(self._agreement(inputs), settings, may_load=script.loads)
-        side.offer(self.name, self.agreement, None)
-        self.function = side.functions[0]
-        assert isinstance(self.function, ScriptFunction)
+        self.function = side.offer(self.name, self.agreement, None)
         super().__init__(side, settings, catalogue)
         self.notes += remarks_on(script.files)
 

@@ -26,7 +26,7 @@ from pyoctave_ml.runtime.protocol import scripts as limits
 from pyoctave_ml.runtime.protocol.outcomes import CallStatus, Outcome
 from pyoctave_ml.runtime.protocol.problems import LoadError, Problem
 from pyoctave_ml.runtime.protocol.roles import Convention, Role
-from pyoctave_ml.runtime.protocol.signature import Signature
+from pyoctave_ml.runtime.protocol.signature import Language, Signature
 from pyoctave_ml.runtime.protocol.values import Value, cell, is_sparse, leaves
 from pyoctave_ml.runtime.scratch import ScratchCopy
 from pyoctave_ml.runtime.session import Call, Session, Target
@@ -47,16 +47,17 @@ class ScriptSide(Side):
 
     def __init__(self, source: Chosen | Path, label: str, settings: Settings, *, is_port: bool):
         super().__init__(Chosen(label, (), ()), settings, is_port=is_port)
-        self.source, self._scratch = source, None
+        self.source = source
+        self._scratch: Path | None = None
         self.file = source if isinstance(source, Path) else Path(source.signatures[0].file or "")
-        self.language = "Octave" if is_octave(self.file) else "Python"
+        self.language: Language = "Octave" if is_octave(self.file) else "Python"
         # The caller's copy is where its launcher's processes can read, and nobody may write.
         self.provided = tuple(source.folders) if isinstance(source, Chosen) else ()
         self.is_read_only = isinstance(source, Chosen)
         self.copy = (isinstance(source, Chosen) and source.copy) or self._new_copy()
         self.timeout = settings.timeout
-        self._sessions[self.language] = Session(  # type: ignore[index]
-            self.language,  # type: ignore[arg-type]
+        self._sessions[self.language] = Session(
+            self.language,
             timeout=MOST_TIMEOUTS * settings.timeout,
             patience=1,
             packages=settings.pkg,
@@ -84,13 +85,25 @@ class ScriptSide(Side):
         except RecursionError:
             raise LoadError(f"{self.file.name}: the code is nested too deeply") from None
 
+    @cached_property
+    def plain_file(self) -> Path:
+        """A live script or a notebook in Octave has a .m file in the copy."""
+        return (
+            self._runnable if self.language == "Octave" and self.file.suffix != ".m" else self.file
+        )
+
+    @cached_property
+    def _runnable(self) -> Path:
+        from pyoctave_ml.runtime.octave.runnable import RunnableCopy  # It reads .m files.
+
+        assert isinstance(self.copy, RunnableCopy)
+        return self.copy.script(self.file)
+
     def _in_octave(self, folders: Sequence[Path]) -> "OctaveScript":
         from pyoctave_ml import syntax
         from pyoctave_ml.harness.scripts.reading.octave import OctaveScript
-        from pyoctave_ml.runtime.octave.runnable import RunnableCopy
 
-        assert isinstance(self.copy, RunnableCopy)
-        return OctaveScript(self.file, syntax.read_source(self.copy.script(self.file)), folders)
+        return OctaveScript(self.file, syntax.read_source(self._runnable), folders)
 
     def _new_copy(self) -> ScratchCopy:
         self._scratch = Path(tempfile.mkdtemp(prefix="pyoctave-ml-")).resolve()
@@ -100,9 +113,12 @@ class ScriptSide(Side):
 
         return RunnableCopy(self._scratch)
 
-    def offer(self, name: str, agreement: WholeScript, pace: "ScriptFunction | None") -> None:
+    def offer(
+        self, name: str, agreement: WholeScript, pace: "ScriptFunction | None"
+    ) -> "ScriptFunction":
         """Be the function of this name, and give what this agreement compares."""
-        self.functions = [ScriptFunction(self, name, agreement, pace)]
+        self.functions = [function := ScriptFunction(self, name, agreement, pace)]
+        return function
 
 
 class ScriptFunction:
@@ -115,7 +131,7 @@ class ScriptFunction:
         self, side: ScriptSide, name: str, agreement: WholeScript, pace: "ScriptFunction | None"
     ) -> None:
         self.side, self._agreement, self._pace = side, agreement, pace
-        self.signature = Signature(name, agreement.inputs, ("run",), side.file)
+        self.signature = Signature(name, agreement.inputs, ("run",), side.plain_file)
         self.slowest = 0.0
         self._texts: dict[bool, str] = {}
 
@@ -126,7 +142,7 @@ class ScriptFunction:
         return ""
 
     def run(self, calls: Sequence[Call], nout: int, convention: Convention) -> list[Outcome]:
-        side, outcomes = self.side, list[Outcome]()
+        side = self.side
         folders = (side.file.parent, *side.provided, *side.helpers)
         target = Target(limits.SCRIPT, side.file, tuple(dict.fromkeys(folders)))
         planned = list(map(self._planned, calls))
@@ -152,7 +168,11 @@ class ScriptFunction:
         """In its own spelling."""
         names = []
         for name in self._agreement.inputs:
-            if not (own := self.side.script.name_for(self._agreement.aliases.get(name, name))):
+            script, alias = self.side.script, self._agreement.aliases.get(name, name)
+            if not (
+                own := script.name_for(alias if self.side.is_port else name)
+                or script.name_for(name)
+            ):
                 cause = f"{self.side.file.name} never assigns {name}, so it cannot be given one"
                 raise LoadError(cause, Problem.SIGNATURE)
             names.append(own)
@@ -230,7 +250,7 @@ class ScriptFunction:
         return Transcript(
             variables,
             unsent,
-            {name: use for name, use in script.variables.items()},
+            script.variables,
             printed,
             [Series.from_value(each) for each in raw["series"].ravel()],
             [_text(name)[:40] for name in raw["other_plots"].ravel()[:40]],

@@ -1,5 +1,6 @@
 """A script's own noise: the runs that show it, and how far they move each number."""
 
+import functools
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
@@ -96,7 +97,7 @@ def spreads(run: Transcript, noise: Noise | None) -> dict[Key, Spread]:
 
 def measure(run: Transcript, reruns: Sequence[tuple[Trial, Transcript | None]]) -> Noise:
     """Two arrays for each part, each empty where it would be all zero."""
-    others = [(trial, rerun and _parts(rerun)) for trial, rerun in reruns]
+    others = [(trial, _parts(rerun) if rerun else None) for trial, rerun in reruns]
     units: dict[int, list[float]] = {}
     for number in run.printed:
         units.setdefault(number.line, []).append(number.unit)
@@ -141,7 +142,8 @@ class _Part:
         return gap
 
     def _most(self, pairs: Sequence[tuple[Array, Array]]) -> Array:
-        return np.max([np.zeros(self._base.size), *(self._gap(*pair) for pair in pairs)], axis=0)
+        gaps = (self._gap(*pair) for pair in pairs)
+        return functools.reduce(np.maximum, gaps, np.zeros(self._base.size))
 
     def is_chaotic(self) -> bool:
         gaps = np.nan_to_num(self._most(self._pairs(Source.ROUNDING)), posinf=0)

@@ -21,7 +21,11 @@ _MAX_TRIED = 100
 
 class Plots:
     def __init__(self, findings: Findings) -> None:
-        self._findings, self._want, self._have = findings, findings.want.series, findings.have.series
+        self._findings, self._want, self._have = (
+            findings,
+            findings.want.series,
+            findings.have.series,
+        )
         self._spreads = [
             spread and spread.at(slice(None), series.points.shape)
             for key, series in zip(series_keys(findings.want), self._want, strict=True)
@@ -107,7 +111,9 @@ class Plots:
             return np.asarray(~np.any(wrong, axis=0))
 
         def nearest(points: Array, among: Array) -> Array:
-            points, among = (np.nan_to_num(a / scales, nan=9).clip(-1e9, 1e9) for a in (points, among))
+            points, among = (
+                np.nan_to_num(a / scales, nan=9).clip(-1e9, 1e9) for a in (points, among)
+            )
             distinct, firsts = np.unique(among, axis=0, return_index=True)
             return np.asarray(firsts[KDTree(distinct).query(points)[1]])
 
@@ -123,8 +129,8 @@ class Plots:
         lines = want.line if want else 0, have.line if have else 0
         if want and have and alike:
             row = self._match(lacking[0], have).worst
-            points = (_point(each.points[row]) for each in (want, have))
-            return Mismatch(Fault.VALUE, "", None, f"'s point {row + 1}", *points, lines)  # type: ignore[arg-type]
+            ours, theirs = (_point(each.points[row]) for each in (want, have))
+            return Mismatch(Fault.VALUE, "", None, f"'s point {row + 1}", ours, theirs, lines)
         return Mismatch(Fault.VALUE, "", None, "", _summary(want), _summary(have), lines)
 
 

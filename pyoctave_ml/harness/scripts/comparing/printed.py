@@ -131,7 +131,7 @@ class Printed:
 
 def _skips(numbers: Sequence[Number], *, echoes: bool) -> dict[int, int]:
     """From each place at which numbers may be left out, the place after them."""
-    skips, start = {}, 0
+    skips, start = dict[int, int](), 0
     for _, grouped in groupby(numbers, lambda number: number.group):
         needs = [number.need for number in grouped]
         skips |= {k: k + 1 for k, need in enumerate(needs, start) if need is Need.WORDING}

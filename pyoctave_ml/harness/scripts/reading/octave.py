@@ -247,7 +247,9 @@ def _statements(block: tree.Block, loop: tree.Statement | None) -> Iterator[_Pla
             yield _Placed(statement, loop)
             parts = syntax.children(statement)
             parts = [
-                p for each in parts for p in (each.body if isinstance(each, tree.Branch) else [each])
+                p
+                for each in parts
+                for p in (each.body if isinstance(each, tree.Branch) else [each])
             ]
             inner = tuple(part for part in parts if isinstance(part, tree.Statement))
             is_loop = isinstance(statement, _LOOPS)

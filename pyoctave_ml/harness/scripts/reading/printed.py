@@ -19,14 +19,14 @@ _NUMBER = re.compile(
 # What either language prints around its values: sizes, subscripts, types, code and warnings.
 _FURNITURE = re.compile(
     r"""^warning:\ called\ from\n(?:[ \t]+.*\n)* | ^warning:\ .* | @\(.* | \x1b\[[\d;]*[A-Za-z]
-    | [\]}]\(\d+(?:x\d+)+\) | ^[ \t]*\[\d+(?:,\d+)+\]\ = | \d+(?:x\d+)+\ struct\ array
+    | [\]}]\(\d+(?:x\d+)+\) | ^[ \t]*\[\d+(?:,\d+)+\]\ = | \b\d+(?:x\d+)+\ struct\ array
     | Compressed\ Column\ Sparse\ .* | ^[ \t]*\(\d+,\ \d+\)(?:\ ->|\t) | \bshape=?\ ?\(\d[\d, ]*\)>
     | \bwith\ \d+\ stored\ elements | ,\s+shape=\([\d, ]*\) | \bnp\.\w+(?=\() | dtype[=:]\ ?\S+
     | \bat\ 0x[0-9a-f]+""",
     re.MULTILINE | re.VERBOSE,
 )
-_LABEL = re.compile(r"[^\W\d]\w*?(?<!\dx)(?:\d\w*|[(\[{]\d+(?:, ?\d+)*[)\]}](?= *[=:]))")
-_PROGRESS = re.compile(r"[^\r\n]+\r(?!\n)|(?<=\r)[^\r\n]+")
+_LABEL = re.compile(r"\b[^\W\d]+(?:\d\w*|[(\[{]\d+(?:, ?\d+)*[)\]}](?= *[=:]))")
+_PROGRESS = re.compile(r"(?<![^\r\n])[^\r\n]+\r(?!\n)|(?<=\r)[^\r\n]+")
 _HEADER = re.compile(r"\s*(?:[^\W\d]\w*) =")
 _COLUMNS = re.compile(r"\s*Columns? \d+(?: (?:through|and) \d+)?:\s*")
 _SCALE = re.compile(rf"\s*(?:Common scale factor is ({_REAL})|({_REAL})\s+\*)\s*")
@@ -143,7 +143,7 @@ def _needs(text: str, usual: Need, phrases: Sequence[str]) -> bytearray:
 def _number(
     found: re.Match[str], style: Style, needs: bytearray, scale: float, group: int
 ) -> Number:
-    need = Need(needs[found.end() - 1])
+    need = Need(needs[found.start() + len(found[0].rstrip(".")) - 1])
     if found["truth"]:
         need = Need.WORDING if need is Need.DUE else need
         return Number(complex(found["truth"].lower() == "true"), 0.0, need, group=group)

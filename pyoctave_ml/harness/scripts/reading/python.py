@@ -5,6 +5,7 @@ import contextlib
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 from pathlib import Path
+from typing import TypeGuard
 
 from pyoctave_ml.harness.names import place_of
 from pyoctave_ml.harness.scripts.reading.printed import Need, Style, phrases_in
@@ -35,7 +36,7 @@ class PythonScript:
             nodes = (node for top in cell.body for node in ast.walk(top))
             self._statements += [(above, node) for node in nodes if _is_simple(node)]
             for top in cell.body:
-                for node in top.body if top in functions else [top]:  # type: ignore[attr-defined]
+                for node in top.body if top in functions else [top]:
                     steps += _steps(node, above, 0)
                     self._bound += [name for each in statements(node) for name in bound_by(each)]
         self.variables = variables_of(steps)
@@ -53,7 +54,9 @@ class PythonScript:
         content = self.file.read_bytes()
         if self.file.suffix.lower() == ".ipynb":
             content = dict(code_cells(self.file, content)).get(cell, "").encode(errors="replace")
-        return b"".join(content.splitlines()[line - 1 : line]).decode("utf-8-sig", "replace").strip()
+        return (
+            b"".join(content.splitlines()[line - 1 : line]).decode("utf-8-sig", "replace").strip()
+        )
 
     def name_for(self, wanted: str) -> str | None:
         """Its own spelling of a variable that it assigns."""
@@ -92,7 +95,7 @@ def has_work(file: Path) -> bool:
     return bool(calls & {*names, "print", *_PLOTS}) or bool(rest and not definitions)
 
 
-def _is_simple(node: ast.AST) -> bool:
+def _is_simple(node: ast.AST) -> TypeGuard[ast.stmt]:
     return isinstance(node, ast.Expr | ast.Assign | ast.AugAssign | ast.AnnAssign | ast.Return)
 
 
