@@ -7,8 +7,7 @@ spare it a zero is checked against its files.
 import shlex
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, replace
 
 from pyoctave_ml import syntax
 from pyoctave_ml.grading.answers import Answer, file_of
@@ -17,10 +16,10 @@ from pyoctave_ml.grading.isolation.runtimes import runtime
 from pyoctave_ml.grading.marks import Example, Mark, Standing, Status
 from pyoctave_ml.grading.staging import StagedSubmission
 from pyoctave_ml.harness import Difference, Fault, Result, is_template, verdict_of
+from pyoctave_ml.runtime.octave.layout import remarks_on
 from pyoctave_ml.runtime.protocol.problems import Problem
 
-_MAX_MESSAGE = 600
-_DROPS_OLD_SPELLINGS = 9  # This version of Octave, and those after it.
+_MAX_MESSAGE, _MAX_REMARKS = 600, 5
 
 
 @dataclass(frozen=True)
@@ -36,6 +35,11 @@ class Feedback:
         mark = self._mark()
         files = dict.fromkeys(self.work.library.place(file_of(part)) for part in self.answer.parts)
         mark.file = " and ".join(files)
+        if self.answer.parts[0].language == "Octave":
+            own = (
+                file for file in self.answer.files if file.is_relative_to(self.work.library.root)
+            )
+            mark.notes += [f"{self._said(remark)}." for remark in remarks_on(own)[:_MAX_REMARKS]]
         return mark
 
     def _mark(self) -> Mark:
@@ -87,7 +91,11 @@ class Feedback:
         if difference.cause:
             mark.cause, mark.remedy = difference.cause.name, difference.cause.remedy
         # The cases after a hang or a crash were never run, so they cannot earn anything.
-        asked = sum(check.oracle.count for check in self.work.assignment.checks_of(self.function))
+        checks, ran = (
+            self.work.assignment.checks_of(self.function),
+            [r.inputs for r in self.results],
+        )
+        asked = sum(check.oracle.count for check in checks if check.suite or check.inputs in ran)
         if difference.kind.ends_the_run or sum(each.cases for each in self.results) < asked:
             mark.status, mark.message = self._stopped(difference)
             return mark
@@ -153,21 +161,11 @@ class Feedback:
                 syntax.parse(text)
             except syntax.ParseError as error:
                 if error.reason is syntax.Refusal.SYNTAX:
-                    message = self._said(f"It has a syntax error: {file}, {error}")
+                    name, line = syntax.located(file, error.line)
+                    where = f"{syntax.source_of(file).parent / name}, {replace(error, line=line)}"
+                    message = self._said(f"It has a syntax error: {where}")
                     return Mark(self.function, Status.SYNTAX, message)
-            for token in syntax.dropped_spellings(text)[:1]:
-                if dropped := self._dropped(file, token):
-                    return dropped
         return None
-
-    def _dropped(self, file: Path, token: syntax.Token) -> Mark | None:
-        octave = self.work.launcher.start("Octave").greeting()
-        if int(octave.removeprefix("Octave ").partition(".")[0]) < _DROPS_OLD_SPELLINGS:
-            return None
-        place = f"{file}, line {token.line},"
-        message = f"{place} uses {token.text}, which {octave} has dropped: write {token.symbol}"
-        advice = "Octave 8 and older accept it; OCTAVE_EXECUTABLE chooses the Octave."
-        return Mark(self.function, Status.DROPPED, self._said(message), private=advice)
 
     def _said(self, text: str) -> str:
         """A submission's words, cut short, and without the staging folder's path."""

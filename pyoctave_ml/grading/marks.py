@@ -21,7 +21,7 @@ class Status(StrEnum):
     TEMPLATE = "unfilled template"
     SYNTAX = "syntax error"
     PYTHON_2 = "Python 2"
-    DROPPED = "dropped syntax"
+    DROPPED = "dropped syntax"  # Only in the results of version 0.1.
     # The rest are undecided: they wait for the teacher, and are never a zero.
     AMBIGUOUS = "several answers"
     PACKAGE = "package not installed"
