@@ -11,6 +11,7 @@ from typing import Any, Self
 from pyoctave_ml.errors import CannotRun
 from pyoctave_ml.grading.disputes import Dispute, discard_disputed
 from pyoctave_ml.grading.isolation.limits import size_of
+from pyoctave_ml.grading.rubric import names_in
 from pyoctave_ml.grading.submissions import Files, Refused, read_submission
 from pyoctave_ml.harness import (
     OPTIONAL,
@@ -19,6 +20,7 @@ from pyoctave_ml.harness import (
     Recording,
     Settings,
     bulk,
+    is_of_a_script,
     parse_mapping,
     place_of,
     recording_of,
@@ -47,6 +49,10 @@ class Assignment:
     @cached_property
     def recording(self) -> Recording:
         return Recording.from_bytes(base64.b64decode(self.cases), "the solution")
+
+    @property
+    def is_script(self) -> bool:
+        return is_of_a_script(self.recording)
 
     @cached_property
     def functions(self) -> list[str]:
@@ -98,6 +104,7 @@ def prepare(
     *,
     provide: Sequence[Path] = (),
     solution_is_right: bool = False,
+    points: Path | None = None,
     **options: Any,
 ) -> tuple[Assignment, list[Dispute]]:
     """Run the solution, once. The options are those of `harness.check`."""
@@ -105,7 +112,7 @@ def prepare(
     if against is None and not settings.suite:
         raise CannotRun("name the solution with --against, or a built-in one with --suite")
     provided = _provided(provide)
-    recording = recording_of(against, settings)
+    recording = recording_of(against, settings, names_in(points))
     tools = () if settings.only else recording.called.get(OPTIONAL, ())  # The script's own.
     recording = recording.narrowed(set(recording.names()).difference(tools)).for_strangers()
     recording.checks = [_lightened(check, recording.notes) for check in recording.checks]
@@ -115,7 +122,7 @@ def prepare(
         _encoded(recording.to_bytes()),
         settings.suite or "",
         {name: getattr(settings, name) for name in _FOR_SUBMISSIONS},
-        _mappings(settings.mapping, recording),
+        _mappings(() if is_of_a_script(recording) else settings.mapping, recording),
         {name: _encoded(data) for name, data in provided.items()},
     )
     return assignment, disputes

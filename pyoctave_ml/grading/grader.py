@@ -58,7 +58,9 @@ def grade(
         roster.require_same_class()
         if seed is None:
             seed = folder.last_run.seed if folder.last_run else 0
-        assignment, disputes = prepare(against, seed=seed, progress=progress, **options)
+        assignment, disputes = prepare(
+            against, seed=seed, points=points, progress=progress, **options
+        )
         close_idle()
         roster.require_same_assignment(assignment.functions)
         rubric = Rubric.read(points, assignment.outputs)

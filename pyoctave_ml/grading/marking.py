@@ -14,6 +14,7 @@ from pyoctave_ml.grading.isolation.sandbox import Isolation
 from pyoctave_ml.grading.marks import Mark, Sheet, Status, not_graded, unfinished
 from pyoctave_ml.grading.ranking import Ranking
 from pyoctave_ml.grading.rubric import Rubric
+from pyoctave_ml.grading.scripts import as_chosen, no_script, script_answers
 from pyoctave_ml.grading.staging import StagedSubmission, staged
 from pyoctave_ml.grading.standin import STANDINS, stand_in
 from pyoctave_ml.grading.submissions import Files, Refused, Submission
@@ -69,7 +70,10 @@ def _mark(work: StagedSubmission, function: str, ranking: Ranking) -> Mark:
     if why := work.assignment.recording.undecided.get(function):
         return no_evidence(function, why)
     marks: list[Mark] = []
-    for mapping, answers in work.readings[function].items():
+    readings, is_script = work.readings[function], work.assignment.is_script
+    for mapping, answers in (
+        {"": script_answers(work, function)} if is_script else readings
+    ).items():
         if len(answers) > MAX_RIVALS:
             message = f"More than {MAX_RIVALS} files could each be the answer."
             marks.append(Mark(function, Status.AMBIGUOUS, message))
@@ -80,13 +84,15 @@ def _mark(work: StagedSubmission, function: str, ranking: Ranking) -> Mark:
                 marks[-1].notes.append(f"It was called as {mapping}.")
             if marks[-1].status is Status.RIGHT:
                 break
-    return ranking.best(marks) if marks else _missing(work, function)
+    if marks:
+        return ranking.best(marks)
+    return no_script(function) if is_script else _missing(work, function)
 
 
 def _checked(work: StagedSubmission, function: str, mapping: str, answer: Answer) -> Mark:
     assignment = work.assignment
     settings = Settings(
-        only=function,
+        only=() if assignment.is_script else function,
         mapping=mapping,
         exhaustive=True,
         lenient=True,
@@ -103,6 +109,7 @@ def _checked(work: StagedSubmission, function: str, mapping: str, answer: Answer
     copy = work.copy if answer.parts[0].language == "Octave" else None
     port = Chosen("the submission", list(functions), list(folders), copy)
     try:
+        port = as_chosen(work, answer) if assignment.is_script else port
         results = run_check(port, assignment.recording, settings).results
         return Feedback(function, results, answer, work).mark()
     except CannotRun as error:

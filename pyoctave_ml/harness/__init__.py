@@ -6,7 +6,15 @@ Most programs need only `check` and `record`. docs/architecture.md traces a chec
 """
 
 from pyoctave_ml.errors import CannotRun
-from pyoctave_ml.harness.api import check, is_recording, record, recording_of, run_check, run_record
+from pyoctave_ml.harness.api import (
+    check,
+    check_script,
+    is_recording,
+    record,
+    recording_of,
+    run_check,
+    run_record,
+)
 from pyoctave_ml.harness.calling.signatures import could_be_gradient
 from pyoctave_ml.harness.checks import Check, ExpectedCase
 from pyoctave_ml.harness.diagnosing import is_template
@@ -18,9 +26,11 @@ from pyoctave_ml.harness.direct import (
     load_python,
 )
 from pyoctave_ml.harness.discovery.definitions import (
+    SOURCE_SUFFIXES,
     Definitions,
     find_definitions,
     find_inner_definitions,
+    is_octave,
     preferred,
 )
 from pyoctave_ml.harness.discovery.mappings import Mapped, parse_mapping
@@ -33,6 +43,7 @@ from pyoctave_ml.harness.reasons import Discard, Fault
 from pyoctave_ml.harness.recording.recording import Recording
 from pyoctave_ml.harness.report import Interrupted, Report
 from pyoctave_ml.harness.report.results import Difference, Result, verdict_of
+from pyoctave_ml.harness.scripts import is_of_a_script, is_script
 from pyoctave_ml.harness.settings import Progress, Settings
 
 __all__ = [  # noqa: RUF022
@@ -56,6 +67,11 @@ __all__ = [  # noqa: RUF022
     "run_record",
     "recording_of",
     "is_recording",
+    "check_script",
+    "is_of_a_script",
+    "is_script",
+    "is_octave",
+    "SOURCE_SUFFIXES",
     "verdict_of",
     "find_definitions",
     "find_inner_definitions",

@@ -1,6 +1,6 @@
 """A check of one function: its cases, what the reference made of them, and how the port fared."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import NamedTuple, Protocol, Self
@@ -10,7 +10,7 @@ from pyoctave_ml.harness.inputs.cases import Case
 from pyoctave_ml.harness.inputs.rng import batch_sizes
 from pyoctave_ml.harness.names import padded
 from pyoctave_ml.harness.reasons import Discard, Fault
-from pyoctave_ml.harness.report.results import Coverage
+from pyoctave_ml.harness.report.results import Coverage, Difference
 from pyoctave_ml.runtime.protocol.outcomes import Outcome
 from pyoctave_ml.runtime.protocol.signature import Signature
 from pyoctave_ml.runtime.protocol.values import Arguments
@@ -109,6 +109,7 @@ class Check:
     idle_text: Sequence[str] | None = ()
     asked_outputs: int = 0  # The most that the script took, if it made any call.
     coverage: Coverage | None = None
+    explainer: Callable[..., Difference] | None = None  # In place of explain/, for a script.
     callees: tuple[str, ...] = ()  # The functions that recorded handles call.
 
     def all_cases(self) -> list[ExpectedCase]:
@@ -118,6 +119,8 @@ class Check:
         return replace(self, oracle=Recorded(cases))
 
     def output_names(self, count: int) -> list[str]:
+        if parts := self.agreement.parts():
+            return list(parts)
         if self.agreement.traced:
             return ["points asked", *padded(self.signature.outputs, count - 1, "output")]
         return padded(self.signature.outputs, count, "output")

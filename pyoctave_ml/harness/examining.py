@@ -54,6 +54,7 @@ class _Examination:
         self.failing: list[CaseResult] = []
         self.passing: list[CaseResult] = []
         self.mentions: set[str] = set()
+        self.unproved = ""
         self.no_evidence: Counter[str] = Counter()
         self.details: dict[str, str] = {}
         self.reaches: set[int] = set()
@@ -100,7 +101,8 @@ class _Examination:
 
     def tally(self, place: int, each: CaseResult) -> None:
         result, comparison = self.result, each.comparison
-        self.mentions |= comparison.mentions
+        self.mentions |= comparison.mentions | comparison.notes
+        self.unproved = self.unproved or comparison.unproved
         if not result.outputs:
             result.outputs = self.check.output_names(len(each.expected.outputs))
         if not comparison.mismatches and (why := comparison.discard or comparison.waiver):
@@ -157,6 +159,8 @@ class _Examination:
         left_out = f"{result.left_out:,} of the script's calls were left out: {_WHY_LEFT_OUT}"
         if self.failing:
             self.explain_difference()
+        elif self.unproved:
+            result.reason = self.unproved
         elif result.evidence < max(1, min(ENOUGH_EVIDENCE, math.ceil(result.cases / 2))):
             result.reason = f"only {result.evidence} of {result.cases} cases were evidence"
             for why, _ in self.no_evidence.most_common(1):
@@ -172,7 +176,11 @@ class _Examination:
 
     def explain_difference(self) -> None:
         cases = self.failing, self.passing
-        self.result.difference = explain(self.judge, self.port, *cases, fully=self.settings.explain)
+        self.result.difference = (
+            self.check.explainer(self.judge, self.port, self.failing)
+            if self.check.explainer
+            else explain(self.judge, self.port, *cases, fully=self.settings.explain)
+        )
         self.result.reason = self.result.difference.summary
         if self.settings.explain and self.passing:
             failing, passing = ([each.expected.case for each in own] for own in cases)

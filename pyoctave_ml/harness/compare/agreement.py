@@ -37,7 +37,10 @@ class Tolerance(NamedTuple):
 
 
 class Mismatch(NamedTuple):
-    """`output` is 0-based, and `where` follows the output's name, as in `(2,1)` or `.mean`."""
+    """`output` is 0-based, and `where` follows the output's name, as in `(2,1)` or `.mean`.
+
+    In scripts, `lines` are where each side made what differs.
+    """
 
     fault: Fault
     text: str = ""
@@ -45,6 +48,7 @@ class Mismatch(NamedTuple):
     where: str = ""
     expected: str = ""
     got: str = ""
+    lines: tuple[int, int] = (0, 0)
 
 
 @dataclass(slots=True)
@@ -54,6 +58,8 @@ class Comparison:
     `mentions` are differences of form, each a clause. A case is no evidence if it has a `discard`
     or a `waiver` and no mismatch. `reach` is how many iterations or evaluations were compared.
     `right_outputs` are those that are right although a mismatch is of the whole call.
+    `notes` are for the report, and are no fault. `unproved` says why it is not enough that nothing
+    differs, if it is not.
     """
 
     mismatches: list[Mismatch] = field(default_factory=list)
@@ -63,6 +69,8 @@ class Comparison:
     waiver: str | None = None
     reach: int = 0
     right_outputs: Collection[int] = ()
+    notes: set[str] = field(default_factory=set)
+    unproved: str = ""
 
 
 @dataclass(frozen=True)
@@ -95,6 +103,10 @@ class Agreement(ABC):
         noise: Noise | None,
         tolerance: Tolerance,
     ) -> Comparison: ...
+
+    def parts(self) -> Sequence[str]:
+        """What `Mismatch.output` counts, if that is the parts of one output."""
+        return ()
 
     def for_outputs(self, sample: Sequence[Arguments]) -> Self:
         """Return the agreement for a function that gave these outputs on ordinary cases."""

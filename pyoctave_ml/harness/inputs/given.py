@@ -32,6 +32,16 @@ class Given:
     def __bool__(self) -> bool:
         return bool(self._entries)
 
+    def function_names(self) -> list[str]:
+        return [name for name, *_ in self._entries if name]
+
+    def argument_names(self) -> list[str]:
+        """Those of a script, which has no signature to say."""
+        specs = [spec for *_, spec in self._entries]
+        if not all(specs):
+            raise CannotRun("a script's inputs must be a spec, which names its variables")
+        return list(dict.fromkeys(each.name for spec in specs if spec for each in spec.arguments))
+
     def inputs_of(self, name: str) -> Inputs | None:
         return self._inputs.get(name)
 

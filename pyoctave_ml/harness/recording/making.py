@@ -32,7 +32,11 @@ _SAMPLE = 24
 
 
 def make_recording(side: Side, settings: Settings, catalogue: Catalogue) -> Recording:
-    planner = Planner(side, settings, catalogue, records=True)
+    return recording_by(Planner(side, settings, catalogue, records=True), settings, catalogue)
+
+
+def recording_by(planner: Planner, settings: Settings, catalogue: Catalogue) -> Recording:
+    side = planner.side
     names = selected(planner.names(), settings, planner.suite)
     names = [name for name in names if settings.only or name in planner.default_names()]
     planner.prepare(names)

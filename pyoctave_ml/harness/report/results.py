@@ -24,7 +24,8 @@ class Difference:
 
     `condition` is the one that best tells the failing cases from the rest, and `ruled_out_by` a
     spec that excludes it, if the script never meets it. `lines` are the reference's that only the
-    failing cases reach. `paste` has lines that repeat the call on each side.
+    failing cases reach. `paste` has lines that repeat the call on each side. In scripts, `places`
+    has the line of each side at which they part.
     """
 
     kind: Fault
@@ -40,6 +41,7 @@ class Difference:
     condition: str = ""
     ruled_out_by: str = ""
     lines: list[str] = field(default_factory=list)
+    places: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -140,6 +142,7 @@ class Findings:
     tolerance: str = "default"
     notes: list[str] = field(default_factory=list)
     was_interrupted: bool = False
+    noun: str = "function"
 
     @property
     def checked(self) -> list[str]:

@@ -39,7 +39,7 @@ def _count(report: Findings) -> str:
     checked, unchecked = report.checked, report.unchecked
     if not report.asked:
         return "nothing was checked"
-    noun = "function" if len(report.asked) == 1 else "functions"
+    noun = report.noun if len(report.asked) == 1 else f"{report.noun}s"
     count = f"{len(checked)} of {len(report.asked)} {noun} checked"
     if any(result.left_out for result in report.results):
         count += ", without some of the script's calls"
@@ -59,7 +59,7 @@ def _printable(text: str) -> str:
 
 def _table(report: Findings) -> Table:
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-    table.add_column("function", no_wrap=True)
+    table.add_column(report.noun, no_wrap=True)
     table.add_column("check")
     table.add_column("inputs")
     table.add_column("cases", justify="right", no_wrap=True)
@@ -94,11 +94,14 @@ def _details(result: Result) -> list[str]:
         call, never = "the script's own call", "The script never meets that"
         if origin != "script":
             call, never = f"a call from its {origin}", f"No call from its {origin} meets that"
+        if difference.places:
+            lines += ["  They first part at", *(f"    {at}" for at in difference.places.values())]
         if difference.inputs:
             lines.append(f"  on {call if difference.is_scripts_call else 'the input'}")
         lines += [f"    {name} = {value}" for name, value in difference.inputs.items()]
         when = f", only when {difference.condition}" if difference.condition else ""
-        lines.append(f"  {len(result.failed)} of {result.cases} cases differ{when}")
+        if result.cases > 1 or not difference.places:
+            lines.append(f"  {len(result.failed)} of {result.cases} cases differ{when}")
         if difference.ruled_out_by:
             spec = shlex.quote(difference.ruled_out_by)
             lines.append(f"  {never}. To rule it out, use --inputs {spec}")

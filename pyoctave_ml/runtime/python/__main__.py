@@ -12,6 +12,7 @@ import warnings
 from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from ..protocol.frames import Server
 from ..protocol.outcomes import flatten
 from ..protocol.problems import LoadError
 from ..protocol.roles import Convention, from_letters
+from ..protocol.scripts import SCRIPT
 from ..protocol.wire import pack, unpack
 from .calls import call
 from .draws import with_draws
@@ -39,6 +41,14 @@ def _change_folder(copies: Path | None, path: str | Path | int) -> None:
     _chdir(path)
 
 
+def _loaded(file: Path, name: str, *where: Any) -> tuple[Callable[..., object], list[str]]:
+    if name == SCRIPT:
+        from .scripts import Script
+
+        return Script(file), []
+    return load_function(file, name, *where), departures(file, name, *where)
+
+
 def answer(packed: bytes) -> bytes:
     """Run a request's calls until its slice of time is used; octave/m/pyoctave_answer.m's twin."""
     request, *values = unpack(packed)
@@ -54,7 +64,7 @@ def answer(packed: bytes) -> bytes:
 
     try:
         rest = iter(with_callees(values, load))
-        function, unlike_an_import = load_function(*place), departures(*place)
+        function, unlike_an_import = _loaded(*place)
         watcher = _watcher(function, copies) if request["watched"].item() else None
         run = watcher.call if watcher else functools.partial(call, function)
         end = time.monotonic() + request["slice"].item()

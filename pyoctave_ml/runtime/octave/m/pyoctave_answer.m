@@ -66,7 +66,7 @@ function [failed, table, results, drawn] = run_calls (request, calls)
     if (isempty (found))  % It is in a package.
       found = __which__ (request.name).file;
     end
-    if (! is_same_file (found, request.file))
+    if (! (is_same_file (found, request.file) || strcmp (request.name, "pyoctave_run_script")))
       error ("Octave would run %s in place of %s", found, request.file);
     end
   catch failure

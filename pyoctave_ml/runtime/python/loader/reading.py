@@ -53,7 +53,7 @@ def read(path: Path) -> list[Cell]:
     except OSError as error:
         raise LoadError(f"{place(path)}: {error.strerror}") from error
     if is_notebook:
-        return [_cell(text, f"{path}, cell {number}") for number, text in _code(path, content)]
+        return [_cell(text, f"{path}, cell {number}") for number, text in code_cells(path, content)]
     try:
         return [Cell(str(path), _parse(content))]
     except SyntaxError as error:
@@ -115,7 +115,7 @@ def _cells_of(notebook: dict[str, Any]) -> list[dict[str, Any]]:
     return cells
 
 
-def _code(path: Path, content: bytes) -> list[tuple[int, str]]:
+def code_cells(path: Path, content: bytes) -> list[tuple[int, str]]:
     """The text of each code cell, and its number among all the cells."""
     try:
         code = [
