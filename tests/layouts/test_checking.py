@@ -37,6 +37,16 @@ def test_a_function_in_a_package(tmp_path, against, path):
     assert report.results[0].coverage[0].never_ran == []
 
 
+def test_the_fixture_replays_a_package_and_misses_no_newer_function(tmp_path, parity):
+    write(tmp_path, {"m/+geo/twice.m": TWICE, "demo.mlx": live_script("geo.twice([1.5 2 3]);")})
+    record("m", "m.rec", script="demo.mlx", **FEW)
+    port = {"twice": lambda x: 2 * x}
+    assert verdicts(parity(port, tmp_path / "m.rec")) == {"geo.twice": "agree"}
+    write(tmp_path, {"m/+geo/+plane/sq.m": SQ})
+    with pytest.raises(pytest.fail.Exception, match=r"geo\.plane\.sq"):
+        parity(port, tmp_path / "m.rec")
+
+
 START, CALL = "clear all\nx = load('x.txt');", "capped(x)\nsq('a', 'b')"
 SCRIPTS = {
     "hw.m": (f"{START}\n{CALL}\n{CAPPED}{SQ}", "hw.m: 7", "hw.m, line 9", "hw.m, line 4"),

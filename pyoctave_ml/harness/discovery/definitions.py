@@ -64,7 +64,7 @@ def find_inner_definitions(path: Path, *, deep: bool = False) -> list[Signature]
     """
     found = _inside_files(path, deep)
     if path.is_dir() and not deep:
-        for folder in _with_packages(path):
+        for folder in with_packages(path):
             found += filter(None, map(read_signature, sorted(folder.glob("private/[!.]*.m"))))
     return found
 
@@ -82,12 +82,13 @@ def _inside_files(path: Path, deep: bool) -> list[Signature]:
 def _octave_files(path: Path, deep: bool) -> list[Path]:
     if not path.is_dir():
         return [path] if is_octave(path) else []
-    folders = [path] if deep else _with_packages(path)
+    folders = [path] if deep else with_packages(path)
     files = (f for folder in folders for f in sorted(folder.glob("**/[!.]*" if deep else "[!.]*")))
     return [file for file in files if file.suffix in SOURCE_SUFFIXES and is_octave(file)]
 
 
-def _with_packages(folder: Path) -> list[Path]:
+def with_packages(folder: Path) -> list[Path]:
+    """A folder, and the packages in it at any depth."""
     folders = [folder]
     for parent in folders:
         inside = (each for each in sorted(parent.glob("+*")) if each.is_dir())
