@@ -137,6 +137,7 @@ class Checker:
         mapped = next(
             (parts[0] for own, parts in mappings if plain(own) == plain(name)), Mapped(name)
         )
+        self.port.look_inside([mapped.name])
         function = self.port.find(mapped.name) if self.port.has(mapped.name) else None
         if not function or (
             function.signature.language == "Octave" and function.signature.name != name

@@ -17,7 +17,7 @@ from pyoctave_ml.harness.inputs.cases import bulk
 from pyoctave_ml.harness.judging import Judge
 from pyoctave_ml.harness.names import padded
 from pyoctave_ml.harness.reasons import NotChecked, Undecided
-from pyoctave_ml.harness.recording.origin import Origin, digest, identity, located
+from pyoctave_ml.harness.recording.origin import Origin, digest, identity, located, m_files_of
 from pyoctave_ml.harness.recording.packing import callees_in
 from pyoctave_ml.harness.recording.private_text import idle_places
 from pyoctave_ml.harness.recording.recording import Recording
@@ -125,5 +125,5 @@ def _origin(planner: Planner, settings: Settings) -> Origin:
     files = sources_of(planner.side.functions, added, script)
     origin = Origin(reference, script, {file: digest(file) for file in files})
     if isinstance(reference, Path) and not (settings.only or settings.suite):
-        origin.neighbours = sorted(file.name for file in reference.glob("*.m"))
+        origin.neighbours = m_files_of(reference)
     return origin

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
+from pyoctave_ml.harness.discovery.definitions import with_packages
 from pyoctave_ml.harness.settings import PathLike
 
 _MAX_DIGESTED = 2**29
@@ -37,7 +38,8 @@ class Origin:
     def new_files(self) -> list[Path]:
         if self.neighbours is None or not isinstance(self.reference, Path):
             return []
-        return [f for f in sorted(self.reference.glob("[!.]*.m")) if f.name not in self.neighbours]
+        present = m_files_of(self.reference)
+        return [self.reference / name for name in present if name not in self.neighbours]
 
     def is_of(self, reference: Path | str | None, script: Path | None) -> bool:
         if not self.is_vague:
@@ -78,6 +80,13 @@ class Origin:
             stored["neighbours"],
             bool(stored["vague"]),
         )
+
+
+def m_files_of(reference: Path) -> list[str]:
+    """Those on the path with a folder, in its packages too."""
+    folders = with_packages(reference)
+    files = (file for folder in folders for file in folder.glob("[!.]*.m"))
+    return sorted(file.relative_to(reference).as_posix() for file in files)
 
 
 def identity(reference: object) -> Path | str | None:

@@ -142,7 +142,10 @@ class Planner:
             return
         script = existing(settings.script)
         if not is_octave(script) or self.is_builtin or not self._is_octave:
-            raise CannotRun("--script needs a .m script, and .m files as the reference")
+            raise CannotRun(
+                "--script needs a .m file, a live script or a notebook with an Octave kernel, "
+                "and Octave code as the reference"
+            )
         settings.progress(script.name, 0, 1)
         self.capture = self._capture(script, [f for f in functions if f.file != script])
         if self.capture.stopped:
