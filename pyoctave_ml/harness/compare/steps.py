@@ -115,7 +115,7 @@ def _jittered(ulps: int, phase: float, handle: Handle) -> Handle:
 
 
 def _leaning(way: float, handle: Handle) -> Handle:
-    """Its values lean towards zero, or away, by as much as a few ulps of its arguments move them."""
+    """Its values lean towards zero, or away, by what a few ulps of its arguments make."""
     if handle.usage.most > 1:
         return handle
     value = _called(handle, lambda x: 0.0)

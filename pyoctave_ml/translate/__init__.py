@@ -1,0 +1,1 @@
+"""From .m files to Python: `port`. docs/architecture.md traces a translation."""

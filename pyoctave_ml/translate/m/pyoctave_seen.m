@@ -1,0 +1,49 @@
+function value = pyoctave_seen (site, value)
+  % Pass a value on, and log its kind if that is new at this site.
+  % A kind is its class, its shape, whether it is sparse, the kinds of its items, and of its fields.
+  persistent known = {};
+  kind = described (value, 0);
+  if (site > numel (known))
+    known{site} = {};
+  end
+  if (! any (strcmp (kind, known{site})) && numel (known{site}) < 40)
+    known{site}{end + 1} = kind;
+    pyoctave_note (site, kind);
+  end
+end
+
+function kind = described (value, depth)
+  name = class (value);
+  items = fields = "";
+  if (iscomplex (value))
+    name = "complex";
+  elseif (isscalar (value) && isfloat (value) && value == fix (value) && abs (value) < 2^53)
+    name = merge (name(1) == "d", "whole", name);
+  elseif (is_function_handle (value))
+    head = regexp (func2str (value), '^(?:@\([^)]*\)[ (]*)?([\w.]*)', "tokens", "once");
+    fields = [',"', head{:}, '":[]'];
+  elseif (iscell (value) && depth < 4)
+    items = each (value, depth);
+  elseif (isstruct (value) && depth < 4)
+    for field = fieldnames (value)'
+      if (isvarname (field{1}))
+        fields = [fields, ',"', field{1}, '":[', each({value.(field{1})}, depth), "]"];
+      end
+    end
+  end
+  [height, width, pages] = size (value);
+  shapes = {"SCALAR", "COLUMN", "ROW", "MATRIX", "EMPTY", "ARRAY"};
+  shape = 1 + (height != 1) + 2 * (width != 1);
+  if (height * width * pages == 0)
+    shape = 5;
+  elseif (pages > 1)
+    shape = 6;
+  end
+  kind = sprintf ('["%s","%s",%d,[%s],{%s}]', name, shapes{shape}, issparse (value), items, ...
+                  fields(2:end));
+end
+
+function text = each (values, depth)
+  kinds = cellfun (@(v) described (v, depth + 1), values(1:min (end, 8)), "UniformOutput", false);
+  text = sprintf (",%s", unique (kinds){:})(2:end * ! isempty (kinds));
+end

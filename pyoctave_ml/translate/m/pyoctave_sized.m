@@ -1,0 +1,14 @@
+function pyoctave_sized (site, now, is_after)
+  % Log whether an assignment changed the size of what it wrote into.
+  persistent before known = [];
+  if (! is_after)
+    before = now;
+    return;
+  end
+  grew = ! isequal (before, now);
+  known(end + 1:site) = 0;
+  if (known(site) <= grew)
+    known(site) = 1 + grew;
+    pyoctave_note (site, sprintf ("%d", grew));
+  end
+end

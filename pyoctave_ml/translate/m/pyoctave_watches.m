@@ -1,0 +1,13 @@
+function yes = pyoctave_watches (statement, from)
+  % Whether this run of a statement is watched: its first few are, and ever fewer after them.
+  % With FROM, the statements from there on start their counts again.
+  persistent counts = zeros (1, 1e4);
+  if (nargin > 1)
+    counts(from:min (end, from + 200)) = 0;
+    return;
+  elseif (statement > numel (counts))
+    counts(2 * statement) = 0;
+  end
+  count = ++counts(statement);
+  yes = count < 4 || ! bitand (count, count - 1);
+end

@@ -1,0 +1,240 @@
+"""A folder of .m files as Python modules. This is where functions find and call each other."""
+
+import ast
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+
+from pyoctave_ml import syntax
+from pyoctave_ml.syntax import tree
+from pyoctave_ml.translate.code import Code, Effect, Outputs, Result, listed
+from pyoctave_ml.translate.conversions import as_kind
+from pyoctave_ml.translate.functions import Scope, Translation
+from pyoctave_ml.translate.kinds import UNKNOWN, Kind, Of, Shape, joined
+from pyoctave_ml.translate.names import IMPORTS, function_name
+from pyoctave_ml.translate.observations import Observed
+
+_TO_WHOLE = (
+    "int(",
+    "(int)",
+    "=int",
+    "math.floor(",
+    "math.ceil(",
+    "oc.colon(",
+    "fractional_",
+    "emath.",
+)
+
+
+@dataclass(eq=False)
+class Module:
+    """One file. `name` is how Octave calls it, and `python` how Python imports it."""
+
+    name: str
+    python: str
+    text: str
+    observed: Observed = field(default_factory=Observed)
+
+    @cached_property
+    def tree(self) -> tree.File:
+        return syntax.parse(self.text)
+
+    @cached_property
+    def functions(self) -> list[syntax.tree.Function]:
+        return [node for node in self.tree.body if isinstance(node, tree.Function)]
+
+    @property
+    def is_script(self) -> bool:
+        return not (self.tree.body and isinstance(self.tree.body[0], tree.Function))
+
+    def name_of(self, function: syntax.tree.Function) -> str:
+        """Octave knows a file's first function by the name of the file."""
+        return self.name if not self.is_script and function is self.functions[0] else function.name
+
+    def end_of(self, function: syntax.tree.Function) -> int:
+        """With no `end`, it has the comments up to the next function."""
+        is_closed = self.text[: function.end].endswith(("end", "endfunction")) and (
+            not function.body or function.body[-1].end < function.end
+        )
+        later = [each.start for each in self.functions if each.start > function.start]
+        if is_closed:
+            return (
+                function.end
+                if later or self.is_script or function not in self.functions
+                else len(self.text)
+            )
+        return min(later, default=len(self.text))
+
+    def help_and_comments(
+        self, function: syntax.tree.Function | None
+    ) -> tuple[list[syntax.tree.Comment], list[syntax.tree.Comment]]:
+        """A function's help is the first run of comments after its first line, or before it."""
+        comments = self.tree.comments
+        if function is None:
+            spans = [(each.start, self.end_of(each)) for each in self.functions]
+            return [], [c for c in comments if not any(a <= c.start < b for a, b in spans)]
+        earlier = [self.end_of(each) for each in self.functions if each.start < function.start]
+        is_own_file = not self.is_script and function in self.functions
+        start = max(earlier, default=0) if is_own_file else function.start
+        own = [
+            c
+            for c in comments
+            if start <= c.start < self.end_of(function) and not c.text.startswith("%!")
+        ]
+        first = function.body[0].start if function.body else function.end
+        leading = [c for c in own if function.start < c.start < first] or [
+            c for c in own if c.start < function.start
+        ]
+        run = leading[:1]
+        for comment in leading[1:]:
+            if self.text[run[-1].end : comment.start].count("\n") > 1:
+                break
+            run.append(comment)
+        return run, [comment for comment in own if comment not in run]
+
+    def parameter_kinds(self, function: syntax.tree.Function) -> tuple[Kind, ...]:
+        names = (getattr(each, "name", "") for each in function.inputs)
+        return tuple(_as_parameter(self.observed.after(function, name)) for name in names)
+
+
+def _as_parameter(seen: frozenset[Kind]) -> Kind:
+    """A caller cannot say whether a vector is a row, and may give whole numbers as floats."""
+    kind = joined(sorted(seen, key=repr)) or UNKNOWN
+    if kind.shape is Shape.MATRIX and all(each.shape is not Shape.MATRIX for each in seen):
+        kind = kind.shaped(Shape.COLUMN)
+    return kind.made_of(Of.DOUBLE) if kind.of is Of.WHOLE and not kind.is_scalar else kind
+
+
+@dataclass(frozen=True)
+class Source:
+    """A module's Python, not yet formatted, and by line what could not be translated."""
+
+    text: str
+    gaps: Mapping[int, str]
+
+
+class Program:
+    """`folder` is where the code runs. A function with no module is left to the built-in rules."""
+
+    def __init__(self, folder: Path, modules: Sequence[Module]) -> None:
+        self.folder = folder
+        self._by_name = {module.name: module for module in modules if not module.is_script}
+        self._modules = modules
+        self._parameters: dict[tree.Function, tuple[Kind, ...]] = {}
+        self._done: dict[tuple[tree.Function, tuple[Kind, ...]], Translation | None] = {}
+
+    def find(self, name: str, caller: Module) -> tuple[Module, tree.Function] | None:
+        for function in caller.functions:
+            if caller.name_of(function) == name:
+                return caller, function
+        module = self._by_name.get(name)
+        return (module, module.functions[0]) if module else None
+
+    def outputs_of(self, node: tree.Expression, module: Module) -> int:
+        """How many outputs a handle with this body, or to this function, gives."""
+        while isinstance(node, tree.Parenthesized):
+            node = node.value
+        match node:
+            case tree.Index(tree.Name("deal"), arguments):
+                return len(arguments)
+            case tree.Index(tree.Name(name)) | tree.Handle(name) if found := self.find(
+                name, module
+            ):
+                return max(len(found[1].outputs), 1)
+        return 1
+
+    @cached_property
+    def has_tuple_handles(self) -> bool:
+        return any(
+            self.outputs_of(node.body if isinstance(node, tree.Lambda) else node, module) > 1
+            for module in self._modules
+            for node in syntax.walk(module.tree)
+            if isinstance(node, tree.Lambda | tree.Handle)
+        )
+
+    def _translation(
+        self, module: Module, function: tree.Function, kinds: tuple[Kind, ...]
+    ) -> Translation:
+        key = function, kinds
+        if key not in self._done:
+            self._done[key] = None
+            self._done[key] = Scope(self, module, function, kinds).translated()
+        # In a recursion, Octave has to say what comes back.
+        return self._done[key] or Translation((), (UNKNOWN,) * len(function.outputs), True)
+
+    def _kinds(self, module: Module, function: tree.Function) -> tuple[Kind, ...]:
+        """A number that was always whole is an integer only if the function has a use for that."""
+        kinds = module.parameter_kinds(function)
+
+        def conversions(tried: tuple[Kind, ...]) -> int:
+            text = "".join(self._translation(module, function, tried).body)
+            return sum(map(text.count, _TO_WHOLE))
+
+        if function not in self._parameters:
+            self._parameters[function] = kinds
+            for place in (place for place, kind in enumerate(kinds) if kind.of is Of.WHOLE):
+                real = (*kinds[:place], kinds[place].made_of(Of.DOUBLE), *kinds[place + 1 :])
+                kinds = real if conversions(real) <= conversions(kinds) else kinds
+            self._parameters[function] = kinds
+        return self._parameters[function]
+
+    def call(self, python: str, name: str, caller: Module, arguments: Sequence[Code]) -> Result:
+        """Arguments are converted, unless the function reads the same for their own kinds."""
+        found = self.find(name, caller)
+        assert found
+        kinds = self._kinds(*found)
+        usual = self._translation(*found, kinds)
+        own = (
+            tuple(
+                replace(kind, shape=given.shape)
+                if given.kind.is_number and kind.is_number
+                else kind
+                for given, kind in zip(arguments, kinds, strict=False)
+            )
+            + kinds[len(arguments) :]
+        )
+        if (
+            own != kinds
+            and usual.body
+            and (fitted := self._translation(*found, own)).body == usual.body
+        ):
+            return self.written_call(python, arguments, own, fitted)
+        return self.written_call(python, arguments, kinds, usual)
+
+    @staticmethod
+    def written_call(
+        python: str, arguments: Sequence[Code], kinds: Sequence[Kind], callee: Translation
+    ) -> Result:
+        given = [
+            code
+            if code.is_spread or place >= len(kinds)
+            else as_kind(code, _passed(code, kinds[place]))
+            for place, code in enumerate(arguments)
+        ]
+        text = f"{python}({listed(given)})"
+        shares = (
+            frozenset().union(*(code.shares for code in given)) if callee.shares else frozenset()
+        )
+        if len(callee.outputs) == 1:
+            return Code(text, callee.outputs[0], shares=shares)
+        return Outputs(text, callee.outputs, shares) if callee.outputs else Effect((text,))
+
+    def source(self, module: Module) -> Source:
+        parts = [self._translation(module, f, self._kinds(module, f)) for f in module.functions]
+        if module.is_script:
+            parts.append(Scope(self, module, None).translated())
+        body = "\n\n\n".join("\n".join(part.lines).strip("\n") for part in parts)
+        free = {node.id for node in ast.walk(ast.parse(body)) if isinstance(node, ast.Name)}
+        imports = [line for name, line in IMPORTS.items() if name in free]
+        for name in sorted({name for part in parts for name in part.imports}):
+            if function_name(name) in free:
+                imports.append(f"from {self._by_name[name].python} import {function_name(name)}")
+        gaps = {line: what for part in parts for line, what in part.gaps.items()}
+        return Source("\n".join([*imports, "", body, ""]), dict(sorted(gaps.items())))
+
+
+def _passed(code: Code, wanted: Kind) -> Kind:
+    """A function that writes into an argument makes its own copy, of the class that it needs."""
+    is_narrower = wanted.of is not Of.WHOLE and code.of < wanted.of <= Of.COMPLEX
+    return replace(wanted, of=code.of) if is_narrower else wanted
