@@ -1,13 +1,21 @@
-"""The source of random numbers for the functions that take `rng`."""
+"""The random numbers of the functions that take `rng`. Without one, they are Octave's."""
 
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
+from pyoctave_ml.compat.random import current
+
 Seed: TypeAlias = int | np.random.Generator | None
 
-_SHARED = np.random.default_rng()  # Making one takes longer than a small draw.
+
+def uniform_within(bound: float, shape: tuple[int, int], rng: Seed) -> Any:
+    if rng is None:
+        return bound * (2 * current.source.uniform(shape) - 1)
+    return np.random.default_rng(rng).uniform(-bound, bound, shape)
 
 
-def generator(rng: Seed) -> np.random.Generator:
-    return _SHARED if rng is None else np.random.default_rng(rng)
+def distinct_places(count: int, taken: int, rng: Seed) -> Any:
+    if rng is None:
+        return current.source.permutation(count, taken)
+    return np.random.default_rng(rng).choice(count, taken, replace=False)

@@ -7,7 +7,9 @@ from hypothesis import strategies as st
 
 import pyoctave_ml
 from pyoctave_ml import rand, randi, randn, randperm, rng
+from pyoctave_ml.course import ex4, ex7
 from pyoctave_ml.harness import OctaveFunction
+from tests.support import ROOT
 
 FUNCTIONS = {name: getattr(pyoctave_ml, name) for name in pyoctave_ml.__all__ if name[0] == "r"}
 
@@ -76,6 +78,16 @@ def test_a_state_from_octave_goes_on_where_octave_would(octave):
     saved = octave("rng(3); rand(5)", 'rand("state")', "rand(1, 700)")
     rand("state", saved[2:627])
     np.testing.assert_array_equal(rand(1, 700)[0], saved[629:])
+
+
+def test_the_courses_functions_draw_what_their_m_files_do(octave):
+    folders = ", ".join(f'"{ROOT.as_posix()}/octave_ref/{name}"' for name in ("ex4", "ex7"))
+    calls = "randInitializeWeights(3, 2)", "kMeansInitCentroids((1:9)', 4)"
+    theirs = octave(f"addpath({folders}); rng(2)", *calls)
+    rng(2)
+    weights = ex4.randInitializeWeights(3, 2).ravel("F")
+    rows = ex7.kMeansInitCentroids(np.arange(1, 10)[:, None], 4).ravel()
+    np.testing.assert_array_equal(np.r_[2, 4, weights, 4, 1, rows], theirs)
 
 
 def test_one_at_a_time_is_the_same_as_all_at_once():

@@ -9,7 +9,7 @@ from numpy.random import rand as imported_rand
 
 import pyoctave_ml
 from pyoctave_ml.runtime.functions import LiveFunction
-from pyoctave_ml.runtime.protocol.draws import Draws, Method
+from pyoctave_ml.runtime.protocol.draws import Draws, Method, Seeding
 from pyoctave_ml.runtime.protocol.roles import Convention
 from pyoctave_ml.runtime.session import Call, Session, Target
 from tests.support import run_octave
@@ -102,10 +102,14 @@ def test_fresh_numbers_follow_the_last_that_were_given(in_octave):
 
 
 def test_a_seed_that_is_set_twice_is_counted(in_octave):
-    assert not in_octave("s = rng; rng (1); x = rand; rng (s)", Draws(1)).draws.restarts
-    assert in_octave("rng (1); x = rand; rng (1)", Draws(1)).draws.restarts
+    for body, seeding in [
+        ("s = rng; x = rand", Seeding.NONE),
+        ("rng (1); rng (1); x = rand; rng (1)", Seeding.ONCE),
+        ("rng (1); x = rand; rng (1); x = rand", Seeding.AGAIN),
+    ]:
+        assert in_octave(body, Draws(1)).draws.seeding is seeding
     twice = in_python(lambda: [np.random.default_rng(3).random() for _ in range(2)], Draws(1))
-    assert twice.draws.restarts == 1
+    assert twice.draws.seeding is Seeding.AGAIN
     assert len(set(map(np.ndarray.item, twice.outputs[0]))) == 1
 
 

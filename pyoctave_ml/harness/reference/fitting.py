@@ -10,7 +10,6 @@ from pyoctave_ml.harness.compare.agreement import Agreement, Tolerance
 from pyoctave_ml.harness.compare.rounding import Rounding, magnitude
 from pyoctave_ml.harness.inputs.cases import Case
 from pyoctave_ml.harness.inputs.code_facts import CodeFacts
-from pyoctave_ml.harness.reasons import Discard, Undecided
 from pyoctave_ml.runtime.functions import FileFunction
 from pyoctave_ml.runtime.launch import OCTAVE_SIDE
 from pyoctave_ml.runtime.protocol.values import Arguments, Value
@@ -49,14 +48,13 @@ def fitted_agreement(
 
 
 def _draws_as_described(reference: Binding, agreement: Agreement, cases: Sequence[Case]) -> bool:
-    """False if the reference draws nothing at all."""
-    first, second = ([outcome.outputs for outcome in reference.run(cases)] for _ in range(2))
+    """False if the reference draws in another way, or always the same."""
+    unseeded = replace(reference, seed=None)
+    first, second = ([outcome.outputs for outcome in unseeded.run(cases)] for _ in range(2))
     if any(first) and list(map(pack, first)) == list(map(pack, second)):
         return False
-    for case, outputs in zip(cases, first, strict=True):
-        if outputs and (fault := agreement.unsuited(case.arguments, outputs)):
-            raise Undecided(f"{Discard.OTHER_DRAWS}: it {fault}")
-    return True
+    answers = zip(cases, first, strict=True)
+    return not any(agreement.unsuited(case.arguments, got) for case, got in answers if got)
 
 
 def _fitted_rounding(reference: Binding, sample: Callable[[], Sequence[Case]]) -> Rounding:

@@ -35,6 +35,14 @@ class Method(IntEnum):
         return int(self if self < STREAMS else Method.UNIFORM)
 
 
+class Seeding(IntEnum):
+    """Whether the code set a seed of its own. `AGAIN`, it went back to one and drew once more."""
+
+    NONE = 0
+    ONCE = 1
+    AGAIN = 2
+
+
 STREAMS = 3
 NO_STREAMS = (np.zeros(0),) * STREAMS
 
@@ -44,8 +52,8 @@ class Draws(NamedTuple):
     It fills a matrix by columns, unless `by_rows`. Any other call draws from `seed`, and its
     outcome has the streams.
 
-    An outcome's `counts` say how many numbers it took by each `Method`, `pattern` is a checksum of
-    the arrays that it took them in, and `restarts` counts the seeds that it set a second time.
+    An outcome's `counts` say how many numbers it took by each `Method`, in so many `requests`.
+    `pattern` is a checksum of the arrays that it took them in.
     """
 
     seed: int
@@ -53,22 +61,29 @@ class Draws(NamedTuple):
     by_rows: bool = False
     counts: tuple[int, ...] = (0,) * len(Method)
     pattern: int = 0
-    restarts: int = 0
+    requests: int = 0
+    seeding: Seeding = Seeding.NONE
 
     @property
     def total(self) -> int:
         return sum(self.counts)
 
+    @property
+    def head(self) -> list[int]:
+        """All but the streams."""
+        manner = self.pattern, self.requests, self.seeding
+        return list(map(int, (self.seed, self.by_rows, *manner, *self.counts)))
+
     def to_value(self) -> Value:
-        head = [self.seed, self.by_rows, self.pattern, self.restarts, *self.counts]
-        return cell([np.array(head, float), *(self.streams or ())])
+        return cell([np.array(self.head, float), *(self.streams or ())])
 
     @classmethod
     def from_value(cls, value: Value) -> Draws:
         """Undo `to_value`, or raise `ValueError`."""
         head, *streams = (np.asarray(part, float).ravel() for part in value.ravel())
-        is_whole = head.size == 4 + len(Method) and len(streams) in (0, STREAMS)
+        is_whole = head.size == 5 + len(Method) and len(streams) in (0, STREAMS)
         if not (is_whole and ((head >= 0) & (head < 2**53)).all()):
             raise ValueError("these are no draws")
-        seed, by_rows, pattern, restarts, *counts = map(int, head)
-        return cls(seed, tuple(streams) or None, bool(by_rows), tuple(counts), pattern, restarts)
+        seed, by_rows, pattern, requests, seeding, *counts = map(int, head)
+        given = tuple(streams) or None
+        return cls(seed, given, bool(by_rows), tuple(counts), pattern, requests, Seeding(seeding))

@@ -64,7 +64,7 @@ def _stand_in(real: type, own: methods.Methods, make: Callable[[int], object]) -
         finally:
             current.source = source
         if source:
-            source.seed(_key(*args, *kwargs.values()))
+            source.seed(_key(*args, *kwargs.values()), "random" if real is random.Random else "")
 
     names = {name for name in dir(real) if name[0] != "_" and callable(getattr(real, name))}
     members = {
@@ -80,9 +80,11 @@ def _stand_in(real: type, own: methods.Methods, make: Callable[[int], object]) -
 
 def _key(seed: Any = None) -> object:
     """What tells one seed from another."""
-    if isinstance(seed, np.random.BitGenerator):
-        return getattr(seed.seed_seq, "state", None)
-    return seed
+    if not isinstance(seed, np.random.BitGenerator):
+        return seed
+    state = getattr(seed.seed_seq, "state", {})
+    is_from_the_system = isinstance(state.get("entropy"), int) and state["entropy"] > 2**64
+    return None if is_from_the_system else state or None
 
 
 STAND_INS: dict[type, Any] = {

@@ -192,5 +192,5 @@ STANDARD: Methods = {
     "choices": _choices,
     "sample": _sample,
     "shuffle": _shuffle,
-    "seed": lambda source, a=None, version=2: source.seed(a),
+    "seed": lambda source, a=None, version=2: source.seed(a, "random"),
 }

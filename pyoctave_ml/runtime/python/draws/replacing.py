@@ -182,6 +182,6 @@ def _is_users(module: object) -> bool:
     if top in _LIBRARIES or top in sys.builtin_module_names or str(module).startswith(__package__):
         return False
     if top == "pyoctave_ml":
-        return str(module).startswith("pyoctave_ml.models")
+        return ".loader" in str(module)  # It may wrap a function of the user's.
     file = getattr(sys.modules.get(top), "__file__", None) or ""
     return "-packages" in file or not file.startswith(_STANDARD_LIBRARY)

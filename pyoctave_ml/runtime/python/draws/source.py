@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.random import PCG64, Generator
 
-from ...protocol.draws import MAX_DRAWS, NO_STREAMS, PATTERNS, STREAMS, Draws, Method
+from ...protocol.draws import MAX_DRAWS, NO_STREAMS, PATTERNS, STREAMS, Draws, Method, Seeding
 from ...protocol.values import Array
 
 Shape = tuple[int, ...]
@@ -25,8 +25,9 @@ class Source:
         self._draws, self._is_fed = draws, draws.streams is not None
         self._given = draws.streams or NO_STREAMS
         self._logs: list[list[Any]] = [[] for _ in range(STREAMS)]
-        self._used, self._counts, self._pattern = [0] * STREAMS, [0] * len(Method), 0
-        self._keys: list[str] = []
+        self._used, self._counts = [0] * STREAMS, [0] * len(Method)
+        self._pattern = self._requests = 0
+        self._seeds: set[tuple[str, int]] = set()  # Each with how many had been drawn.
         self.fresh = Generator(PCG64([draws.seed, self._is_fed]))
         # For real generators, which serve the methods that have no stream.
         self.spare_seed = draws.seed
@@ -56,10 +57,10 @@ class Source:
     def note_other(self) -> None:
         self._counts[Method.OTHER] += 1
 
-    def seed(self, key: object) -> None:
+    def seed(self, key: object, library: str = "") -> None:
         """Code that is given the other side's draws gets them whatever seed it sets."""
         if key is not None:
-            self._keys.append(repr(key))
+            self._seeds.add((library + repr(key), sum(self._counts)))
             if not self._is_fed:
                 self.fresh = Generator(PCG64([self._draws.seed, zlib.crc32(repr(key).encode())]))
 
@@ -67,8 +68,10 @@ class Source:
         streams = None
         if not self._is_fed and sum(self._used) <= MAX_DRAWS:
             streams = tuple(np.hstack(log) if log else np.zeros(0) for log in self._logs)
-        restarts = len(self._keys) - len(set(self._keys))
-        return Draws(self._draws.seed, streams, False, tuple(self._counts), self._pattern, restarts)
+        keys = [key for key, drawn in self._seeds if drawn < sum(self._counts)]
+        seeding = Seeding(bool(self._seeds) + (len(set(keys)) < len(keys)))
+        manner = self._pattern, self._requests, seeding
+        return Draws(self._draws.seed, streams, False, tuple(self._counts), *manner)
 
     def _take(self, method: Method, shape: Shape | None) -> Any:
         stream, count = method.stream, 1 if shape is None else math.prod(shape)
@@ -83,6 +86,7 @@ class Source:
             values = np.concatenate([values, _FRESH[stream](self.fresh, count - len(values))])
         self._used[stream] += count
         self._counts[method] += count
+        self._requests += 1
         if not self._is_fed and start + count <= MAX_DRAWS:
             self._logs[stream].append(values)
         if shape is None:

@@ -1,5 +1,7 @@
 function x = rand (varargin)
-  if (! (nargin && ischar (varargin{1})))
+  if (! nargin)
+    x = pyoctave_drawn (1, builtin ("rand"));
+  elseif (! ischar (varargin{1}))
     x = pyoctave_drawn (1, builtin ("rand", varargin{:}));
   elseif (nargin == 1)
     x = pyoctave_asked (1, "rand", varargin{1});

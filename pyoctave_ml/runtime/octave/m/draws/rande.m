@@ -1,5 +1,7 @@
 function x = rande (varargin)
-  if (! (nargin && ischar (varargin{1})))
+  if (! nargin)
+    x = pyoctave_drawn (3, builtin ("rande"));
+  elseif (! ischar (varargin{1}))
     x = pyoctave_drawn (3, builtin ("rande", varargin{:}));
   elseif (nargin == 1)
     x = pyoctave_asked (3, "rande", varargin{1});

@@ -1,5 +1,7 @@
 function x = randn (varargin)
-  if (! (nargin && ischar (varargin{1})))
+  if (! nargin)
+    x = pyoctave_drawn (2, builtin ("randn"));
+  elseif (! ischar (varargin{1}))
     x = pyoctave_drawn (2, builtin ("randn", varargin{:}));
   elseif (nargin == 1)
     x = pyoctave_asked (2, "randn", varargin{1});
