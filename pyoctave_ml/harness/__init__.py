@@ -24,6 +24,7 @@ from pyoctave_ml.harness.direct import (
     assert_agrees,
     load_handle,
     load_python,
+    same_draws,
 )
 from pyoctave_ml.harness.discovery.definitions import (
     SOURCE_SUFFIXES,
@@ -53,6 +54,7 @@ __all__ = [  # noqa: RUF022
     "assert_agrees",
     "load_handle",
     "load_python",
+    "same_draws",
     "CannotRun",
     "Difference",
     "Fault",

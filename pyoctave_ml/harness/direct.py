@@ -14,6 +14,7 @@ from pyoctave_ml.harness.discovery.sides import Chosen, Side, existing
 from pyoctave_ml.harness.inputs.strategy import to_octave
 from pyoctave_ml.harness.settings import PathLike, Settings
 from pyoctave_ml.runtime.octave.signatures import read_signature
+from pyoctave_ml.runtime.protocol.draws import Draws
 from pyoctave_ml.runtime.protocol.outcomes import CallStatus
 from pyoctave_ml.runtime.protocol.problems import LoadError
 from pyoctave_ml.runtime.protocol.roles import Convention, by_shape
@@ -179,6 +180,45 @@ def load_handle(
     except Inexpressible as what:
         raise CannotRun(f"only Octave can compute this handle, for {what}") from None
     return HandleCallable(handle, Convention(), to_python)
+
+
+def same_draws(
+    function: Callable[..., Any],
+    uniform: Any = (),
+    normal: Any = (),
+    exponential: Any = (),
+    *,
+    by_rows: bool = False,
+    seed: int = 0,
+) -> Callable[..., Any]:
+    """Return a function that gets these random numbers at each call, as a port does in `check`.
+
+    Parameters
+    ----------
+    function
+        It may draw with NumPy, with `random`, or with this package's `rand`.
+    uniform, normal, exponential
+        The numbers of each kind, in order. Whole numbers and permutations take uniform ones.
+    by_rows
+        Whether a matrix of them fills by rows.
+    seed
+        For any more numbers that it draws.
+
+    Examples
+    --------
+    >>> import random
+    >>> same_draws(lambda: random.randint(1, 6), uniform=[0.99])()
+    6
+    """
+    streams = tuple(np.asarray(each, float).ravel("F") for each in (uniform, normal, exponential))
+
+    def given_draws(*arguments: Any, **keywords: Any) -> Any:
+        from pyoctave_ml.runtime.python.draws.replacing import drawing
+
+        with drawing(Draws(seed, streams, by_rows), function):
+            return function(*arguments, **keywords)
+
+    return given_draws
 
 
 def load_python(file: PathLike, name: str, *folders: PathLike) -> Callable[..., Any]:

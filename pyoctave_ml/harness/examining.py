@@ -20,7 +20,8 @@ from pyoctave_ml.harness.compare.long_runs import costs_of
 from pyoctave_ml.harness.explain import explain
 from pyoctave_ml.harness.explain.experiments import silent_trap
 from pyoctave_ml.harness.judging import Judge
-from pyoctave_ml.harness.reasons import Discard, Fault, Undecided
+from pyoctave_ml.harness.other_draws import best_filling, is_reseeded_alone, proven, remarks
+from pyoctave_ml.harness.reasons import Discard, DrawsOtherwise, Fault, OtherDraws, Undecided
 from pyoctave_ml.harness.report.results import Drift, Result
 from pyoctave_ml.harness.search import Exploration
 from pyoctave_ml.harness.settings import Settings
@@ -39,10 +40,12 @@ def examine(check: Check, port: Binding, settings: Settings, tolerance: Toleranc
             examination.run()
             examination.conclude()
     except Undecided as why:
-        result.reason = str(why)
+        result.reason, result.draws_otherwise = str(why), isinstance(why, DrawsOtherwise)
     except LoadError as error:
         result.cannot_load(error)
     result.check = check.agreement.describe(result.largest_error)
+    if examination.has_drawn:
+        result.check += ", same draws"
     return result
 
 
@@ -58,6 +61,7 @@ class _Examination:
         self.no_evidence: Counter[str] = Counter()
         self.details: dict[str, str] = {}
         self.reaches: set[int] = set()
+        self.has_drawn = self.is_reseeded = False
 
     def run(self) -> None:
         result, oracle, has_begun = self.result, self.check.oracle, False
@@ -88,8 +92,13 @@ class _Examination:
         ordinary = [expected for expected in cases if not expected.case.edge] or cases
         agreement = self.check.agreement.for_outputs([expected.outputs for expected in ordinary])
         self.judge = replace(self.judge, check=replace(self.check, agreement=agreement))
-        ways = ways_to_call(self.port, cases, self.settings)
-        self.port, results = best_way(ways, cases, self.judge.run)
+        if draws := cases[0].case.draws:  # The search's cases have none when they are watched.
+            self.port = replace(self.port, seed=draws.seed)
+
+        def best(port: Binding, cases: Sequence[ExpectedCase]) -> tuple[Binding, list[CaseResult]]:
+            return best_way(ways_to_call(port, cases, self.settings), cases, self.judge.run)
+
+        self.port, results = best_filling(self.port, cases, best)
         self.result.port = [part.function.signature.name for part in self.port.parts]
         if not self.settings.exhaustive:  # A front end's sandbox has no room for watching.
             self.exploration.port = self.port
@@ -103,6 +112,8 @@ class _Examination:
         result, comparison = self.result, each.comparison
         self.mentions |= comparison.mentions | comparison.notes
         self.unproved = self.unproved or comparison.unproved
+        self.has_drawn |= bool(each.expected.case.draws and each.expected.case.draws.total)
+        self.is_reseeded |= is_reseeded_alone(each)
         if not result.outputs:
             result.outputs = self.check.output_names(len(each.expected.outputs))
         if not comparison.mismatches and (why := comparison.discard or comparison.waiver):
@@ -161,6 +172,8 @@ class _Examination:
             self.explain_difference()
         elif self.unproved:
             result.reason = self.unproved
+        elif self.is_reseeded:
+            raise DrawsOtherwise(OtherDraws.RESEEDED)
         elif result.evidence < max(1, min(ENOUGH_EVIDENCE, math.ceil(result.cases / 2))):
             result.reason = f"only {result.evidence} of {result.cases} cases were evidence"
             for why, _ in self.no_evidence.most_common(1):
@@ -175,6 +188,8 @@ class _Examination:
                 result.notes.append(left_out)
 
     def explain_difference(self) -> None:
+        self.failing = proven(self.judge, self.port, self.failing, self.result.evidence)
+        self.result.notes += remarks(self.failing)
         cases = self.failing, self.passing
         self.result.difference = (
             self.check.explainer(self.judge, self.port, self.failing)

@@ -201,7 +201,7 @@ def _paired(judge: Judge, port: Binding, failing: Sequence[CaseResult]) -> list[
         wanted, wrong = result.expected.outputs, {m.output for m in result.comparison.mismatches}
         own = [next(fresh).outcome.outputs for _ in range(_FRESH_RUNS)]
         runs = [wanted, result.outcome.outputs, *(run for run in own if len(run) == len(wanted))]
-        named, parts = [judge.check.agreement.parts(wanted, run, wrong) for run in runs], {}
+        named, parts = [judge.check.agreement.compared(wanted, run, wrong) for run in runs], {}
         for name in set(named[0]).intersection(*named) if len(runs) > 2 else ():
             expected, got, *others = (numbers_in(run[name]) for run in named)
             if (samples := Samples(expected, got, others)).differ():

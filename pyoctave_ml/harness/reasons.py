@@ -41,6 +41,7 @@ class Discard(StrEnum):
     NEWLY_HUGE = "the reference gives infinite or huge numbers, as it never did in the script"
     NEWLY_EMPTY = "the reference gives nothing for a number, as it never did in the script"
     OTHER_DRAWS = "the reference draws other random numbers than expected"
+    TOO_MANY_DRAWS = "the reference draws more than five million random numbers"
     DISPUTED = "the solution and the built-in suite disagree"
     NOT_RUN = "the candidate was given up"
     STEPS = "rounding decides at which step it stops"
@@ -55,6 +56,17 @@ class Waiver(StrEnum):
     ILL_CONDITIONED = "the case is ill-conditioned"
     NOT_SQUARE = "it refuses a matrix that is not square"
     FEWER_ARGUMENTS = "it refuses fewer arguments than the script passed"
+
+
+class OtherDraws(StrEnum):
+    """Why a port's answers under the reference's draws settle nothing."""
+
+    SOURCE = "it takes random numbers from a source that cannot be given the reference's"
+    METHOD = "it draws its random numbers by another method than the reference"
+    COUNT = "it draws more or fewer random numbers than the reference, so in another order"
+    ORDER = "it draws its random numbers in another order than the reference"
+    USE = "it seems to use the same random numbers in another order, or mirrored"
+    RESEEDED = "only one side goes back to a seed that it has used, and so repeats its numbers"
 
 
 class Edge(StrEnum):
@@ -89,3 +101,7 @@ class NotChecked(Exception):
 
 class Undecided(Exception):
     """No verdict can be reached, through no fault of the port. The message is only for people."""
+
+
+class DrawsOtherwise(Undecided):
+    """For one of the reasons in `OtherDraws`."""

@@ -12,7 +12,7 @@ from pyoctave_ml.compat.arguments import Array, as_array, as_count, as_matrix, m
 from pyoctave_ml.compat.extrema import index_of_min
 from pyoctave_ml.compat.labels import Labels, as_labels, label_column
 from pyoctave_ml.models.blocks import row_blocks
-from pyoctave_ml.models.randomness import Seed, generator
+from pyoctave_ml.models.randomness import Seed, distinct_places
 from pyoctave_ml.models.threads import in_turn, on_blas_threads
 
 THREADS_FROM = 2**21  # Differences to square. With fewer, waking threads costs more than it saves.
@@ -66,7 +66,7 @@ def kMeansInitCentroids(X: Any, K: Any, *, rng: Seed = None) -> Array:
     K = as_count("kMeansInitCentroids", "K", K)
     if len(X) < K:
         raise ValueError(f"kMeansInitCentroids: X is {size_of(X)}, too few rows for K = {K}")
-    rows: Array = X[generator(rng).choice(len(X), K, replace=False)]
+    rows: Array = X[distinct_places(len(X), K, rng)]
     return rows
 
 

@@ -25,7 +25,7 @@ from pyoctave_ml.compat.extrema import index_of_max
 from pyoctave_ml.compat.labels import Labels, as_labels, label_column
 from pyoctave_ml.models.logistic import Cost, log_likelihood, penalised_gradient, probabilities
 from pyoctave_ml.models.products import products_with
-from pyoctave_ml.models.randomness import Seed, generator
+from pyoctave_ml.models.randomness import Seed, uniform_within
 from pyoctave_ml.optimize.differences import central_changes, first_output
 
 INITIAL_RANGE = 0.12
@@ -122,7 +122,8 @@ def randInitializeWeights(L_in: Any, L_out: Any, *, rng: Seed = None) -> Array:
     """Return L_out x (1 + L_in) weights, uniform within 0.12 of zero. `rng` seeds the draw."""
     inputs = as_count("randInitializeWeights", "L_in", L_in)
     outputs = as_count("randInitializeWeights", "L_out", L_out)
-    return generator(rng).uniform(-INITIAL_RANGE, INITIAL_RANGE, (outputs, 1 + inputs))
+    weights: Array = uniform_within(INITIAL_RANGE, (outputs, 1 + inputs), rng)
+    return weights
 
 
 def debugInitializeWeights(fan_out: Any, fan_in: Any) -> Array:

@@ -76,7 +76,7 @@ def test_troubleshooting_quotes_messages_that_the_product_has():
     assert [piece for piece in pieces if piece not in product] == []
 
 
-@pytest.mark.parametrize("page", ["api", "course", "fminunc", "syntax"])
+@pytest.mark.parametrize("page", ["api", "course", "fminunc", "random", "syntax"])
 def test_the_examples_run(page, capsys):
     code = "\n".join(blocks(f"docs/{page}.md", "python"))
     exec(code, {})

@@ -55,7 +55,7 @@ def test_another_optimiser_needs_a_suite_too(m_file):
     ("body", "verdict"),
     [
         ("W = zeros (L_out, L_in + 1);", "differ"),
-        ("W = rand (L_out, L_in + 1) - 0.5;", "undecided"),
+        ("W = rand (L_out, L_in + 1) - 0.5;", "differ"),
         ("W = 0.24 * rand (L_out, L_in + 1) - 0.12;", "agree"),
     ],
 )

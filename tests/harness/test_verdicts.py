@@ -101,7 +101,7 @@ def test_staying_finite_is_said_to_be_the_only_difference():
     ("body", "reason"),
     [
         ("error ('not today');", "not today"),
-        ("y = x + rand ();", "random"),
+        ("y = x + mod (1e6 * time (), 1000);", "read the clock"),
         ("y = containers.Map ();", "cannot be compared"),
         ("y = (x;", "near line 2"),
     ],

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import strategies as st
 
 from pyoctave_ml.course import ex5
-from pyoctave_ml.harness import CannotRun, check, record
+from pyoctave_ml.harness import check
 from pyoctave_ml.harness.compare.long_runs import ANOTHER_OPTIMISER
 from pyoctave_ml.harness.inputs.spec import Drawn
 from pyoctave_ml.harness.suites import CATALOGUE
@@ -43,14 +43,11 @@ def test_training_that_does_not_converge_is_never_held_against_a_port():
     assert "ill-conditioned" in result.reason
 
 
-def test_a_reference_that_draws_from_another_range_is_undecided(tmp_path):
+def test_a_reference_that_draws_from_another_range_is_compared_exactly(tmp_path):
     folder = Solution("ex4/learner.m", edit=("0.24", "0.5")).written(tmp_path)
 
     def randInitializeWeights(L_in, L_out):
         return np.random.default_rng().uniform(-0.25, 0.25, (L_out, L_in + 1))
 
     (result,) = check(randInitializeWeights, folder).results
-    assert result.verdict == "undecided"
-    assert "draws other random numbers" in result.reason
-    with pytest.raises(CannotRun, match="draws other random numbers"):
-        record(folder, only="randInitializeWeights")
+    assert (result.verdict, result.check) == ("agree", "to rounding, same draws")

@@ -12,9 +12,11 @@ from pyoctave_ml.harness.calling.callees import Callees, given_callees
 from pyoctave_ml.harness.compare.alignment import on_diagonal, stacked
 from pyoctave_ml.harness.discovery.mappings import Mapped
 from pyoctave_ml.harness.inputs.cases import Case
+from pyoctave_ml.harness.inputs.draws import draws_of
 from pyoctave_ml.harness.inputs.language import parse_blocks
 from pyoctave_ml.harness.names import padded, place_of
 from pyoctave_ml.runtime.functions import Function
+from pyoctave_ml.runtime.protocol.draws import Draws
 from pyoctave_ml.runtime.protocol.outcomes import CallStatus, Outcome
 from pyoctave_ml.runtime.protocol.roles import MATRICES, SCALARS, VECTORS, Convention, Role
 from pyoctave_ml.runtime.protocol.signature import Language, Signature
@@ -88,6 +90,8 @@ class Binding:
     that stay `two_dimensional` whatever the convention, of those among them that are `transposed`,
     of scalars that are `wrapped` in a vector, and of outputs that are given as `diagonals`. Its
     `mentions` say what it chose. A port that `is_for_arrays` is never given an `np.matrix`.
+
+    With a `seed`, every call's random numbers are logged, or are those that its case has.
     """
 
     parts: tuple[Part, ...]
@@ -106,6 +110,8 @@ class Binding:
     diagonals: frozenset[int] = frozenset()
     mentions: tuple[str, ...] = ()
     callees: Callees = field(default_factory=dict)
+    seed: int | None = None
+    fills_by_rows: bool = False
 
     def __post_init__(self) -> None:
         for name in (name for name, shapes in self.row_major.items() if not shapes):
@@ -193,8 +199,12 @@ class Binding:
         return [self._joined(case, outcomes) for case, *outcomes in zip(cases, *runs, strict=True)]
 
     def _sent(self, part: Part, cases: Sequence[Case], nout: int) -> list[Call]:
-        """The calls, with what their handles need."""
+        """The calls, with their draws and what their handles need."""
         calls = _with_nargout(part.function, self.calls(part, cases), nout)
+        if self.seed is not None or any(case.draws for case in cases):
+            calls = [
+                call._replace(draws=self.draws(c)) for call, c in zip(calls, cases, strict=True)
+            ]
         for place, case in enumerate(cases):
             if case.asked or self.callees:
                 values, roles = calls[place].arguments, calls[place].roles
@@ -203,6 +213,9 @@ class Binding:
                     values, roles = (*values, case.asked), (*roles, Role.BY_SHAPE)
                 calls[place] = calls[place]._replace(arguments=values, roles=roles)
         return calls
+
+    def draws(self, case: Case) -> Draws:
+        return draws_of(case, self.seed or 0)._replace(by_rows=self.fills_by_rows)
 
     def _joined(self, case: Case, outcomes: Sequence[Outcome]) -> Outcome:
         outputs: list[Value] = []
@@ -218,7 +231,7 @@ class Binding:
                 modified = places[outcome.flag - 1] + 1
         names = padded(self.signature.outputs, len(outputs), "output")
         converted = self._converted(outputs, names, case.arguments, 1)
-        return Outcome(CallStatus.RETURNED, converted, "", modified)
+        return Outcome(CallStatus.RETURNED, converted, "", modified, outcomes[0].draws)
 
     def _inward(self, arguments: Arguments) -> Arguments:
         if not (self.zero_based or self.row_major):

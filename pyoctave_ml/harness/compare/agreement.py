@@ -8,7 +8,7 @@ from typing import ClassVar, NamedTuple, Self
 import numpy as np
 
 from pyoctave_ml.harness.reasons import Discard, Fault
-from pyoctave_ml.runtime.protocol.values import Arguments, Array
+from pyoctave_ml.runtime.protocol.values import Arguments, Array, Value
 
 Noise = tuple[Array, ...]
 
@@ -111,6 +111,13 @@ class Agreement(ABC):
     def for_outputs(self, sample: Sequence[Arguments]) -> Self:
         """Return the agreement for a function that gave these outputs on ordinary cases."""
         return self
+
+    def compared(
+        self, expected: Arguments, outputs: Arguments, wrong: Collection[int | None]
+    ) -> dict[str, Value]:
+        """What is compared, by name, in those of either side's outputs that are `wrong`.
+        They show whether a port only puts random numbers to other uses."""
+        return {str(k): output for k, output in enumerate(outputs) if k in wrong}
 
     def unsuited(self, arguments: Arguments, expected: Arguments) -> str:
         """Why this kind of agreement does not suit a reference that gave these outputs."""

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
+from pyoctave_ml.runtime.protocol.draws import Draws
 from pyoctave_ml.runtime.protocol.roles import Roles
 from pyoctave_ml.runtime.protocol.values import Arguments, Handle, Objective, Sampled, Value, leaves
 
@@ -15,7 +16,7 @@ class Case(NamedTuple):
     `edge` says what is unusual about the case, if anything. `recipe` is whatever its source needs
     to shrink it. A `captured` case is a call that the script made. If Hypothesis drew it, `run`
     has the seed and the count of examples that lead to it again. `asked` says where to call the
-    handles that it returns.
+    handles that it returns. `draws` has its seed, and then the numbers that the reference drew.
     """
 
     arguments: Arguments
@@ -25,6 +26,12 @@ class Case(NamedTuple):
     captured: bool = False
     run: tuple[int, int] | None = None
     asked: Sampled | None = None
+    draws: Draws | None = None
+
+    @property
+    def size(self) -> int:
+        """How many elements it takes to send."""
+        return bulk(self.arguments) + (self.draws.total if self.draws else 0)
 
 
 FirstFailing = Callable[[Sequence[Case]], Case | None]

@@ -14,6 +14,9 @@ from pyoctave_ml.syntax.uses import Usage, Use, usage_of_inputs
 
 _DECOMPOSITIONS = {"svd", "eig", "qr", "null", "orth"}
 _ACTIONS = {"system", "unix", "dos", "popen", "delete", "unlink", "rmdir", "movefile", "rename"}
+_DRAW = re.compile(
+    r"(sp)?rand(n|i|e|g|p|perm|sym|sample|om)?|\w+rnd|datasample|kmeans|a?wgn|imnoise"
+)
 _SOLVER = re.compile(r"fmin\w+|fsolve|sqp|ode\d\w+|lsode")
 
 _names_called = functools.lru_cache(512)(syntax.names_called)
@@ -95,6 +98,10 @@ class CodeFacts:
     @property
     def writes_infinity(self) -> bool:
         return bool(self._all_calls & {"Inf", "inf"})
+
+    @property
+    def may_draw(self) -> bool:
+        return any(map(_DRAW.fullmatch, self._all_calls))
 
     @property
     def takes_determinant(self) -> bool:

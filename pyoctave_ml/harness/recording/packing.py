@@ -17,8 +17,15 @@ from pyoctave_ml.harness.compare import Agreement
 from pyoctave_ml.harness.inputs.cases import Case, bulk
 from pyoctave_ml.harness.reasons import Discard
 from pyoctave_ml.harness.recording import version1
+from pyoctave_ml.harness.recording.streams import (
+    Redrawing,
+    bytes_drawn,
+    stored_head,
+    stored_streams,
+)
 from pyoctave_ml.harness.report.results import Coverage
 from pyoctave_ml.harness.settings import PathLike
+from pyoctave_ml.runtime.protocol.draws import STREAMS
 from pyoctave_ml.runtime.protocol.formulas import own_functions
 from pyoctave_ml.runtime.protocol.roles import from_letters
 from pyoctave_ml.runtime.protocol.signature import Signature
@@ -70,12 +77,17 @@ def encode(manifest: Mapping[str, object], checks: Sequence[Check]) -> bytes:
         value
         for check in checks
         for expected in check.all_cases()
-        for value in (*expected.case.arguments, *expected.outputs, *(expected.noise or ()))
+        for value in (
+            *expected.case.arguments,
+            *expected.outputs,
+            *(expected.noise or ()),
+            *stored_streams(expected.case.draws),
+        )
     )
     whole = {**manifest, "repeats": repeats, "checks": list(map(_described, checks))}
     text = json.dumps(whole, separators=(",", ":")).encode()
     body = _LENGTH.pack(len(text)) + text + pack(values)
-    if len(body) > MAX_BYTES:
+    if len(body) + bytes_drawn(checks) > MAX_BYTES:
         raise CannotRun(f"the recording would pass {MAX_BYTES >> 20} MiB: use fewer --cases")
     return b"%s%d\n%s" % (MAGIC, VERSION, zlib.compress(body))
 
@@ -101,7 +113,8 @@ def decode(data: bytes, label: str) -> tuple[Json, list[Check]]:
         manifest = version1.upgraded(manifest)
     stored, repeats = unpack(body[end:]), manifest["repeats"]
     values = (stored[repeats.get(str(place), place)] for place in range(len(stored)))
-    return manifest, [_restored(entry, values) for entry in manifest["checks"]]
+    redrawing = Redrawing(MAX_BYTES - len(body))
+    return manifest, [_restored(entry, values, redrawing) for entry in manifest["checks"]]
 
 
 @contextlib.contextmanager
@@ -154,27 +167,31 @@ def _described(check: Check) -> Json:
                 len(expected.outputs),
                 len(expected.noise or ()),
                 expected.case.captured,
+                *stored_head(expected.case.draws),
             ]
             for expected in check.all_cases()
         ],
     }
 
 
-def _restored(entry: Json, values: Iterator[Value]) -> Check:
+def _restored(entry: Json, values: Iterator[Value], redrawing: Redrawing) -> Check:
     def take(count: int) -> Arguments:
         if len(taken := tuple(islice(values, count))) < count:
             raise ValueError("values are missing")
         return taken
 
     cases = []
-    for roles, edge, discarded, waiver, outputs, noises, captured in entry["trials"]:
+    for roles, edge, discarded, waiver, outputs, noises, captured, *drawn in entry["trials"]:
         case = Case(take(len(roles)), from_letters(roles), str(edge), captured=bool(captured))
         reason, _, detail = discarded.partition(": ")
         discard = Discard(reason) if reason else None
         answers = take(outputs)
         for sampled in sampled_in(answers)[:1]:
             case = case._replace(asked=Sampled(sampled.points))
-        cases.append(ExpectedCase(case, answers, discard, detail, waiver, take(noises)))
+        noise = take(noises)
+        if drawn:
+            case = case._replace(draws=redrawing.restored(drawn, take(STREAMS)))
+        cases.append(ExpectedCase(case, answers, discard, detail, waiver, noise))
     fields = {k: tuple(v) if isinstance(v, list) else v for k, v in entry["agreement"].items()}
     return Check(
         Signature(str(entry["function"]), tuple(entry["arguments"]), tuple(entry["outputs"])),

@@ -75,7 +75,7 @@ class Alterable:
             row = np.array([[amounts.get(site, 0.0) for site in self.sites]])
             for case in cases:
                 arguments = (function.signature.name, way, row, *case.arguments)
-                calls.append(Call(arguments, by_shape(len(arguments))))
+                calls.append(Call(arguments, by_shape(len(arguments)), case.draws))
         with TemporaryDirectory() as folder, function.session.hurried(_SECONDS):
             for file, text in self._texts.items():
                 write_changed(file, self._rewritten(file, text), Path(folder), function.folders)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import count, islice
 
 import numpy as np
 
@@ -13,11 +13,13 @@ from pyoctave_ml.harness.calling.binding import Binding
 from pyoctave_ml.harness.checks import ExpectedCase
 from pyoctave_ml.harness.compare import Agreement, Rounding, Steps, Tolerance
 from pyoctave_ml.harness.compare.rounding import is_steady, nudged_once
-from pyoctave_ml.harness.inputs.cases import Case, Inputs, bulk
+from pyoctave_ml.harness.inputs.cases import Case, Inputs
+from pyoctave_ml.harness.inputs.draws import numbered_seed, undrawn, varied
 from pyoctave_ml.harness.inputs.rng import LARGEST_BATCH
 from pyoctave_ml.harness.reasons import Discard, Undecided
 from pyoctave_ml.harness.reference.cancellation import SAMPLE, Cancellation
 from pyoctave_ml.harness.reference.returned_handles import is_uncalled, with_values
+from pyoctave_ml.runtime.protocol.draws import Draws
 from pyoctave_ml.runtime.protocol.outcomes import SINGULAR, CallStatus, Outcome
 from pyoctave_ml.runtime.protocol.problems import LoadError
 from pyoctave_ml.runtime.protocol.values import Arguments, first_opaque
@@ -51,6 +53,12 @@ class Live:
         return len(self.fixed) + self.drawn
 
     def cases(self) -> Iterator[list[Case]]:
+        if self.reference.seed is None:
+            return self._cases()
+        draws = (Draws(numbered_seed(self.seed, number)) for number in count())
+        return ([case._replace(draws=next(draws)) for case in batch] for batch in self._cases())
+
+    def _cases(self) -> Iterator[list[Case]]:
         """The first batch settles how the port is called, so it has cases of both kinds."""
         drawn = self.inputs.batches(self.seed, self.drawn)
         yield [*self.fixed[:_FIXED_AT_FIRST], *next(drawn, [])]
@@ -78,13 +86,17 @@ class Live:
             pool.shutdown(wait=False, cancel_futures=True)
 
     def ask(self, cases: Sequence[Case]) -> list[ExpectedCase]:
+        return self.answer(undrawn(cases))
+
+    def answer(self, cases: Sequence[Case]) -> list[ExpectedCase]:
+        """The reference takes whatever random numbers the cases already have."""
         with np.errstate(all="ignore"):  # Each thread has its own error state.
             run = with_values(cases, self._run(cases), self.used_points, self._run)
             answers = [self._expected(case, outcome) for case, outcome in run]
             return self.measured(answers) if self.agreement.always_measures else answers
 
     def measured(self, cases: Sequence[ExpectedCase]) -> list[ExpectedCase]:
-        largest = max((bulk(expected.case.arguments) for expected in cases), default=0)
+        largest = max((expected.case.size for expected in cases), default=0)
         done, step = [], max(_ELEMENTS_AT_ONCE // max(largest, 1), 1)
         for start in range(0, len(cases), step):
             some = cases[start : start + step]
@@ -110,7 +122,7 @@ class Live:
             return list(cases)
         places = [place for place, expected in enumerate(cases) if not expected.discard]
         calls = [cases[place].case for place in places]
-        nudged = self._run([case._replace(arguments=nudged_once(case.arguments)) for case in calls])
+        nudged = self._run([varied(case, lambda given: [nudged_once(given)])[0] for case in calls])
         screened = list(cases)
         for place, outcome in zip(places, nudged, strict=True):
             if is_steady(cases[place].outputs, outcome.outputs):
@@ -131,6 +143,11 @@ class Live:
             return ExpectedCase(case, (), Discard.GIVEN_UP)
         if outcome.status is not CallStatus.RETURNED:
             return ExpectedCase(case, (), Discard[outcome.status.name], outcome.message)
+        if draws := outcome.draws:
+            streams = draws.streams or (case.draws and case.draws.streams)
+            if not streams:
+                return ExpectedCase(case, (), Discard.TOO_MANY_DRAWS)
+            case = case._replace(draws=draws._replace(streams=streams))
         if not outcome.outputs:
             return ExpectedCase(case, (), Discard.NO_OUTPUT)
         if opaque := first_opaque(outcome.outputs):
@@ -147,10 +164,9 @@ class Live:
         """The case itself, and its nudged copies: the same ones whenever they are asked for."""
         if expected.discard or expected.noise is not None or self.agreement.random:
             return []
-        arguments = expected.case.arguments
-        rng = np.random.default_rng(zlib.crc32(pack(arguments)))
-        copies = [arguments, *self.agreement.nudged(arguments, rng)]
-        return [expected.case._replace(arguments=copy) for copy in copies]
+        case = expected.case
+        rng = np.random.default_rng(zlib.crc32(pack(case.arguments)))
+        return [case, *varied(case, lambda arguments: self.agreement.nudged(arguments, rng))]
 
     def _with_noise(self, expected: ExpectedCase, reruns: list[Outcome]) -> ExpectedCase:
         if not reruns:
@@ -159,6 +175,6 @@ class Live:
         again, *nudged = (r.outputs if len(r.outputs) == len(outputs) else None for r in reruns)
         if again and Rounding().judge(arguments, outputs, again, None, Tolerance()).mismatches:
             raise Undecided(
-                "the reference disagrees with itself; does it draw random numbers, or keep state?"
+                "the reference disagrees with itself; does it keep state, or read the clock?"
             )
         return expected._replace(noise=self.agreement.measure(arguments, outputs, nudged))

@@ -40,6 +40,7 @@ from pyoctave_ml.harness.reference.own_examples import examples_of, scripts_call
 from pyoctave_ml.harness.reference.passed_handles import PassedHandles
 from pyoctave_ml.harness.reference.recognition import recognise
 from pyoctave_ml.harness.reference.script_calls import in_context, reproducing
+from pyoctave_ml.harness.reference.seeding import Seeded, seeded
 from pyoctave_ml.harness.settings import Settings
 from pyoctave_ml.runtime.capture import Calls, Capture, capture
 from pyoctave_ml.runtime.functions import FileFunction, Function
@@ -233,6 +234,8 @@ class Planner:
             signature = replace(signature, outputs=port[0][0].signature.outputs)
         vectors = self.settings.for_function(signature.name).vectors
         reference = Binding((Part(function),), signature, Convention(vectors or "1d"))
+        if facts_of(reference).may_draw:
+            reference = replace(reference, seed=self.seed)
         if "varargout" not in function.signature.outputs:
             return reference
         named = len(signature.outputs) - 1
@@ -351,26 +354,40 @@ class Planner:
     ) -> Check:
         name, facts = reference.signature.name, facts_of(reference)
         inputs, fixed = cases.inputs, cases.fixed
+        is_fixed = isinstance(inputs, Drawn) and not inputs.can_vary()
+        if is_fixed:
+            fixed = fixed or [Case((), ())]
+
+        def sample() -> list[Case]:
+            return [*fixed[:1], *next(inputs.batches(0, _SAMPLE), [])]
+
+        preset = contract.agreement if contract and self._trusts(contract, reference) else None
+        drawing = Seeded(reference)
+        if reference.seed is not None or reference.language == "Python":
+            drawing = seeded(reference, self.seed, sample())
+        reference, left_out = (
+            drawing.reference,
+            cases.left_out + len(fixed[drawing.room or len(fixed) :]),
+        )
+        fixed = fixed[: drawing.room]
         # Not from a timing, which would make the number of cases vary from run to run.
         cost = cases.cost or max(
             1 + inputs.typical_bulk() // 10_000 if isinstance(inputs, Drawn) else 1,
             _SOLVER_COST if facts.calls_a_solver else 1,
         )
+        cost = max(cost, drawing.cost)
         count = self.settings.for_function(name).cases
         wanted = count or cases.usual
         drawn = max(min(wanted, FEWEST_CASES), math.ceil(wanted / cost))
-        if isinstance(inputs, Drawn) and not inputs.can_vary():
-            drawn, fixed = 0, fixed or [Case((), ())]
+        if is_fixed:  # Each time that a case comes round, it gets other draws.
+            drawn, fixed = 0, [*fixed] * (math.ceil(drawn / len(fixed)) if drawing.room else 1)
         # A function's cases do not depend on which other functions are checked.
         seed = self.seed * 2**32 + zlib.crc32(plain(name).encode())
-
-        def sample() -> list[Case]:
-            return [*fixed[:1], *next(inputs.batches(0, _SAMPLE), [])]
-
         if "varargout" in reference.parts[0].function.signature.outputs:
             reference = with_every_output(reference, sample())
-        preset = contract.agreement if contract and self._trusts(contract, reference) else None
         agreement = fitted_agreement(reference, preset, sample)
+        if agreement.random:  # The contract leaves a port free to draw as it likes.
+            reference = replace(reference, seed=None)
         if isinstance(preset, Rounding) and any(case.captured for case in fixed):
             # A contract keeps clear of lost digits, but a script may not.
             agreement = replace(preset, rough=facts.loses_digits)
@@ -403,7 +420,7 @@ class Planner:
             known.labels,
             known.unrolled,
             cost,
-            cases.left_out,
+            left_out,
             (_SOLVER,) if isinstance(agreement, Rounding) and facts.calls_a_solver else (),
         )
 

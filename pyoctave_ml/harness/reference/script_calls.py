@@ -40,10 +40,14 @@ def reproducing(reference: Binding, calls: Calls, sample: list[Arguments]) -> Bi
                 problem = f"outside the script the reference fails: {outcome.message}"
                 break
             now = outcome.outputs[: len(then)]
+            if outcome.draws and outcome.draws.total:
+                continue
             if Rounding().judge((), then[: len(now)], now, None, Tolerance()).mismatches:
+                if reference.seed is None:  # It may draw where its code does not show.
+                    return reproducing(replace(reference, seed=0), calls, sample)
                 problem = (
-                    "the reference does not repeat what it returned in the script; does it draw "
-                    "random numbers, or depend on global or persistent variables that change?"
+                    "the reference does not repeat what it returned in the script; does it "
+                    "depend on the clock, or on global or persistent variables that change?"
                 )
                 break
         else:

@@ -77,8 +77,9 @@ class Result:
     case. `wrong_outputs` names the outputs that ever differ, and `ordinary_wrong_outputs` those
     that differ on an ordinary case. If the port cannot be loaded, that is a `problem`, with its
     `error` and perhaps the `package` that is missing. One that differs only by a convention
-    `agrees_if` that holds, which the command-line words in `agrees_with` declare. `port` names
-    the port's functions that were called.
+    `agrees_if` that holds, which the command-line words in `agrees_with` declare. One that
+    `draws_otherwise` is undecided because it does not use random numbers as the reference does.
+    `port` names the port's functions that were called.
     """
 
     function: str
@@ -109,6 +110,7 @@ class Result:
     agrees_if: str = ""
     agrees_with: list[str] = field(default_factory=list)
     drift: list[Drift] = field(default_factory=list)
+    draws_otherwise: bool = False
     is_conclusive: bool = False
 
     @property

@@ -115,7 +115,7 @@ function [failed, table, results, drawn] = run_calls (request, calls)
       end
     end
     if (draws)
-      drawn{done} = pyoctave_drawn ("end");
+      drawn{done} = pyoctave_drawn ("end", []);
     end
     if (builtin ("time") > deadline)
       break;
