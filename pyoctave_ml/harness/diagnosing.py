@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from pyoctave_ml.errors import CannotRun
 from pyoctave_ml.harness.calling.binding import Binding
-from pyoctave_ml.harness.calling.conventions import oddity
+from pyoctave_ml.harness.calling.conventions import best_way, oddity, ways_to_call
+from pyoctave_ml.harness.calling.declarations import labels_of
 from pyoctave_ml.harness.calling.signatures import (
     is_short_for,
     most_alike,
@@ -78,6 +79,7 @@ def diagnose(
         elif proposal and left and 2 * _share_failed(left) < _share_failed(result):
             result.notes.append(_what_is_left(checker, proposal, left, settings))
         else:
+            result.notes += _partly_zero_based(judge, port, probes, result, settings)
             return
         result.difference = replace(difference, cause=proposal.cause)
 
@@ -93,6 +95,25 @@ def _what_is_left(checker: Checker, proposal: Proposal, left: Result, settings: 
     if difference and difference.cause:
         text += f". Likely cause of those: {difference.cause.name}: {difference.cause.remedy}"
     return text
+
+
+def _partly_zero_based(
+    judge: Judge, port: Binding, probes: Sequence[ExpectedCase], result: Result, settings: Settings
+) -> list[str]:
+    """An index that counts from 0 spoils every output, and so hides which of them is wrong."""
+    if len(result.wrong_outputs) < 2 or len(probes) < _PROBES:
+        return []
+    for name in [n for n in labels_of(port, judge.check, probes) if n in port.signature.inputs]:
+        declared = replace(port, zero_based=port.zero_based | {name})
+        _, results = best_way(ways_to_call(declared, probes, settings), probes, judge.first_look)
+        places = {mismatch.output for each in results for mismatch in each.comparison.mismatches}
+        wrong = [output for place, output in enumerate(result.outputs) if place in places]
+        if wrong and None not in places and set(wrong) < set(result.wrong_outputs):
+            right = " and ".join(output for output in result.wrong_outputs if output not in wrong)
+            option = f"--zero-based {result.function}.{name}"
+            rest = " or ".join(wrong)
+            return [f"with {option}, {right} came right on {len(probes)} cases, but not {rest}"]
+    return []
 
 
 def find_match(checker: Checker, name: str, settings: Settings) -> Match:

@@ -57,6 +57,14 @@ def test_what_is_left_under_a_convention_is_explained(m_file):
     assert "only when" in note and "a reduction of one row" in note
 
 
+def test_an_index_from_zero_does_not_hide_which_output_is_wrong(m_file):
+    file = m_file("[item, rest] = f (x, k)", "item = x(k); rest = sum (x) - item;")
+    options = {"inputs": "x: n x 1, k: in 1..n, n in 3..6", "cases": 30}
+    result = only_result(lambda x, k: (x[k], x.sum() + x[k]), file, **options)
+    assert "with --zero-based f.k, item came right on 6 cases, but not rest" in result.notes
+    assert not only_result(lambda x, k: (-x[k], x.sum()), file, **options).notes
+
+
 def test_a_blank_reference_is_called_that(m_file):
     file = m_file("y = f (x)", "y = zeros (size (x));\n% ===== YOUR CODE HERE =====\n% =====")
     result = only_result(np.exp, file, inputs="x: n x 1", cases=20)

@@ -176,6 +176,12 @@ def test_a_difference_names_the_lines_that_only_it_reaches(m_file):
     assert result.difference.lines == ["f.m: 4"]
 
 
+def test_a_comparison_is_the_condition_where_no_argument_is(m_file):
+    file = m_file("y = f (a, b)", "y = a - 3 * b;\n  y(abs (y) < 1e-3) = 0;")
+    difference = result_of(lambda a, b: a - 3 * b, file, "f (412.3, -77.1)").difference
+    assert difference.condition == "abs (y) < 1e-3 at line 3 of f.m"
+
+
 def test_the_report_names_what_never_ran_in_either_language(m_file, write, tmp_path):
     m_file("y = f (x)", "y = doubled (x);")
     m_file("y = doubled (x)", DEAD, folder="matlab/private")

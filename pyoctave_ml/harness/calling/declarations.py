@@ -19,8 +19,7 @@ _DECLARATIONS = 128
 
 def declarations(port: Binding, check: Check, cases: Sequence[ExpectedCase]) -> list[Binding]:
     """The port as it is, and then with all that these cases allow. The fewest changes are first."""
-    labels = check.labels if check.suite else _labels(port, cases)
-    counted = [(), *subsets([name for name in labels if name not in port.zero_based])]
+    counted = [(), *subsets(labels_of(port, check, cases))]
     if check.unrolled:
         layouts = [dict(some) for some in subsets(list(check.unrolled.items()))]
     else:
@@ -36,6 +35,12 @@ def declarations(port: Binding, check: Check, cases: Sequence[ExpectedCase]) -> 
         for parts, layout, names in product(_arrangements(port, cases), layouts, counted)
     ]
     return sorted(ways, key=lambda way: count_changes(port, way))[:_DECLARATIONS]
+
+
+def labels_of(port: Binding, check: Check, cases: Sequence[ExpectedCase]) -> list[str]:
+    """The arguments and outputs that might yet be declared 0-based."""
+    labels = check.labels if check.suite else _labels(port, cases)
+    return [name for name in labels if name not in port.zero_based]
 
 
 def count_changes(port: Binding, way: Binding) -> int:

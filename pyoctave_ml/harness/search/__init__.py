@@ -11,9 +11,9 @@ from pyoctave_ml.harness.inputs.cases import Case
 from pyoctave_ml.harness.reference.live import Live
 from pyoctave_ml.harness.report.results import Coverage
 from pyoctave_ml.harness.search.steering import Search
-from pyoctave_ml.harness.search.watching import Watch
+from pyoctave_ml.harness.search.watching import Peculiar, Watch
 
-_KEPT_CASES, _COMPARED_CASES = 2000, 100
+_KEPT_CASES, _COMPARED_CASES, _FEWEST_PASSING = 2000, 100, 50
 
 
 class Exploration(contextlib.ExitStack):
@@ -42,12 +42,14 @@ class Exploration(contextlib.ExitStack):
             watch.cover(self._answered)
         return list(filter(None, [self._check.coverage, *map(Watch.coverage, self._watches)]))
 
-    def lines_only_of(self, failing: Sequence[Case], passing: Sequence[Case]) -> list[str]:
-        """The reference's lines that the failing cases reach, and the others do not."""
+    def peculiar_to(self, failing: Sequence[Case], passing: Sequence[Case]) -> Peculiar:
+        """What the reference does in the failing cases, and not in the others."""
         if not (self._live and isinstance(self._check.agreement, Rounding)):
-            return []
+            return Peculiar([], "")
         watch = Watch(self._live.reference, "reference", self)
-        return watch.lines_only_of(failing[:_COMPARED_CASES], passing[-2 * _COMPARED_CASES :])
+        found = watch.peculiar_to(failing[:_COMPARED_CASES], passing[-2 * _COMPARED_CASES :])
+        is_proved = len(failing) <= _COMPARED_CASES and len(passing) >= _FEWEST_PASSING
+        return found if is_proved else found._replace(comparison="")
 
     @cached_property
     def _watches(self) -> list[Watch]:

@@ -20,7 +20,7 @@ from pyoctave_ml.runtime.protocol.outcomes import CallStatus, Outcome
 from pyoctave_ml.runtime.protocol.problems import LoadError
 from pyoctave_ml.runtime.protocol.roles import Convention, by_shape
 from pyoctave_ml.runtime.protocol.signature import Signature
-from pyoctave_ml.runtime.protocol.traces import COLUMNS, MAX_STEPS, Block
+from pyoctave_ml.runtime.protocol.traces import ABOVE, BELOW, COLUMNS, MAX_STEPS, TIE, Block
 from pyoctave_ml.runtime.protocol.values import Array
 from pyoctave_ml.runtime.python.watching import STEPS_FOR_ONE, Watcher
 from pyoctave_ml.runtime.session import Call
@@ -28,6 +28,7 @@ from pyoctave_ml.runtime.session import Call
 # Watching is slow, so all of it for one side of one check may take this many steps.
 STEPS_IN_ALL = 150_000
 _SECONDS, _FIRST_FEW = 3, 4
+_FALLS = {"<": BELOW.start, ">": ABOVE.start, "==": TIE}
 _RUNNER = OCTAVE_SIDE / "watch" / "pyoctave_watched.m"
 
 
@@ -38,6 +39,14 @@ class Trace(NamedTuple):
     near: Array
     returned: bool
     steps: int
+
+
+class Peculiar(NamedTuple):
+    """The lines that only some cases reach, and a way that a comparison falls in all of them but
+    in hardly any other."""
+
+    lines: list[str]
+    comparison: str
 
 
 class Watch:
@@ -96,14 +105,29 @@ class Watch:
             self.side, len(lines), len(lines - never_ran), _ranges(never_ran), self.cases
         )
 
-    def lines_only_of(self, these: Sequence[Case], others: Sequence[Case]) -> list[str]:
-        """The lines that all of these cases reach, and none of the others."""
+    def peculiar_to(self, these: Sequence[Case], others: Sequence[Case]) -> Peculiar:
         ours, theirs = self.traces(these), self.traces(others)
         if not ours or len(theirs) < len(others) or not theirs:
-            return []
+            return Peculiar([], "")
         only = np.all([t.ran for t in ours], axis=0) & ~np.any([t.ran for t in theirs], axis=0)
         blocks = [self.blocks[k] for k in np.flatnonzero(only)]
-        return _ranges({(block.file, line) for block in blocks for line in block.lines})
+        lines = _ranges({(block.file, line) for block in blocks for line in block.lines})
+        return Peculiar(lines, self._comparison(ours, theirs) if len(ours) == len(these) else "")
+
+    def _comparison(self, ours: Sequence[Trace], theirs: Sequence[Trace]) -> str:
+        """The fewer our cases, the rarer it must be among the others."""
+        compared = [each for spy in self._spies for each in spy.compared]
+        if not compared:
+            return ""
+        always, usual = (
+            np.mean([~np.isnan(trace.near[:, list(_FALLS.values())]) for trace in own], axis=0)
+            for own in (ours, theirs)
+        )
+        shares = np.where(always == 1, usual, 1).T
+        side, k = np.unravel_index(shares.argmin(), shares.shape)
+        left, right, place = compared[k]
+        is_rare = shares.min() <= min(0.02 * len(ours), 0.1)
+        return f"{left} {list(_FALLS)[side]} {right} at {place}" if is_rare else ""
 
     def _never_ran(self) -> set[tuple[str, int]]:
         blocks = (block for k, block in enumerate(self.blocks) if k not in self._ran)
@@ -133,7 +157,7 @@ class _Spy:
     def __init__(self, function: Function, stack: contextlib.ExitStack) -> None:
         self.signature, self._traces = function.signature, list[Trace]()
         self.blocks: list[Block] = []
-        self._comparisons = 0
+        self.compared: list[tuple[str, str, str]] = []  # Only of a .m file.
         self.watched: Function | None = None
         if isinstance(function, LiveFunction):
             watcher = Watcher(function.function)
@@ -149,7 +173,7 @@ class _Spy:
     def run(self, calls: Sequence[Call], nout: int, convention: Convention) -> list[Outcome]:
         assert self.watched
         if self.signature.language == "Octave":
-            counts = np.array([[nout, len(self.blocks), self._comparisons, MAX_STEPS]], float)
+            counts = np.array([[nout, len(self.blocks), len(self.compared), MAX_STEPS]], float)
             given = ((self.signature.name, counts, *call.arguments) for call in calls)
             calls = [Call(arguments, by_shape(len(arguments))) for arguments in given]
         with contextlib.ExitStack() as stack:
@@ -191,7 +215,7 @@ class _Spy:
                 write_changed(file, rewriter.watched(file), folder, function.folders)
             except syntax.ParseError:
                 return None
-        self.blocks, self._comparisons = rewriter.blocks, rewriter.comparisons
+        self.blocks, self.compared = rewriter.blocks, rewriter.compared
         runner = Signature(_RUNNER.stem, ("varargin",), ("ran", "near", "returned"), _RUNNER)
         return replace(
             function, signature=runner, folders=(folder, *function.folders, _RUNNER.parent)
