@@ -199,8 +199,11 @@ class _Examination:
         self.result.reason = self.result.difference.summary
         if self.settings.explain and self.passing:
             failing, passing = ([each.expected.case for each in own] for own in cases)
-            lines = self.exploration.lines_only_of(failing, passing)
-            self.result.difference = replace(self.result.difference, lines=lines)
+            lines, comparison = self.exploration.peculiar_to(failing, passing)
+            condition = self.result.difference.condition or comparison
+            self.result.difference = replace(
+                self.result.difference, lines=lines, condition=condition
+            )
         self.result.notes += self.check.advice
 
 
