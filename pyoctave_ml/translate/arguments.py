@@ -19,6 +19,12 @@ _TESTS = {
 }
 
 
+def _defaults(function: tree.Function) -> dict[str, tree.Expression]:
+    found = {v.name: v.value for v in function.inputs if isinstance(v, tree.Variable) and v.value}
+    blocks = (block for block in function.body if isinstance(block, tree.ArgumentsBlock))
+    return found | {v.name: v.default for block in blocks for v in block.validations if v.default}
+
+
 class Arguments:
     """Those of one function. A script has none."""
 
@@ -30,6 +36,7 @@ class Arguments:
         self.has_rest = given[-1:] == ["varargin"]
         self.named, self._names = given[: len(given) - self.has_rest], names
         self.outputs = len(function.outputs) if function else 0
+        self.defaults = _defaults(function) if function else {}
         self.required = self._required(function) if function else 0
         self.assigned: frozenset[str] = frozenset()  # So far, in this pass.
         self.is_counted = False  # Whether `nargin` itself is needed, and not only tests of it.
@@ -46,7 +53,7 @@ class Arguments:
                     counts.append(min(len(self.named), 1) if not self.has_rest else len(self.named))
                 case tree.Index(tree.Name("exist"), (tree.String(name), *_)) if name in self.named:
                     counts.append(self.named.index(name))
-        defaults = (k for k, each in enumerate(function.inputs) if getattr(each, "value", None))
+        defaults = (k for k, name in enumerate(self.named) if name in self.defaults)
         return max(min([*counts, *defaults]), 0)
 
     def parameters(self) -> str:

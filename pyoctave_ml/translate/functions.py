@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 from pyoctave_ml.syntax import tree, walk
 from pyoctave_ml.translate.arguments import Arguments
-from pyoctave_ml.translate.code import Code, Result, Untranslatable, listed
-from pyoctave_ml.translate.conversions import as_kind, copied
+from pyoctave_ml.translate.code import Code, Result, listed
+from pyoctave_ml.translate.conversions import as_kind, copied, empty
 from pyoctave_ml.translate.describing import description
 from pyoctave_ml.translate.expressions import Expressions
-from pyoctave_ml.translate.kinds import UNKNOWN, Kind, Of, Shape, joined
+from pyoctave_ml.translate.kinds import EMPTY, UNKNOWN, Kind, Of, Shape, joined
 from pyoctave_ml.translate.layout import Layout, comment_lines, docstring
 from pyoctave_ml.translate.names import Names, function_name
 from pyoctave_ml.translate.statements import Statements, assigned_in
@@ -123,13 +123,23 @@ class Scope:
             self._inner[name] = Scope(self.program, self.module, function, kinds, self)
         return self._inner[name]
 
-    def declaration(self, node: tree.Statement, expressions: Expressions) -> list[str]:
-        if isinstance(node, tree.Declaration):
-            raise Untranslatable(node.keyword)
-        assert isinstance(node, tree.ArgumentsBlock)
-        if any(each.default for each in node.validations):
-            raise Untranslatable("a default in an arguments block")
-        return []
+    def declaration(self, node: tree.Declaration, expressions: Expressions) -> list[str]:
+        """A global is an attribute of `oc.GLOBALS`, and a persistent one of its function."""
+        is_global = node.keyword == "global" or not self.function
+        home = "oc.GLOBALS"
+        if self.function and not is_global:
+            home = function_name(self.module.name_of(self.function))
+        lines, variables = [], self.variables
+        for each in node.variables:
+            self.names.homes[each.name] = home
+            first = expressions.value(each.value) if each.value else empty(EMPTY)
+            shown = self.program.kind_of_global(each.name) if is_global else None
+            variables.define(each.name, each, first.kind | (shown or first.kind))
+            variables.reaching |= {each.name: variables.definitions_of(each.name)}
+            python = self.names[each.name]
+            lines.append(f"if not hasattr({home}, {python.rpartition('.')[2]!r}):")
+            lines.append(f"    {python} = {as_kind(first, variables.use(each.name).kind)}")
+        return lines
 
     def translated(self) -> Translation:
         for _ in range(MAX_PASSES):
@@ -214,7 +224,7 @@ class Scope:
             if (name, PARAMETER) in self.facts.written and held.kind.is_mutable:
                 is_plain = held.of is Of.DOUBLE and not (held.kind.dtype or held.kind.is_sparse)
                 held = Code(f"np.array({held}, dtype=float)") if is_plain else copied(held)
-            default = getattr(self.function.inputs[place], "value", None)
+            default = self.arguments.defaults.get(name)
             if default:
                 lines += [
                     f"if {given} is None:",

@@ -16,9 +16,9 @@ IMPORTS = {
     "oc": f"import {HELPERS} as oc",
     "pyoctave_ml": "import pyoctave_ml",
 }
-_WRITTEN = """abs all any bool chr complex dict enumerate float getattr input int isinstance iter
-len list map max min next open ord print range repr reversed round set slice sorted str sum super tuple
-type zip callable"""
+_WRITTEN = """abs all any bool callable chr complex dict enumerate float getattr hasattr input int
+isinstance iter len list locals map max min next open ord print range repr reversed round set slice
+sorted str sum tuple type zip"""
 _AMBIGUOUS = ("l", "I", "O")  # Ruff's default rules refuse them.
 _TAKEN = {*keyword.kwlist, *IMPORTS, *_WRITTEN.split()} | {
     name for name in dir(builtins) if name[0].isupper() or name[0] == "_"
@@ -36,6 +36,7 @@ class Names:
 
     def __init__(self, used: Iterable[str]) -> None:
         self._used = set(used)
+        self.homes: dict[str, str] = {}  # A global or a persistent variable is an attribute.
 
     def __getitem__(self, name: str) -> str:
         python = name
@@ -43,9 +44,4 @@ class Names:
             python = f"{name}_"
             while python in self._used:
                 python += "_"
-        return python
-
-    def fresh(self, wanted: str) -> str:
-        while wanted in self._used:
-            wanted += "_"
-        return wanted
+        return f"{self.homes[name]}.{python}" if name in self.homes else python

@@ -144,6 +144,18 @@ class Program:
                 return max(len(found[1].outputs), 1)
         return 1
 
+    def kind_of_global(self, name: str) -> Kind | None:
+        """Every file must hold it alike."""
+        seen = (
+            kind
+            for module in self._modules
+            if any(isinstance(node, tree.Declaration) for node in syntax.walk(module.tree))
+            for node in syntax.walk(module.tree)
+            if isinstance(node, tree.Name) and node.name == name
+            for kind in module.observed.at(node)
+        )
+        return _as_parameter(found) if (found := frozenset(seen)) else None
+
     @cached_property
     def has_tuple_handles(self) -> bool:
         return any(

@@ -162,8 +162,10 @@ class Statements:
                 )
                 label = root_of(value) if is_variable else "ans"
                 return self._effect(node, self.expressions.result(value, 0), label, prints)
-            case tree.Declaration() | tree.ArgumentsBlock():
+            case tree.Declaration():
                 return self.scope.declaration(node, self.expressions)
+            case tree.ArgumentsBlock() if not any("." in each.name for each in node.validations):
+                return []
         raise Untranslatable("this statement")
 
     def _effect(self, node: tree.Node, result: Result, label: str, prints: bool) -> list[str]:
