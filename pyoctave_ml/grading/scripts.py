@@ -5,7 +5,6 @@ from pyoctave_ml.grading.isolation.runtimes import open_to_all
 from pyoctave_ml.grading.marks import Mark, Status
 from pyoctave_ml.grading.staging import StagedSubmission
 from pyoctave_ml.harness import SOURCE_SUFFIXES, Chosen, is_octave, is_script, plain
-from pyoctave_ml.runtime.octave.runnable import RunnableCopy
 from pyoctave_ml.runtime.protocol.signature import Signature
 
 _MAX_READ = 50
@@ -25,9 +24,8 @@ def script_answers(work: StagedSubmission, name: str) -> list[Answer]:
 
 
 def as_chosen(work: StagedSubmission, answer: Answer) -> Chosen:
-    """It runs on a copy that is made before any code runs, of nothing but what is on the stage."""
-    stage, file = work.launcher.stage, file_of(answer.parts[0])
-    copy = RunnableCopy(stage / "scripts", within=stage)
+    """In either language it runs on the stage's copy, with its data beside it."""
+    copy, file = work.copy, file_of(answer.parts[0])
     for folder in (file.parent, *answer.folders):
         copy.add(folder, whole=True)
     if is_octave(file):

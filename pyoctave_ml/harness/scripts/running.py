@@ -184,6 +184,7 @@ class ScriptFunction:
         side, agreement, parts = self.side, self._agreement, self._agreement.parts()
         folder = side.copy.of(side.file.parent)
         return {
+            "is_read_only": side.is_read_only,
             "root": str(side.copy.root),
             "within": folder.relative_to(side.copy.root).as_posix(),
             "beside": [str(side.copy.of(each)) for each in side.provided],
@@ -215,7 +216,6 @@ class ScriptFunction:
             "stand_ins": stand_ins,
             "name": self.side.file.name,
             "text": self._texts[is_nudged],
-            "is_read_only": self.side.is_read_only,
             "handle": _HANDLE,
             "max_elements": limits.MAX_ELEMENTS,
             "max_in_all": limits.MAX_IN_ALL,

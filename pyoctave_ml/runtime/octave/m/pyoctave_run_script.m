@@ -48,7 +48,9 @@ function run = pyoctave_run_script (plan, varargin)
     if (! isempty (regexp (notes.failure.message, 'belongs\s+to\s+the|^package \S+ is not')))
       rethrow (notes.failure);  % For pyoctave_answer to name the package that is lacking.
     end
-    run.error = strrep (notes.failure.message, file, plan.name);
+    % Its first paragraph, without a column, which the text that ran does not keep.
+    run.error = regexprep (strrep (notes.failure.message, file, plan.name), ...
+                           {'\n\n.*', ' near line \d+, column \d+'}, "");
     run.line = pyoctave_notes ("line", notes.failure.stack);
   end
 end

@@ -48,7 +48,9 @@ class Script:
         if not self._is_prepared:
             code.prepare(self._cells, plan["inputs"])
             self._is_prepared = True
-        with _own_copy(plan) as folders, _as_main(folders, self._file.name) as namespace:
+        with contextlib.ExitStack() as stack:
+            folders = [stack.enter_context(_working_folder(plan)), *map(Path, plan["path"])]
+            namespace = stack.enter_context(_as_main(folders, self._file.name))
             text = _Text(self._first_lines, folders)
             plots, kept = Plots(text.line), dict[str, Any]()
             namespace |= {
@@ -91,14 +93,21 @@ class Script:
 
 
 @contextlib.contextmanager
-def _own_copy(plan: Mapping[str, Any]) -> Iterator[list[Path]]:
-    """Its folder and its helpers'. What one run writes, or makes, the next must not find."""
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch, plan["within"])
-        _copy(Path(plan["root"]), Path(scratch))
-        for other in plan["beside"]:
-            _copy(Path(other), folder)
-        yield [folder, *map(Path, plan["path"])]
+def _working_folder(plan: Mapping[str, Any]) -> Iterator[Path]:
+    """What one run makes, the next must not find. A copy that is read-only is copied again."""
+    root = Path(plan["root"])
+    if plan["is_read_only"]:
+        with tempfile.TemporaryDirectory() as scratch:
+            _copy(root, Path(scratch))
+            for other in plan["beside"]:
+                _copy(Path(other), Path(scratch, plan["within"]))
+            yield Path(scratch, plan["within"])
+        return
+    before = set(root.rglob("*"))
+    yield root / plan["within"]
+    for made in sorted(set(root.rglob("*")) - before, reverse=True):
+        with contextlib.suppress(OSError):
+            made.rmdir() if made.is_dir() and not made.is_symlink() else made.unlink()
 
 
 def _copy(old: Path, new: Path) -> None:
