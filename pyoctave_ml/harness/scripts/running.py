@@ -181,7 +181,7 @@ class ScriptFunction:
     @cached_property
     def _plan(self) -> Mapping[str, str | int | list[str]]:
         """What both languages' runners are told."""
-        side, agreement, parts = self.side, self._agreement, self._agreement.parts()
+        side, agreement, parts = self.side, self._agreement, self._agreement.part_names()
         folder = side.copy.of(side.file.parent)
         return {
             "is_read_only": side.is_read_only,

@@ -1,11 +1,12 @@
 """Whole scripts: their variables, printed numbers and plots."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from pyoctave_ml.harness.compare import Agreement, Comparison, Mismatch, Noise, Tolerance
+from pyoctave_ml.harness.compare.alignment import stacked
 from pyoctave_ml.harness.compare.rounding import magnitude
 from pyoctave_ml.harness.names import place_of
 from pyoctave_ml.harness.reasons import Fault
@@ -14,10 +15,11 @@ from pyoctave_ml.harness.scripts.comparing.closeness import Findings, Fit
 from pyoctave_ml.harness.scripts.comparing.noise import Source, Trial, trials
 from pyoctave_ml.harness.scripts.comparing.plots import Plots
 from pyoctave_ml.harness.scripts.comparing.printed import Printed
-from pyoctave_ml.harness.scripts.comparing.variables import Variables
+from pyoctave_ml.harness.scripts.comparing.variables import Variables, paired
+from pyoctave_ml.harness.scripts.reading.printed import Need
 from pyoctave_ml.harness.scripts.reading.variables import PLOTS, PRINTED, Purpose
 from pyoctave_ml.harness.scripts.transcript import Transcript
-from pyoctave_ml.runtime.protocol.values import Arguments
+from pyoctave_ml.runtime.protocol.values import Arguments, Value, is_numeric
 
 LOADED = "a loaded variable"
 WORDS = {PRINTED: "the printed numbers", PLOTS: "the plots"}
@@ -28,7 +30,8 @@ _REMARKS = {
     Fit.WITHIN_NOISE: "compared within the reference's own noise",
     Fit.ALL_NOISE: "not compared, being timings or all noise",
 }
-_MAX_LISTED = 12
+_ENDS = (Purpose.RESULT, Purpose.SHOWN, Purpose.LAST)
+_MAX_LISTED, _MAX_PARTS = 12, 20
 
 
 @dataclass(frozen=True)
@@ -54,7 +57,7 @@ class WholeScript(Agreement):
     def describe(self, largest_error: float) -> str:
         return "as a script"
 
-    def parts(self) -> Sequence[str]:
+    def part_names(self) -> Sequence[str]:
         every = self.only or dict.fromkeys([*self.assigned, LOADED, PRINTED, PLOTS])
         return [part for part in every if part not in self.skip]
 
@@ -67,6 +70,30 @@ class WholeScript(Agreement):
         runs = [Transcript.from_value(each[0]) if each else None for each in reruns]
         pairs = list(zip(self._trials(), runs, strict=True))
         return noises.measure(Transcript.from_value(expected[0]), pairs)
+
+    def parts(
+        self, expected: Arguments, outputs: Arguments, wrong: Collection[int | None]
+    ) -> dict[str, Value]:
+        """Only what is sure to mean the same on both sides: all else would look like a bias."""
+        want, have = Transcript.from_value(expected[0]), Transcript.from_value(outputs[0])
+        names = {name for place, name in enumerate(self.part_names()) if place in wrong}
+        found: dict[str, Value] = {}
+        for name, own in paired(want, have, self.aliases).items():
+            is_an_end = name in self.only or want.use_of(name).purpose in _ENDS
+            if name in names and is_an_end and own in have.variables:
+                value = stacked(have.variables[own])
+                is_shifted = name in self.zero_based and outputs is not expected
+                found[name] = value + 1 if is_shifted and is_numeric(value) else value
+        ours, theirs = ([n for n in run.printed if n.need is Need.DUE] for run in (want, have))
+        if PRINTED in names and len(ours) == len(theirs):
+            for k, (a, b) in enumerate(zip(ours[-_MAX_PARTS:], theirs[-_MAX_PARTS:], strict=True)):
+                is_same = abs(a.value - b.value) <= max(a.unit, b.unit) / 2
+                found[f"{PRINTED} {k}"] = np.array([[a.value if is_same else b.value]])
+        for k, series in enumerate(want.series[:_MAX_PARTS] if PLOTS in names else ()):
+            heights = series.points[:, -1]
+            if alike := [s.points[:, -1] for s in have.series if len(s.points) == len(heights)]:
+                found[f"{PLOTS} {k}"] = alike[np.argmin([abs(y - heights).sum() for y in alike])]
+        return found
 
     def _trials(self) -> list[Trial]:
         return trials([Source[name] for name in self.sources])
@@ -82,7 +109,7 @@ class WholeScript(Agreement):
         want, have = Transcript.from_value(expected[0]), Transcript.from_value(got[0])
         zero = 1e-14 * min(magnitude(tuple(want.variables.values())), 1e4)
         findings = Findings(want, have, noises.spreads(want, noise), tolerance, zero)
-        parts, echoed = self.parts(), set[int]()
+        parts, echoed = self.part_names(), set[int]()
         if PRINTED in parts and (want.is_cut or have.is_cut):
             findings.comparison.unproved = "more is printed than the limit: --skip printed"
         elif PRINTED in parts:
@@ -104,7 +131,7 @@ class WholeScript(Agreement):
     def _variables(self, want: Transcript) -> list[str]:
         """Those to compare. An input that is never changed is the same on both sides."""
         if self.only:
-            return [name for name in self.parts() if name in want.variables]
+            return [name for name in self.part_names() if name in want.variables]
         return [
             name
             for name in sorted(want.variables, key=lambda name: want.use_of(name).line)
@@ -114,7 +141,7 @@ class WholeScript(Agreement):
 
     def _mismatches(self, findings: Findings) -> list[Mismatch]:
         """In the order of the reference's lines. What the port never got to comes last."""
-        have, parts, found = findings.have, list(self.parts()), []
+        have, parts, found = findings.have, list(self.part_names()), []
         stop = Mismatch(Fault.RAISED, have.error, lines=(0, have.line))
         for part, mismatch in findings.faults.items():
             if have.error and not 0 < mismatch.lines[1] < have.line:
@@ -132,7 +159,7 @@ class WholeScript(Agreement):
     def _unproved(self, findings: Findings, lacking: Sequence[str]) -> str:
         """Why it would not be enough that nothing differs."""
         want, fits = findings.want, findings.fits
-        for name in (name for name in self.parts() if self.only and name not in WORDS):
+        for name in (name for name in self.part_names() if self.only and name not in WORDS):
             if name not in want.variables:
                 what = want.unsent.get(name)
                 return f"{name} is {what}" if what else f"{self.file} ends with no variable {name}"
@@ -145,11 +172,10 @@ class WholeScript(Agreement):
         told = [name for name, fit in fits.items() if fit is not Fit.ALL_NOISE]
         if not (self.only or self.skip):
             given = [n for n in self.inputs if want.use_of(n).purpose is not Purpose.RESULT]
-            ends = (Purpose.RESULT, Purpose.SHOWN, Purpose.LAST)
-            has_ends = any(use.purpose in ends for use in want.uses.values())
+            has_ends = any(use.purpose in _ENDS for use in want.uses.values())
             told = [name for name in told if name not in given or name in WORDS]
             if has_ends or want.printed or want.series:
-                told = [n for n in told if n in WORDS or want.use_of(n).purpose in ends]
+                told = [n for n in told if n in WORDS or want.use_of(n).purpose in _ENDS]
         if told:
             return ""
         if fits:
@@ -168,7 +194,7 @@ class WholeScript(Agreement):
                 name for name in want.variables if want.use_of(name).purpose is Purpose.TEMPORARY
             ]
             groups["not compared, being functions, objects or too large"] = list(want.unsent)
-        if PLOTS in self.parts():
+        if PLOTS in self.part_names():
             others = dict.fromkeys([*want.other_plots, *have.other_plots])
             groups["other kinds of plot, not compared"] = list(others)
         notes |= {f"{remark}: {_listed(names)}" for remark, names in groups.items() if names}

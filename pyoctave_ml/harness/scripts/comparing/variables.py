@@ -12,6 +12,7 @@ from pyoctave_ml.harness.names import place_of, plain
 from pyoctave_ml.harness.reasons import Fault
 from pyoctave_ml.harness.scripts.comparing.closeness import Findings, Fit
 from pyoctave_ml.harness.scripts.reading.variables import PLOTS, PRINTED, Purpose
+from pyoctave_ml.harness.scripts.transcript import Transcript
 from pyoctave_ml.runtime.literals import number, summary
 from pyoctave_ml.runtime.protocol.values import Array, Value, is_numeric
 
@@ -32,8 +33,8 @@ class Variables:
         zero_based: Collection[str],
     ) -> None:
         self._findings, self._want, self._have = findings, findings.want, findings.have
-        self._named, self._aliases, self._zero_based = named, aliases, zero_based
-        self._pairs = self._paired()
+        self._named, self._zero_based = named, zero_based
+        self._pairs = paired(self._want, self._have, aliases)
 
     def compare(self, names: Sequence[str]) -> list[str]:
         """Return those that the port has nothing for. Call it once all else is compared."""
@@ -61,18 +62,6 @@ class Variables:
             expected, got = summary(self._want.variables[name]), self._have.unsent[own]
             return Mismatch(Fault.CLASS, "", None, "", expected, got, lines)
         return Mismatch(Fault.OUTPUTS, "it ends with no such variable", lines=lines)
-
-    def _paired(self) -> dict[str, str]:
-        """A script may have both `x` and `X`, so a name that has its twin pairs with no other."""
-        wanted = [*self._want.variables, *self._want.unsent]
-        own = [*self._have.variables, *self._have.unsent]
-        pairs = {name: alias for name, alias in self._aliases.items() if alias in own}
-        pairs |= {n: n for n in wanted if n in own and n not in (*pairs, *pairs.values())}
-        for name in (name for name in wanted if name not in pairs):
-            spare = [each for each in own if each not in pairs.values()]
-            if (place := place_of(name, spare)) is not None:
-                pairs[name] = spare[place]
-        return pairs
 
     def _with_its_value(self, name: str) -> str | None:
         for own, value in self._have.variables.items():
@@ -176,6 +165,18 @@ class Variables:
             for each in reached[1:]
             if each not in findings.faults or not self._want.use_of(each).feeds
         ]
+
+
+def paired(want: Transcript, have: Transcript, aliases: Mapping[str, str]) -> dict[str, str]:
+    """A script may have both `x` and `X`, so a name that has its twin pairs with no other."""
+    wanted, own = [*want.variables, *want.unsent], [*have.variables, *have.unsent]
+    pairs = {name: alias for name, alias in aliases.items() if alias in own}
+    pairs |= {n: n for n in wanted if n in own and n not in (*pairs, *pairs.values())}
+    for name in (name for name in wanted if name not in pairs):
+        spare = [each for each in own if each not in pairs.values()]
+        if (place := place_of(name, spare)) is not None:
+            pairs[name] = spare[place]
+    return pairs
 
 
 def _is_whole(value: Value) -> bool:

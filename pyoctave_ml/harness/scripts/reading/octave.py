@@ -223,6 +223,8 @@ class OctaveScript:
                 yield step(Action.PLOT if is_drawn else action, [value])
             case tree.For(target, values):
                 yield step(Action.ITERATE, [values], _targets(target))
+            case tree.Try(_, tree.Name(name)):
+                yield step(Action.ITERATE, [], [name])
             case tree.While(test) | tree.DoUntil(_, test) | tree.Switch(test):
                 yield step(Action.TEST, [test])
             case tree.If(branches):

@@ -27,7 +27,7 @@ _FURNITURE = re.compile(
 )
 _LABEL = re.compile(r"\b[^\W\d]+(?:\d\w*|[(\[{]\d+(?:, ?\d+)*[)\]}](?= *[=:]))")
 _PROGRESS = re.compile(r"(?<![^\r\n])[^\r\n]+\r(?!\n)|(?<=\r)[^\r\n]+")
-_HEADER = re.compile(r"\s*(?:[^\W\d]\w*) =")
+_HEADER = re.compile(r"[^\W\d][\w ]*[=:]")
 _COLUMNS = re.compile(r"\s*Columns? \d+(?: (?:through|and) \d+)?:\s*")
 _SCALE = re.compile(rf"\s*(?:Common scale factor is ({_REAL})|({_REAL})\s+\*)\s*")
 _PAGE = re.compile(r"\s*ans\(:,:,\d+((?:,\d+)*)\) =(.*)")
@@ -95,7 +95,7 @@ def numbers_in(text: str, style_at: Callable[[str], Style], phrases: Sequence[st
         mark, _, own = block.partition(END_OF_MARK)
         style, last = style_at(mark), None
         for number in _read(own, style, phrases):
-            if (key := (number.group, number.need is Need.ASIDE)) != last:
+            if (key := Need.ASIDE.name if number.need is Need.ASIDE else number.group) != last:
                 group, last = len(numbers), key
             numbers.append(number._replace(line=style.line, group=group))
     return numbers
@@ -121,7 +121,7 @@ def _read(text: str, style: Style, phrases: Sequence[str]) -> Iterator[Number]:
             continue
         elif _NUMBER.sub("", line).strip():
             yield from table.flush()
-            group += bool(style.need is Need.ECHO and _HEADER.match(line))
+            group += bool(_HEADER.match(line))
         found = _NUMBER.finditer(text, first, end)
         table.add([_number(each, style, needs, table.scale, group) for each in found])
     yield from table.flush()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import builtins
 import contextlib
 import copy
 import io
@@ -23,7 +24,9 @@ from ...protocol import scripts as limits
 from ...protocol.problems import Problem
 from ...protocol.scripts import END_OF_MARK, MARK, Printer
 from ...protocol.values import Opaque, Value, first_opaque, from_python
+from ..loader.context import imports_of
 from ..loader.errors import from_failure, place
+from ..loader.outdated import STARRED
 from ..loader.reading import read
 from . import code
 from .plots import Plots
@@ -42,6 +45,9 @@ class Script:
                 raise cell.error
         self._first_lines = {cell.filename: code.first_line(cell) for cell in self._cells}
         self._is_prepared = False
+        imports = (each for cell in self._cells for node in cell.body for each in imports_of(node))
+        # So that a name which NumPy has removed is told from a misspelt one.
+        vars(builtins)[STARRED] = {name[:-2] for name, _ in imports if name.endswith(".*")}
 
     def __call__(self, plan_text: str, *inputs: Any) -> dict[str, object]:
         plan = json.loads(plan_text)
