@@ -175,6 +175,22 @@ def test_a_reference_that_stops_is_undecided_and_leaves_nothing_behind(pair):
     assert pair("global g; disp(isempty(g)); disp(pi)", "print(True, '3.1416')")
 
 
+def test_a_driver_that_is_written_as_a_function_is_a_script(pair):
+    octave = "function task\n  z = twice(3);\nend\nfunction y = twice(x)\n  y = 2 * x;\nend"
+    difference = pair(octave, "z = 7").results[0].difference
+    assert (difference.expected, difference.places["reference"][:14]) == ("6", "task.m, line 2")
+
+
+def test_the_fixture_records_a_script_and_checks_against_that(port, solution, request, monkeypatch):
+    parity, file = request.getfixturevalue("parity"), port(QUIET)
+    options = {"recording": file.with_suffix(".rec"), "skip": "plots"}
+    monkeypatch.setattr(request.config.option, "parity_record", True)
+    assert parity(file, solution, **options)
+    monkeypatch.setattr(request.config.option, "parity_record", False)
+    with pytest.raises(pytest.fail.Exception, match="meanMark differs"):
+        parity(port(changed(QUIET, "total / n", "total // n")), solution, **options)
+
+
 def test_functions_in_a_script_are_still_checked_as_functions(pair):
     octave, python = "1;\nfunction y = sq(x)\n  y = x.^2;\nend\nz = sq(3);", "def sq(x): return x*x"
     assert pair(octave, python, inputs="sq(x: scalar)", cases=10).results[0].function == "sq"

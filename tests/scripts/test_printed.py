@@ -5,7 +5,7 @@ import pytest
 
 from pyoctave_ml.harness.compare import Tolerance
 from pyoctave_ml.harness.scripts.comparing.agreement import WholeScript
-from pyoctave_ml.harness.scripts.reading.printed import Style, numbers_in, phrases_in
+from pyoctave_ml.harness.scripts.reading.printed import Need, Style, numbers_in, phrases_in
 from pyoctave_ml.harness.scripts.transcript import Series, Transcript
 from tests.support import run_octave
 
@@ -73,6 +73,17 @@ def test_what_octave_shows_is_read_as_what_numpy_shows(tmp_path):
 )
 def test_numbers_agree_to_the_digits_shown_whatever_the_words(want, have, is_same):
     assert agree(printed(*want), printed(*have)) == is_same
+
+
+def test_what_is_only_echoed_may_be_left_out_but_not_be_wrong():
+    def echoed(text):
+        return numbers_in(text, lambda mark: Style(need=Need(int(mark or 0))), []), []
+
+    want = echoed("\x012\x02a = 1 2\nb = 3\n\x010\x027")
+    assert agree(want, echoed("7"))
+    assert agree(want, echoed("3 7"))
+    assert not agree(want, echoed("4 7"))
+    assert not agree(want, echoed("\x012\x024\x010\x027"))
 
 
 def test_plots_agree_in_any_order_and_grouping_of_the_same_points():

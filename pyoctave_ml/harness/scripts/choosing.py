@@ -5,7 +5,11 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from pyoctave_ml.errors import CannotRun
-from pyoctave_ml.harness.discovery.definitions import SOURCE_SUFFIXES, find_definitions, is_octave
+from pyoctave_ml.harness.discovery.definitions import (
+    SOURCE_SUFFIXES,
+    find_inner_definitions,
+    is_octave,
+)
 from pyoctave_ml.harness.discovery.sides import existing
 from pyoctave_ml.harness.names import plain
 from pyoctave_ml.harness.settings import Settings
@@ -26,9 +30,9 @@ def reference_script(against: object, settings: Settings, candidate: object = No
         if len(files := list(filter(is_octave, files)) or files) != 1:
             return None
         (path,) = files
-    if not is_octave(path) or read_signature(path):
+    if not is_octave(path) or _is_function(path):
         return None
-    functions = {plain(each.name) for each in find_definitions(path).functions}
+    functions = {plain(each.name) for each in find_inner_definitions(path)}
     if not (functions or settings.script):
         return path
     if settings.script or functions & {*map(plain, _named(settings))}:
@@ -52,7 +56,13 @@ def port_script(candidate: object, reference: str) -> Path:
 
 def is_script(file: Path) -> bool:
     """Whether it does more than define things. One that cannot be read may."""
-    return not (is_octave(file) and read_signature(file)) and _has_work(file)
+    return not (is_octave(file) and _is_function(file)) and _has_work(file)
+
+
+def _is_function(file: Path) -> bool:
+    """One that takes nothing and gives nothing is a script with a first line."""
+    signature = read_signature(file)
+    return bool(signature and (signature.inputs or signature.outputs))
 
 
 def _code_in(folder: Path) -> list[Path]:
@@ -83,7 +93,7 @@ def _has_work(source: object) -> bool:
     if is_octave(path):
         from pyoctave_ml.harness.scripts.reading import octave
 
-        return octave.has_work(path)
+        return bool(read_signature(path)) or octave.has_work(path)
     try:
         return python.has_work(path)
     except (LoadError, RecursionError):

@@ -22,6 +22,7 @@ from pyoctave_ml.harness.scripts.reading.variables import PLOTS, PRINTED
 from pyoctave_ml.harness.scripts.transcript import Series, Transcript
 from pyoctave_ml.harness.settings import Settings
 from pyoctave_ml.runtime.launch import Launcher
+from pyoctave_ml.runtime.octave.signatures import read_signature
 from pyoctave_ml.runtime.protocol import scripts as limits
 from pyoctave_ml.runtime.protocol.outcomes import CallStatus, Outcome
 from pyoctave_ml.runtime.protocol.problems import LoadError, Problem
@@ -101,9 +102,12 @@ class ScriptSide(Side):
 
     def _in_octave(self, folders: Sequence[Path]) -> "OctaveScript":
         from pyoctave_ml import syntax
-        from pyoctave_ml.harness.scripts.reading.octave import OctaveScript
+        from pyoctave_ml.harness.scripts.reading.octave import OctaveScript, inlined
 
-        return OctaveScript(self.file, syntax.read_source(self._runnable), folders)
+        text = syntax.read_source(self._runnable)
+        if self.file.suffix == ".m" and read_signature(self.file):
+            text = inlined(text, syntax.read_source(self.copy.of(self.file)))
+        return OctaveScript(self.file, text, folders)
 
     def _new_copy(self) -> ScratchCopy:
         self._scratch = Path(tempfile.mkdtemp(prefix="pyoctave-ml-")).resolve()

@@ -83,7 +83,7 @@ class Printed:
         return {self._want[k].line for k in fits} - echoes
 
     def _variables_shown(self) -> dict[int, int]:
-        """Skips for the port's lines that print nothing but variables that the reference ends with."""
+        """Skips for the port's lines that only print variables that the reference ends with."""
         want, groups = self._findings.want, dict[int, list[tuple[int, list[Number]]]]()
         for start, numbers in _groups(self._have):
             groups.setdefault(numbers[0].line, []).append((start, numbers))
@@ -99,7 +99,7 @@ class Printed:
             close = (n for n, v in alike if np.allclose(values, v, RELATIVE, units / 2 + 1e-15))
             return next(close, "")
 
-        skips = {}
+        skips: dict[int, int] = {}
         for own in (own for own in groups.values() if len(own) <= len(want.variables)):
             names = {shown(numbers) for _, numbers in own}
             if "" not in names and len(names) == len(own):
@@ -107,7 +107,7 @@ class Printed:
         return skips
 
     def _passing_each_other(self, steps: Sequence[_Path]) -> _Path | None:
-        """Where each side only echoes as many numbers as the other, they are meant to be the same."""
+        """Where both sides only echo as many numbers, those are meant to be the same."""
         start, ours, theirs = steps[0], set[int](), set[int]()
         for before, step in pairwise(steps):
             if step.fit is not None:

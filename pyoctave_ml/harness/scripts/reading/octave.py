@@ -1,5 +1,6 @@
 """An Octave script: its steps, how it prints, and the text that is run in its place."""
 
+import contextlib
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -241,6 +242,25 @@ def has_work(file: Path) -> bool:
     return any(
         not isinstance(each.value, tree.Number) for each in own if isinstance(each, tree.Evaluate)
     )
+
+
+def inlined(caller: str, driver: str) -> str:
+    """A script that ends by calling a driver, with the driver's body in place of that call.
+
+    The body keeps its lines. One with nested functions can only be called.
+    """
+    with contextlib.suppress(syntax.ParseError):
+        match syntax.parse(driver).body:
+            case (tree.Function(body=body),) if body and not _has_functions(body):
+                start = caller[: syntax.parse(caller).body[-1].start]
+                end = body[-1].end
+                ending = "" if getattr(body[-1], "prints", False) else ";"
+                return start + "\n" * (body[0].line - 1) + driver[body[0].start : end] + ending
+    return caller
+
+
+def _has_functions(block: tree.Block) -> bool:
+    return any(isinstance(statement, tree.Function) for statement in block)
 
 
 def _statements(block: tree.Block, loop: tree.Statement | None) -> Iterator[_Placed]:

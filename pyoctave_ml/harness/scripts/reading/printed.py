@@ -95,7 +95,7 @@ def numbers_in(text: str, style_at: Callable[[str], Style], phrases: Sequence[st
         mark, _, own = block.partition(END_OF_MARK)
         style, last = style_at(mark), None
         for number in _read(own, style, phrases):
-            if (key := Need.ASIDE.name if number.need is Need.ASIDE else number.group) != last:
+            if (key := -1 if number.need is Need.ASIDE else number.group) != last:
                 group, last = len(numbers), key
             numbers.append(number._replace(line=style.line, group=group))
     return numbers
