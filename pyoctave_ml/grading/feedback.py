@@ -47,6 +47,9 @@ class Feedback:
             return self._unloadable(unloadable)
         verdict, cases = verdict_of(self.results), sum(result.evidence for result in self.results)
         if verdict == "undecided":
+            for result in (result for result in self.results if result.draws_otherwise):
+                message = f"It may be right, but it cannot be compared: {result.reason}."
+                return Mark(self.function, Status.NO_EVIDENCE, message)
             return no_evidence(self.function, "; ".join(r.reason for r in self.results if r.reason))
         if verdict == "agree":
             message = f"It is right on all {cases} cases." if cases > 1 else "It is right."

@@ -175,6 +175,20 @@ def test_a_reference_that_stops_is_undecided_and_leaves_nothing_behind(pair):
     assert pair("global g; disp(isempty(g)); disp(pi)", "print(True, '3.1416')")
 
 
+def test_a_script_that_draws_is_given_the_same_numbers(write):
+    task = write("task.m", "s = 2; clear all; rng(1); s = 2;\nx = s * randn(1, 5); m = mean(x)")
+    recording = record(task, cases=2)
+    python = "import numpy as np\ns = {}\nx = s * np.random.{}(5)\nm = x.mean()"
+
+    def verdict(*parts):
+        return check(
+            write("port.py", f"import numpy; numpy.random.seed(1)\n{python.format(*parts)}"),
+            recording,
+        ).verdict
+
+    assert (verdict(2, "randn"), verdict(3, "randn")) == ("agree", "differ")
+
+
 def test_a_driver_that_is_written_as_a_function_is_a_script(pair):
     octave = "function task\n  z = twice(3);\nend\nfunction y = twice(x)\n  y = 2 * x;\nend"
     difference = pair(octave, "z = 7").results[0].difference

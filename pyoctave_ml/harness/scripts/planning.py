@@ -15,6 +15,7 @@ from pyoctave_ml.harness.inputs.spec import Drawn
 from pyoctave_ml.harness.names import plain
 from pyoctave_ml.harness.reference.live import Live
 from pyoctave_ml.harness.reference.planning import Planner
+from pyoctave_ml.harness.reference.seeding import seeded
 from pyoctave_ml.harness.scripts.choices import chosen
 from pyoctave_ml.harness.scripts.comparing.agreement import WholeScript
 from pyoctave_ml.harness.scripts.comparing.noise import Source
@@ -28,6 +29,8 @@ from pyoctave_ml.runtime.protocol.signature import Signature
 
 # A run costs far more than a call does.
 CASES, _COST = 20, 12
+# Of all the runs of a script that draws, as `seeded` counts it: about two million numbers.
+_DRAWS_COST = 200
 
 _CALLS = {
     Source.WHOLE_MATRICES: {"inv", "det", "pinv", "lu", "chol", "qr", "eig", "svd", "linsolve"},
@@ -75,7 +78,8 @@ class ScriptPlanner(Planner):
             count = syntax.read_source(script.file).count("\n") + 1
             places = {str(line): script.place(line) for line in range(1, count + 1)}
         names = tuple(source.name for source in Source if source in sources)
-        return WholeScript(script.file.name, tuple(script.variables), inputs, names, places)
+        assigned = tuple(script.variables)
+        return WholeScript(script.file.name, assigned, inputs, names, places, script.first_draw)
 
     def calls(self) -> dict[str, list[str]]:
         return {}
@@ -85,14 +89,22 @@ class ScriptPlanner(Planner):
 
     def checks_of(self, name: str, port: Candidate | None = None) -> list[Check]:
         signature = self.function.signature
-        count = self.settings.for_function(name).cases or CASES
+        reference, count, repeats = Binding((Part(self.function),), signature), CASES, 1
+        if self.script.first_draw:
+            reference = replace(reference, seed=self.seed)
+            # Each run gets other draws. One that loads its data may well train for minutes.
+            if not (self._inputs or self.script.loads):
+                drawing = seeded(reference, self.seed, [Case((), ())])
+                repeats = min(CASES, max(_DRAWS_COST // drawing.cost, 1)) if drawing.room else 1
+        if asked := self.settings.for_function(name).cases:
+            count, repeats = asked, asked if self.script.first_draw else 1
         live = Live(
-            Binding((Part(self.function),), signature),
+            reference,
             self._inputs or Drawn([]),
             self.agreement,
             count if self._inputs else 0,
             self.seed * 2**32 + zlib.crc32(plain(name).encode()),
-            fixed=() if self._inputs else [Case((), ())],
+            fixed=() if self._inputs else [Case((), ())] * repeats,
         )
         check = Check(signature, self.agreement, live, "--inputs" if self._inputs else "its own")
         advice = (_SOLVER,) if _SOLVERS & self.script.calls else ()

@@ -14,6 +14,7 @@ import numpy as np
 from pyoctave_ml.harness.discovery.definitions import is_octave
 from pyoctave_ml.harness.discovery.sides import Chosen, Side
 from pyoctave_ml.harness.names import plain
+from pyoctave_ml.harness.reasons import Undecided
 from pyoctave_ml.harness.scripts.comparing.agreement import WholeScript
 from pyoctave_ml.harness.scripts.comparing.noise import Source, Trial
 from pyoctave_ml.harness.scripts.reading.printed import numbers_in
@@ -149,8 +150,13 @@ class ScriptFunction:
         side = self.side
         folders = (side.file.parent, *side.provided, *side.helpers)
         target = Target(limits.SCRIPT, side.file, tuple(dict.fromkeys(folders)))
-        planned = list(map(self._planned, calls))
-        seconds = MOST_TIMEOUTS * side.timeout
+        planned, seconds = list(map(self._planned, calls)), MOST_TIMEOUTS * side.timeout
+        is_noise = any(isinstance(each, Trial) for call in calls for each in call.arguments)
+        if calls and calls[0].draws and not is_noise and len(calls) * self.slowest > seconds:
+            raise Undecided(
+                f"they differ after the script draws random numbers, and {len(calls)} more runs "
+                "would take too long to tell whether chance is the cause; see --timeout"
+            )
         if side.is_port and (self._pace or side.is_read_only):
             slowest = self._pace.slowest if self._pace else 0
             seconds = max(FEWEST_TIMEOUTS * side.timeout, TIMES_SLOWER * slowest)
@@ -185,7 +191,7 @@ class ScriptFunction:
     @cached_property
     def _plan(self) -> Mapping[str, str | int | list[str]]:
         """What both languages' runners are told."""
-        side, agreement, parts = self.side, self._agreement, self._agreement.part_names()
+        side, agreement, parts = self.side, self._agreement, self._agreement.parts()
         folder = side.copy.of(side.file.parent)
         return {
             "is_read_only": side.is_read_only,

@@ -39,7 +39,8 @@ class WholeScript(Agreement):
     """The script in `file` assigns the variables in `assigned`, and takes `inputs`.
 
     `sources` name those of its noise. `only` and `skip` hold variables, `PRINTED` and `PLOTS`.
-    `places` says where a notebook's lines are. The rest are as in `Variables`.
+    `places` says where a notebook's lines are. Nothing is random above the line `first_draw`.
+    The rest are as in `Variables`.
     """
 
     kind = "script"
@@ -49,6 +50,7 @@ class WholeScript(Agreement):
     inputs: tuple[str, ...] = ()
     sources: tuple[str, ...] = ()
     places: Mapping[str, str] = field(default_factory=dict)
+    first_draw: int = 0
     only: tuple[str, ...] = ()
     skip: tuple[str, ...] = ()
     aliases: Mapping[str, str] = field(default_factory=dict)
@@ -57,7 +59,7 @@ class WholeScript(Agreement):
     def describe(self, largest_error: float) -> str:
         return "as a script"
 
-    def part_names(self) -> Sequence[str]:
+    def parts(self) -> Sequence[str]:
         every = self.only or dict.fromkeys([*self.assigned, LOADED, PRINTED, PLOTS])
         return [part for part in every if part not in self.skip]
 
@@ -71,12 +73,12 @@ class WholeScript(Agreement):
         pairs = list(zip(self._trials(), runs, strict=True))
         return noises.measure(Transcript.from_value(expected[0]), pairs)
 
-    def parts(
+    def compared(
         self, expected: Arguments, outputs: Arguments, wrong: Collection[int | None]
     ) -> dict[str, Value]:
         """Only what is sure to mean the same on both sides: all else would look like a bias."""
         want, have = Transcript.from_value(expected[0]), Transcript.from_value(outputs[0])
-        names = {name for place, name in enumerate(self.part_names()) if place in wrong}
+        names = {name for place, name in enumerate(self.parts()) if place in wrong}
         found: dict[str, Value] = {}
         for name, own in paired(want, have, self.aliases).items():
             is_an_end = name in self.only or want.use_of(name).purpose in _ENDS
@@ -109,7 +111,7 @@ class WholeScript(Agreement):
         want, have = Transcript.from_value(expected[0]), Transcript.from_value(got[0])
         zero = 1e-14 * min(magnitude(tuple(want.variables.values())), 1e4)
         findings = Findings(want, have, noises.spreads(want, noise), tolerance, zero)
-        parts, echoed = self.part_names(), set[int]()
+        parts, echoed = self.parts(), set[int]()
         if PRINTED in parts and (want.is_cut or have.is_cut):
             findings.comparison.unproved = "more is printed than the limit: --skip printed"
         elif PRINTED in parts:
@@ -126,12 +128,14 @@ class WholeScript(Agreement):
         comparison = findings.comparison
         comparison.unproved = comparison.unproved or self._unproved(findings, lacking)
         comparison.mismatches = self._mismatches(findings)
+        lines = (each.lines[0] for each in comparison.mismatches)
+        comparison.is_before_draws = any(0 < line < self.first_draw for line in lines)
         return comparison
 
     def _variables(self, want: Transcript) -> list[str]:
         """Those to compare. An input that is never changed is the same on both sides."""
         if self.only:
-            return [name for name in self.part_names() if name in want.variables]
+            return [name for name in self.parts() if name in want.variables]
         return [
             name
             for name in sorted(want.variables, key=lambda name: want.use_of(name).line)
@@ -141,7 +145,7 @@ class WholeScript(Agreement):
 
     def _mismatches(self, findings: Findings) -> list[Mismatch]:
         """In the order of the reference's lines. What the port never got to comes last."""
-        have, parts, found = findings.have, list(self.part_names()), []
+        have, parts, found = findings.have, list(self.parts()), []
         stop = Mismatch(Fault.RAISED, have.error, lines=(0, have.line))
         for part, mismatch in findings.faults.items():
             if have.error and not 0 < mismatch.lines[1] < have.line:
@@ -159,7 +163,7 @@ class WholeScript(Agreement):
     def _unproved(self, findings: Findings, lacking: Sequence[str]) -> str:
         """Why it would not be enough that nothing differs."""
         want, fits = findings.want, findings.fits
-        for name in (name for name in self.part_names() if self.only and name not in WORDS):
+        for name in (name for name in self.parts() if self.only and name not in WORDS):
             if name not in want.variables:
                 what = want.unsent.get(name)
                 return f"{name} is {what}" if what else f"{self.file} ends with no variable {name}"
@@ -194,7 +198,7 @@ class WholeScript(Agreement):
                 name for name in want.variables if want.use_of(name).purpose is Purpose.TEMPORARY
             ]
             groups["not compared, being functions, objects or too large"] = list(want.unsent)
-        if PLOTS in self.part_names():
+        if PLOTS in self.parts():
             others = dict.fromkeys([*want.other_plots, *have.other_plots])
             groups["other kinds of plot, not compared"] = list(others)
         notes |= {f"{remark}: {_listed(names)}" for remark, names in groups.items() if names}

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pyoctave_ml import syntax
+from pyoctave_ml.harness.inputs.code_facts import DRAWS
 from pyoctave_ml.harness.names import place_of
 from pyoctave_ml.harness.scripts.reading.printed import Need, Style, phrases_in
 from pyoctave_ml.harness.scripts.reading.variables import Action, Step, Variable, variables_of
@@ -43,7 +44,7 @@ class OctaveScript:
     """`runnable` is the plain text of the user's `file`, with the same lines."""
 
     def __init__(self, file: Path, runnable: str, folders: Sequence[Path]) -> None:
-        self.file, self._text = file, runnable
+        self.file, self._text, self._folders = file, runnable, folders
         try:
             self._tree = syntax.parse(runnable)
         except syntax.ParseError as error:
@@ -79,6 +80,24 @@ class OctaveScript:
             sources = {read for step in steps if name in step.writes for read in step.reads}
             names += sorted(sources.intersection(self.variables).difference(names))
         return names
+
+    @cached_property
+    def first_draw(self) -> int:
+        """The first line that may draw a random number, or that of its loop. 0 if none may."""
+
+        def draws(files: Sequence[Path]) -> bool:
+            names = (name for f in files for name in syntax.names_called(syntax.read_source(f)))
+            return any(map(DRAWS.fullmatch, names))
+
+        if not draws(self.files):
+            return 0
+        helpers = self.files[1:]
+        plain = {f.stem for f in helpers if not draws(files_reached([f], self._folders))}
+        suspects = self._own_functions - plain | _LOADS - {"load"}
+        for statement, loop in self._placed:
+            if any(n in suspects or DRAWS.fullmatch(n) for n in syntax.names_used(statement)):
+                return (loop or statement).line
+        return 1
 
     def style_at(self, mark: str) -> Style:
         if mark not in self._styles:
