@@ -177,7 +177,8 @@ class _Examination:
         elif result.evidence < max(1, min(ENOUGH_EVIDENCE, math.ceil(result.cases / 2))):
             result.reason = f"only {result.evidence} of {result.cases} cases were evidence"
             for why, _ in self.no_evidence.most_common(1):
-                result.reason += f": {self.details.get(why, why)}"
+                detail = self.details.get(why, why)
+                result.reason = f"{result.reason}: {detail}" if result.cases > 1 else detail
         elif self.settings.strict and any(coverage.never_ran for coverage in result.coverage):
             result.reason = "some lines never ran, which --strict does not accept"
         elif result.left_out and self.settings.strict:

@@ -71,6 +71,7 @@ class Comparison:
     right_outputs: Collection[int] = ()
     notes: set[str] = field(default_factory=set)
     unproved: str = ""
+    is_before_draws: bool = False  # A mismatch comes before the reference's first random number.
 
 
 @dataclass(frozen=True)

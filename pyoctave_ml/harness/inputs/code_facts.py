@@ -14,7 +14,7 @@ from pyoctave_ml.syntax.uses import Usage, Use, usage_of_inputs
 
 _DECOMPOSITIONS = {"svd", "eig", "qr", "null", "orth"}
 _ACTIONS = {"system", "unix", "dos", "popen", "delete", "unlink", "rmdir", "movefile", "rename"}
-_DRAW = re.compile(
+DRAWS = re.compile(
     r"(sp)?rand(n|i|e|g|p|perm|sym|sample|om)?|\w+rnd|datasample|kmeans|a?wgn|imnoise"
 )
 _SOLVER = re.compile(r"fmin\w+|fsolve|sqp|ode\d\w+|lsode")
@@ -101,7 +101,7 @@ class CodeFacts:
 
     @property
     def may_draw(self) -> bool:
-        return any(map(_DRAW.fullmatch, self._all_calls))
+        return any(map(DRAWS.fullmatch, self._all_calls))
 
     @property
     def takes_determinant(self) -> bool:
