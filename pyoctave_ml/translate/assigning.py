@@ -96,12 +96,16 @@ class _Writer:
         self.scope, self.target = expressions.scope, target
         self.lines: list[str] = []
         self.is_in_place = True
+        self.next_along: list[int] = []  # The places of the subscripts that are `end + 1`.
 
     def into(self, base: Code, path: Sequence[_Part], value: Code | None) -> Kind:
         step, *rest = path
         if isinstance(step, tree.Field):
             return self._field(base, self.expressions.field_name(step.name), rest, value)
         subscripts = self.expressions.subscripts(base, step.arguments)
+        self.next_along = [
+            place for place, each in enumerate(step.arguments) if _is_end_plus_one(each)
+        ]
         if value is None and not rest:
             return self._deleted(base, subscripts)
         assert value or rest
@@ -176,7 +180,7 @@ class _Writer:
             self.lines.append(f"{base.atom}.append({self._own(given)})")
             stored = given.kind
         else:
-            if self.scope.may_grow(self.target, base):
+            if self.next_along or self.scope.may_grow(self.target, base):
                 lengths = listed(map(count, subscripts))
                 self.lines.append(f"oc.lengthen({base}, {empty(held)}, {lengths})")
             as_cell = replace(base, kind=replace(kind, of=Of.CELL, items=held))
@@ -229,6 +233,12 @@ class _Writer:
             self.lines.append(f"{base} = np.append({base}, {value})")
             self.is_in_place = False
             return kind
+        is_a_line = len(subscripts) == 2 and len(self.next_along) == 1 and COLON in subscripts
+        if is_a_line and value.shape.is_vector and not kind.may_be_empty:
+            stack = "np.column_stack" if self.next_along == [1] else "np.vstack"
+            self.lines.append(f"{base} = {stack}([{base}, {value}])")
+            self.is_in_place = False
+            return kind
         if self._grows(base, subscripts):
             extents = listed(_extents(base, subscripts, value))
             self.lines.append(f"{base} = oc.grown({base}, {extents})")
@@ -238,7 +248,7 @@ class _Writer:
     def _grows(self, base: Code, subscripts: Sequence[Code]) -> bool:
         if any(each.of is Of.LOGICAL for each in subscripts):
             return False
-        return _is_next(subscripts, base) or self.scope.may_grow(self.target, base)
+        return bool(self.next_along) or self.scope.may_grow(self.target, base)
 
     def _deleted(self, base: Code, subscripts: Sequence[Code]) -> Kind:
         shorter = indexing.along_a_vector(base, subscripts)
@@ -261,6 +271,13 @@ class _Writer:
             if base.shape is Shape.MATRIX:
                 self.lines[-1] += "[None, :]"
         return replace(kind, is_sparse=False, may_be_empty=True)
+
+
+def _is_end_plus_one(node: tree.Expression) -> bool:
+    match node:
+        case tree.Binary(tree.End(), "+", tree.Number(1)):
+            return True
+    return False
 
 
 def _is_next(subscripts: Sequence[Code], base: Code) -> bool:

@@ -194,7 +194,7 @@ class Scope:
         words = [line for comment in helping for line in comment_lines(comment)]
         shapes = description(self.arguments.named, self.kinds) if not self.around else []
         text = (
-            docstring([*words, *([""] if words and shapes else []), *shapes])
+            docstring([*words, *([""] if words and words[-1] and shapes else []), *shapes])
             if words or shapes
             else []
         )

@@ -74,6 +74,14 @@ def test_the_commands_print_what_is_shown(page, scores):
         assert done.returncode == exit_code(shown), command
 
 
+def test_the_numerical_methods_assignment(scores):
+    for command, shown in commands("docs/tutorials/numerical-methods.md"):
+        done = run(command, scores.parent / "numerics")
+        assert shows(shown, done.stdout), f"{command}\n{done.stdout}{done.stderr}"
+        assert done.returncode == exit_code(shown), command
+    assert "slip,2,3,1,0,1" in done.stdout
+
+
 def test_only_figures_and_dots_are_free():
     shown = "...\n  X = [1; 77]\nagree (Octave 7.3.0): 3 of 3 functions checked\n"
     printed = "a table\n  X = [2 -5]\nagree (Octave 10.3.0): 3 of 3 functions checked\n"
