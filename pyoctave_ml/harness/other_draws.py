@@ -74,7 +74,10 @@ def proven(
         again = judge.first_look(port, [result.expected for result in silent])
         if [pack(r.outcome.outputs) for r in again] != [pack(r.outcome.outputs) for r in silent]:
             raise DrawsOtherwise(OtherDraws.SOURCE)
-    if certain:
+    # A mark depends on whether the ordinary cases are right, whatever goes wrong at an edge.
+    is_enough = not judge.credits_outputs or not all(r.expected.case.edge for r in certain)
+    failing = [result for result in failing if not _is_certain(result)]
+    if certain and (is_enough or not failing):
         return certain
     reasons = {_unlikeness(result) for result in failing}
     reason = next((each for each in OtherDraws if each in reasons), None)
@@ -117,12 +120,19 @@ def _unlikeness(result: CaseResult) -> OtherDraws | None:
     given, taken = result.expected.case.draws, result.outcome.draws
     if not (given and taken):
         return None
-    is_same_method = list(map(bool, given.counts)) == list(map(bool, taken.counts))
-    if not is_same_method or taken.counts[Method.OTHER]:
+    theirs, own = _by_kind(given), _by_kind(taken)
+    if list(map(bool, theirs)) != list(map(bool, own)) or taken.counts[Method.OTHER]:
         return OtherDraws.METHOD
-    if given.counts != taken.counts:
+    if theirs != own:
         return OtherDraws.COUNT
     return None if given.pattern == taken.pattern else OtherDraws.ORDER
+
+
+def _by_kind(draws: Draws) -> list[int]:
+    """`randi (n)` is no other method than `ceil (n * rand)`."""
+    counts = list(draws.counts)
+    counts[Method.UNIFORM] += counts.pop(Method.INTEGER)
+    return counts
 
 
 def _is_disproved(

@@ -130,6 +130,13 @@ def test_the_draws_are_nudged_too(m_file):
     assert check({"f": port}, m_file("y = f ()", body), cases=10).verdict != "differ"
 
 
+def test_a_tie_that_rounding_breaks_is_no_difference(m_file):
+    file = m_file("k = f ()", "u = rand (3, 1); [~, k] = max ([prod(u), prod(flip (u))]);")
+    (result,) = check({"f": lambda: 1 + 0 * r.rand(3).sum()}, file, cases=40).results
+    assert result.verdict == "agree"
+    assert result.no_evidence
+
+
 @pytest.mark.parametrize("own_seed", ["", "rand ('seed', 3);"])
 def test_a_scripts_function_is_shrunk_and_its_lines_repeat_it(m_file, write, tmp_path, own_seed):
     body = "y = x(randperm (numel (x))); y(1) += sum (randn (9, 1)) + randi (3);"

@@ -33,6 +33,7 @@ _MOST_OBJECTS, _MOST_ITEMS = 20_000, 50
 @contextlib.contextmanager
 def drawing(draws: Draws, function: object) -> Iterator[Source]:
     """Have the function draw from a source, and leave every generator as it was."""
+    outer, current.source = current.source, None
     source, swaps = Source(draws), [*_library_swaps(), *_swaps_within(function)]
     if port := _own_port():
         swaps.append(
@@ -47,7 +48,7 @@ def drawing(draws: Draws, function: object) -> Iterator[Source]:
         current.source = source
         yield source
     finally:
-        current.source = None
+        current.source = outer
         for put, real, _ in reversed(swaps):
             put(real)
         if untouched != (_GLOBAL_STATE.random(), _GLOBAL_RANDOM.random()):
