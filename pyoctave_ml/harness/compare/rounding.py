@@ -236,6 +236,17 @@ class Rounding(Agreement):
             slopes.append(coarse(np.where(is_straight, np.abs(near), 0).max(axis=0) / ulps))
         return tuple(slopes)
 
+    def moves(self, expected: Arguments, reruns: Sequence[Arguments]) -> Noise:
+        """The furthest that each element moves in these runs."""
+        moves = []
+        for output, want in enumerate(expected):
+            base = self._flat(output, want, want) * 1.0
+            runs = np.array(
+                [self._flat(output, want, run[output]) if run else base for run in reruns]
+            )
+            moves.append(np.nan_to_num(np.abs(runs - base), posinf=0).max(axis=0))
+        return tuple(moves)
+
     def _signs_aligned(self, output: int, want: Value, have: Value) -> Value:
         """A complex vector's sign is any phase."""
         if output not in (*self.signless, *self.signless_rows):

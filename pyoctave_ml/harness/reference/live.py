@@ -19,6 +19,7 @@ from pyoctave_ml.harness.inputs.rng import LARGEST_BATCH
 from pyoctave_ml.harness.reasons import Discard, Undecided
 from pyoctave_ml.harness.reference.cancellation import SAMPLE, Cancellation
 from pyoctave_ml.harness.reference.returned_handles import is_uncalled, with_values
+from pyoctave_ml.harness.reference.ties import with_jumps
 from pyoctave_ml.runtime.protocol.draws import Draws
 from pyoctave_ml.runtime.protocol.outcomes import SINGULAR, CallStatus, Outcome
 from pyoctave_ml.runtime.protocol.problems import LoadError
@@ -177,4 +178,7 @@ class Live:
             raise Undecided(
                 "the reference disagrees with itself; does it keep state, or read the clock?"
             )
-        return expected._replace(noise=self.agreement.measure(arguments, outputs, nudged))
+        expected = expected._replace(noise=self.agreement.measure(arguments, outputs, nudged))
+        if isinstance(self.agreement, Rounding):
+            return with_jumps(expected, nudged, self.agreement, self._run)
+        return expected
