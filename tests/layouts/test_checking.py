@@ -189,7 +189,7 @@ def test_a_live_function_is_a_function_file(tmp_path):
 def test_a_syntax_error_is_placed_in_its_cell(tmp_path):
     write(tmp_path, {"a.ipynb": notebook("x = 1;", function("sq", "y = x +* 2;"))})
     with pytest.raises(CannotRun, match=r"\(a.ipynb, cell 3, line 2\)"):
-        record("a.ipynb", **COLUMN)
+        record("a.ipynb", only="sq", **COLUMN)
 
 
 def bounds(one, two):
