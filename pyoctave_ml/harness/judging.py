@@ -19,7 +19,7 @@ _REFUSALS: dict[tuple[str, int], Waiver] = {
     (Edge.NOT_SQUARE, Failure.REFUSED): Waiver.NOT_SQUARE,
     (Edge.FEWER_ARGUMENTS, Failure.WRONG_CALL): Waiver.FEWER_ARGUMENTS,
 }
-_ENOUGH_TO_VARY = 10
+_ENOUGH_TO_VARY, _ENOUGH_TO_CONFIRM = 10, 3
 
 
 @dataclass(frozen=True)
@@ -61,12 +61,18 @@ class Judge:
             for place, result in enumerate(results)
             if result.expected.noise is None and set(result.faults) - {Fault.STRICT}
         ]
-        measured = self.check.oracle.measured([results[place].expected for place in places])
         confirmed = list(results)
-        for place, expected in zip(places, measured, strict=True):
-            if expected.noise is not None:
-                _, outcome, comparison = results[place]
-                confirmed[place] = self._judge(expected, outcome, comparison.mentions)
+        # Noise takes many runs. If a dear function fails nearly everywhere, a few cases settle it.
+        is_plain = self.check.cost > 1 and len(places) > 0.75 * len(results)
+        first = _ENOUGH_TO_CONFIRM if is_plain else len(places)
+        for some in (places[:first], places[first:]):
+            measured = self.check.oracle.measured([results[place].expected for place in some])
+            for place, expected in zip(some, measured, strict=True):
+                if expected.noise is not None:
+                    _, outcome, comparison = results[place]
+                    confirmed[place] = self._judge(expected, outcome, comparison.mentions)
+            if all(confirmed[place].faults for place in some):
+                break
         return confirmed
 
     def _judge(self, expected: ExpectedCase, outcome: Outcome, mentions: set[str]) -> CaseResult:

@@ -25,6 +25,7 @@ from pyoctave_ml.translate.kinds import COUNT, EMPTY, STRUCT, UNKNOWN, Kind, Of,
 from pyoctave_ml.translate.operators import with_class
 from pyoctave_ml.translate.variables import UNSET
 
+_KEPT = (Of.UNKNOWN, Of.LOGICAL)  # Octave makes a logical of a number that is put among them.
 _Part = tree.Index | tree.CellIndex | tree.Field
 
 
@@ -138,7 +139,10 @@ class _Writer:
         kind = base.kind if base.of is Of.STRUCT else STRUCT
         known = kind.field(str(name.constant))
         slot = Code(f"{base.atom}[{name}]", known or (EMPTY if rest else UNKNOWN))
-        if rest and (not known or known.may_be_empty):
+        made = self.expressions.variables.slots
+        is_new = slot.base not in made and not self.scope.was_passed(root_of(self.target), name)
+        made.add(slot.base)
+        if rest and is_new:
             self.lines.append(f"{base.atom}.setdefault({name}, {empty(slot.kind)})")
         stored = self._stored(slot, rest, value)
         return kind.with_field(name.constant, stored) if isinstance(name.constant, str) else kind
@@ -240,10 +244,19 @@ class _Writer:
             self.is_in_place = False
             return kind
         if self._grows(base, subscripts):
+            subscripts = [self._settled(each, base, k) for k, each in enumerate(subscripts)]
             extents = listed(_extents(base, subscripts, value))
             self.lines.append(f"{base} = oc.grown({base}, {extents})")
         self.lines.append(_assignment(base, subscripts, value))
         return kind
+
+    def _settled(self, subscript: Code, base: Code, place: int) -> Code:
+        """One that counts from the end must be worked out before the array grows."""
+        marks = (f"len({base})", f"{base.atom}.shape", f"{base.atom}.size", f"np.size({base})")
+        if not any(mark in subscript.base for mark in marks):
+            return subscript
+        self.lines.append(f"_place{place + 1} = {subscript}")
+        return Code(f"_place{place + 1}", subscript.kind)
 
     def _grows(self, base: Code, subscripts: Sequence[Code]) -> bool:
         if any(each.of is Of.LOGICAL for each in subscripts):

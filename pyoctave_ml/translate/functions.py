@@ -83,11 +83,15 @@ class Scope:
     def seen_after(self, node: tree.Node, name: str) -> frozenset[Kind]:
         return self.module.observed.after(node, name)
 
+    def was_passed(self, parameter: str, field: Code) -> bool:
+        kinds = dict(zip(self.arguments.named, self.kinds, strict=False))
+        return bool(kinds.get(parameter, UNKNOWN).field(str(field.constant)))
+
     def may_grow(self, target: tree.Node, base: Code) -> bool:
-        """If Octave never came here, only what began as `[]` or as one number is taken to grow."""
+        """What began as `[]` may, and what Octave saw grow. If it never came here, so may a number."""
         grew = self.module.observed.grew(target)
-        is_small = base.kind.may_be_empty or base.shape in (Shape.EMPTY, Shape.SCALAR)
-        return grew if grew is not None else is_small
+        is_small = base.shape in (Shape.EMPTY, Shape.SCALAR)
+        return bool(grew) or base.kind.may_be_empty or (grew is None and is_small)
 
     def _owner_of(self, name: str) -> "Scope | None":
         return self if name in self.nested else self.around and self.around._owner_of(name)
@@ -221,7 +225,8 @@ class Scope:
         for place, (name, kind) in enumerate(zip(self.arguments.named, self.kinds, strict=False)):
             given = Code(self.names[name], kind)
             held = as_kind(given, variables.define(name, PARAMETER, kind))
-            if (name, PARAMETER) in self.facts.written and held.kind.is_mutable:
+            is_new = held.base.startswith("np.array(")
+            if (name, PARAMETER) in self.facts.written and held.kind.is_mutable and not is_new:
                 is_plain = held.of is Of.DOUBLE and not (held.kind.dtype or held.kind.is_sparse)
                 held = Code(f"np.array({held}, dtype=float)") if is_plain else copied(held)
             default = self.arguments.defaults.get(name)

@@ -16,6 +16,7 @@ from pyoctave_ml.translate.conversions import (
     whole,
 )
 from pyoctave_ml.translate.kinds import TEXT, UNKNOWN, Kind, Of, Shape
+from pyoctave_ml.translate.operators import range_arguments
 
 COLON = Code(":", Kind(Shape.COLUMN, Of.WHOLE))
 
@@ -44,7 +45,9 @@ def position(subscript: Code, end: Code) -> str:
     if is_single(subscript):
         is_from_end = subscript.base == end.base and subscript.offset <= 0 and end.constant is None
         return str(subscript.offset - 1) if is_from_end else str(plus(whole(subscript), -1))
-    if subscript.elements is not None:
+    if subscript.span and subscript.of is Of.WHOLE:
+        return f"np.arange({listed(range_arguments(subscript.span, 1))})"
+    if subscript.elements:
         return f"[{listed(position(element, end) for element in subscript.elements)}]"
     return str(plus(whole(subscript), -1))
 
@@ -54,8 +57,11 @@ def _slice(subscript: Code, end: Code) -> str | None:
         return None
     first, step, last = map(count, subscript.span)
     if by < 0:  # A start of -1, or a stop of it, would mean the last element.
-        is_safe = first.base == end.base and not first.offset and last.constant == 1
-        return f"::{step}" if is_safe else None
+        is_end = first.base == end.base and not first.offset
+        if not (is_end or first.constant) or not isinstance(last.constant, float):
+            return None
+        stop = str(plus(last, -2)) if last.constant > 1 else ""
+        return f"{'' if is_end else plus(first, -1)}:{stop}:{step}"
     start = "" if first.constant == 1 else position(first, end)
     if last.base == end.base and last.offset <= 0 and end.constant is None:
         stop = str(last.offset or "")

@@ -96,6 +96,8 @@ def _elementwise(left: Code, symbol: str, right: Code) -> Code:
         return plus(left, int(float(right.constant or 0)) * (1 if symbol == "+" else -1))
     if symbol in "+-" and left.of is right.of is Of.WHOLE and (left.offset or right.offset):
         offset = left.offset + right.offset * (1 if symbol == "+" else -1)
+        if left.constant is not None:
+            return _elementwise(plus(left, offset), symbol, plus(right, -right.offset))
         bare = _elementwise(plus(left, -left.offset), symbol, plus(right, -right.offset))
         return plus(bare, offset)
     is_scaled = (symbol in "*/" and right.kind.is_scalar) or (symbol == "*" and left.kind.is_scalar)

@@ -22,7 +22,7 @@ from pyoctave_ml.translate.code import (
 )
 from pyoctave_ml.translate.conversions import dense, empty, truth
 from pyoctave_ml.translate.expressions import Expressions, first_of
-from pyoctave_ml.translate.kinds import COUNT, FLAG, UNKNOWN, Kind, Of, Shape
+from pyoctave_ml.translate.kinds import COUNT, FLAG, UNKNOWN, Kind, Of, Shape, joined
 from pyoctave_ml.translate.layout import Layout, as_comment
 from pyoctave_ml.translate.variables import UNSET, Reaching, merged
 
@@ -448,6 +448,8 @@ def _columns(values: Code) -> tuple[str, Kind]:
     kind = replace(values.kind, may_be_empty=False)
     if values.of is Of.CELL:
         return f"([_item] for _item in {values})", kind.shaped(Shape.SCALAR)
+    if values.shape is Shape.ROW and values.elements:
+        return f"[{listed(values.elements)}]", joined(each.kind for each in values.elements) or kind
     if values.shape is Shape.MATRIX:
         return f"{values.atom}.T", kind.shaped(Shape.COLUMN)
     if values.shape in (Shape.COLUMN, Shape.SCALAR) and values.of is not Of.TEXT:

@@ -60,7 +60,7 @@ class Variables:
         self.reaching: Reaching = {}
         self.shifted: set[Definition] = set()
         self.shares: dict[Definition, frozenset[Hashable]] = {}
-        self.constants: dict[Definition, Code] = {}
+        self.slots: set[str] = set()  # The fields that have been assigned, as Python has them.
 
     def has(self, name: str) -> bool:
         is_set = bool(self.reaching.get(name, frozenset()) - {(name, UNSET)})

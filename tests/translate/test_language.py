@@ -1,0 +1,180 @@
+"""The language itself, translated and held to Octave: chosen snippets, and programs at random."""
+
+import pytest
+
+from pyoctave_ml.translate.program import Module, Program
+from tests.translate import programs
+from tests.translate.kit import Trial, snippet
+
+CELL = "{1.5, 2.5, 4.5, turn}"
+WORD = "'hello world'"
+
+INDEXING = [
+    *("v(k)", "v(end)", "v(2:end)", "v(1:end - 1)", "v(end:-1:1)", "v(k:-1:1)", "v(1:k - 2)"),
+    *(
+        "v([1 1 2])",
+        "v(v > 0)",
+        "c(c > 0)",
+        "c([1 2])",
+        "v(:)",
+        "c(k, 1)",
+        "v(1, 2:end)",
+        "c(:, 1)",
+    ),
+    *("A(k)", "A(:)", "A(A > 0)", "A([1 2; 3 4])", "A(2:3)", "A(k, :)", "A(:, end)", "A(k, end)"),
+    *("A([1 2], [2 1])", "A(c > 0, :)", "A(2:end, [1 2])", "A(end:-1:1, 1:2)", "c(:, [1 1])"),
+    *("T(:, :, 2)", "T(k, :, 1)", "T(1, 2, 2)", "T(:, 1, :)", "T(k, :)", "v(1:2:end)", "s(1)"),
+]
+OPERATORS = [
+    *("c - v", "A - c", "A + A(1, :)", "c * v", "v * c", "v * A", "A' * c", "S \\ c", "v / S"),
+    *("(v > 0) + (w > 0)", "(v > 0) * (c > 0)", "-(v > 0)", "~(s > 0)", "~v", "v > 0 & w < 0"),
+    *(
+        "(1:m) .^ 20",
+        "2 ^ -k",
+        "S ^ 2",
+        "v .^ 0.5",
+        "(-8) ^ (1 / 3)",
+        "(v + 1i)'",
+        "T - A",
+        "c \\ d",
+    ),
+    *("1:0.1:1.3", "k:-1:0", "1:k / 2", "0:s", "s > 0 && k > 1", "-s ^ 2", "s < 1 < 2", "2 .\\ v"),
+    *("[v, s]", "[s; c]", "[v; w]", "[c, A]", "[A; A(1, :)]", "[1 2; 3 s]", "[[], v]", "[c, d]'"),
+]
+ASSIGNING = [
+    "y1 = v; y2 = y1; y2(1) = 0;",
+    "y = A; t = y(1, :); y(1, :) = y(2, :); y(2, :) = t;",
+    "v(k) = 0; y = v;",
+    "y = 1:3; y(2) = 0.5;",
+    "y = v > 0; y(1) = 7;",
+    "y = A; y(y > 0) = -y(y > 0);",
+    "y = A; y(:) = 1:numel(A);",
+    "y = A; y([1 3]) = [7 8];",
+    "y = v; y(end + 1) = s;",
+    "y = c; y(end + 3) = s;",
+    "y = c; y(:, end + 1) = d;",
+    "y = v; y(end + 1, :) = w;",
+    "y = s; for j = 1:3, y(j + 1) = y(j) / 2; end",
+    "for j = 1:3, y(j) = j * s; end",
+    "for j = 1:3, y(:, j) = j * c; end",
+    "for j = 1:2, y(:, :, j) = j * A; end",
+    "y = []; for j = 1:3, y = [y; j * v]; end",
+    "y = []; for j = 1:3, y = [y, j * c]; end",
+    "y = []; for j = 1:3, y = [y; j]; end",
+    "y = 0; for j = 1:2, y = y + A; end",
+    "y = v; y(k) = [];",
+    "y = c; y(y < 0) = [];",
+    "y = A; y(:, 1) = []; y(end, :) = [];",
+    "y = s; y += 2; y *= 3; y++;",
+    "y1 = y2 = s;",
+    "[y1, y2] = size(A); [~, y3] = size(A);",
+    "y = T; y(:, :, 1) = A;",
+]
+FLOW = [
+    "if v > 0, y = 1; elseif s > 0, y = 2; else, y = 3; end",
+    "y = 0; if v(v > 100), y = 1; end",
+    "switch k, case 1, y = 10; case {2, 3}, y = 20; otherwise, y = 0; end",
+    "y = 0; while y < k, y = y + 0.75; end",
+    "y = 0; do, y++; until y > k",
+    "y = 0; for column = A, y = y + column' * column; end",
+    "y = 0; for j = 1:numel(v), y = y + v(j) * j; end",
+    "for j = 1:numel(v), if v(j) > 0, break; end, end, y = j;",
+    "y = 1; for j = 1:3, if j == k, return; end, y = y + j; end",
+    "try, y = v(100); catch, y = -1; end",
+    "y = 1; unwind_protect, y = 2; unwind_protect_cleanup, y = y + 1; end_unwind_protect",
+    "lambda = s; len = 2; np = v; I = 3; y = lambda * len * I + numel(np);",
+]
+HOLDERS = [
+    "f = @(x) s * x; s = 0; y = f(2);",
+    "f = @(x) v * x; v(1) = 0; y = f(2);",
+    "f = @(a, b) a .* b; g = @(x) f(x, x) + 1; y = g(v);",
+    "p.a = v; p.b.c = s; q = p; q.a(1) = 0; y1 = p; y2 = q;",
+    "for j = 1:2, p(j).x = j * s; end, y = [p.x];",
+    "p.list = []; for j = 1:2, p.list(end + 1) = j; end, y = p.list;",
+    "name = 'b'; p.(name) = s; y = p.b;",
+    "y = {}; for j = 1:3, y{end + 1} = j * v; end",
+    "for j = 1:3, y{j} = j * c; end, y{2}(1) = 0;",
+    "y = {s, 'a'; v, 'b'}; y{2, 1} = 3;",
+    snippet("y1 = C{2}; y2 = C(2:3); y3 = [C{:}]; y4 = [C, {s}];", C=CELL),
+    snippet("y = C; y(2) = []; [y1, y2] = C{1:2};", C=CELL),
+    snippet("y1 = t(1:5); y2 = [t, '!']; y3 = t(end:-1:1); y4 = t == 'o'; y5 = t - 'a';", t=WORD),
+    snippet("y = t; y(1) = 'J'; y(end + 1) = '!'; y(y == 'o') = [];", t=WORD),
+    "function y = f(s, scale)\nif nargin < 2, scale = 2; end\ny = s * scale;\nend",
+    "function y = f(s, varargin)\ny = s + nargin + numel(varargin);\nend",
+    "function y = f(A, c)\ny = [half(c), half(A)] + half(1);\nend\nfunction y = half(x)\ny = x / 2;\nend",
+    "function y = f(c)\ny = left(c);\nend\nfunction y = left(x)\ny = x(:, 1)' * x;\nend",
+    "function y = f(k)\nif k < 2, y = 1; else, y = k * f(k - 1); end\nend",
+    "function y = f(v)\ny = 0;\nfunction add(x)\ny = y + x * v(1);\nend\nadd(1); add(2);\nend",
+    "function y = f(s)\npersistent calls\nif isempty(calls), calls = 0; end\ncalls = calls * 0 + 1; y = calls * s;\nend",
+]
+DRAWN = {name: f"round(4 * randn({a}, {b})) / 2" for name, (a, b) in programs.ARGUMENTS.items()}
+PROGRAMS = [
+    snippet(
+        f"function [{', '.join(programs.OUTPUTS)}] = f({', '.join(DRAWN)})\n{programs.program(seed)}\nend",
+        **DRAWN,
+    )
+    for seed in range(40)
+]
+SNIPPETS = [
+    snippet(code, m="m") if isinstance(code, str) else code
+    for code in (*INDEXING, *OPERATORS, *ASSIGNING, *FLOW, *HOLDERS)
+]
+
+
+@pytest.fixture(scope="module")
+def trial(tmp_path_factory):
+    return Trial([*SNIPPETS, *PROGRAMS], tmp_path_factory.mktemp("language"))
+
+
+@pytest.mark.parametrize("code", SNIPPETS, ids=lambda code: str(code).partition(" | ")[0])
+def test_a_snippet_agrees(trial, code):
+    trial.check(code)
+
+
+@pytest.mark.parametrize("code", PROGRAMS, ids=range(len(PROGRAMS)))
+def test_a_drawn_program_agrees(trial, code):
+    trial.check(code)
+
+
+def translated(text, tmp_path):
+    module = Module("f", "f", text)
+    return Program(tmp_path, [module]).source(module)
+
+
+def test_comments_and_blank_lines_stay_in_place(tmp_path):
+    text = """function y = f()
+% Help, with a \\ and \"\"\" in it.
+
+% First.
+y = 1;  % One.
+
+if y > 0  % Always.
+  % Inside.
+  y = 2;
+else
+  % Nothing here.
+end
+% Last.
+end
+"""
+    source = translated(text, tmp_path).text
+    names = {}
+    exec(source, names)
+    assert names["f"].__doc__ == 'Help, with a \\ and """ in it.'
+    body = [line.strip() for line in source.partition('it."""')[2].strip().splitlines()]
+    assert body[:6] == [
+        "# First.",
+        "y = 1  # One.",
+        "",
+        "if y > 0:  # Always.",
+        "# Inside.",
+        "y = 2",
+    ]
+    assert body[-3:] == ["# Nothing here.", "# Last.", "return y"]
+
+
+def test_what_has_no_translation_raises_and_the_rest_goes_on(tmp_path):
+    source = translated("function y = f()\nx = evalin('base', 'x');\ny = x + 1;\nend\n", tmp_path)
+    assert list(source.gaps) == [2]
+    assert "# Octave: x = evalin('base', 'x')\n    x = oc.untranslated(" in source.text
+    assert "y = x + 1" in source.text
