@@ -219,13 +219,7 @@ class _Writer:
             Shape.ROW if shape is Shape.SCALAR and not all(map(is_single, subscripts)) else shape
         )
         of: Of = Of.DOUBLE if value.of is Of.UNKNOWN else value.of
-        of = (
-            of
-            if base.shape is Shape.EMPTY
-            else base.of
-            if base.of is Of.UNKNOWN
-            else max(of, base.of)
-        )
+        of = of if base.shape is Shape.EMPTY else base.of if base.of in _KEPT else max(of, base.of)
         kind = replace(base.kind, shape=shape, of=of)
         base = replace(base, kind=kind)
         if "int" in kind.dtype and value.kind.dtype != kind.dtype:

@@ -88,7 +88,7 @@ class Scope:
         return bool(kinds.get(parameter, UNKNOWN).field(str(field.constant)))
 
     def may_grow(self, target: tree.Node, base: Code) -> bool:
-        """What began as `[]` may, and what Octave saw grow. If it never came here, so may a number."""
+        """What began as `[]` may, and what Octave saw grow. Where it never came, so may 1 x 1."""
         grew = self.module.observed.grew(target)
         is_small = base.shape in (Shape.EMPTY, Shape.SCALAR)
         return bool(grew) or base.kind.may_be_empty or (grew is None and is_small)

@@ -101,16 +101,19 @@ HOLDERS = [
     snippet("y = t; y(1) = 'J'; y(end + 1) = '!'; y(y == 'o') = [];", t=WORD),
     "function y = f(s, scale)\nif nargin < 2, scale = 2; end\ny = s * scale;\nend",
     "function y = f(s, varargin)\ny = s + nargin + numel(varargin);\nend",
-    "function y = f(A, c)\ny = [half(c), half(A)] + half(1);\nend\nfunction y = half(x)\ny = x / 2;\nend",
+    "function y = f(A, c)\ny = [half(c), half(A)] + half(1);\nend\n"
+    "function y = half(x)\ny = x / 2;\nend",
     "function y = f(c)\ny = left(c);\nend\nfunction y = left(x)\ny = x(:, 1)' * x;\nend",
     "function y = f(k)\nif k < 2, y = 1; else, y = k * f(k - 1); end\nend",
     "function y = f(v)\ny = 0;\nfunction add(x)\ny = y + x * v(1);\nend\nadd(1); add(2);\nend",
-    "function y = f(s)\npersistent calls\nif isempty(calls), calls = 0; end\ncalls = calls * 0 + 1; y = calls * s;\nend",
+    "function y = f(s)\npersistent calls\nif isempty(calls), calls = 0; end\n"
+    "calls = calls * 0 + 1; y = calls * s;\nend",
 ]
 DRAWN = {name: f"round(4 * randn({a}, {b})) / 2" for name, (a, b) in programs.ARGUMENTS.items()}
 PROGRAMS = [
     snippet(
-        f"function [{', '.join(programs.OUTPUTS)}] = f({', '.join(DRAWN)})\n{programs.program(seed)}\nend",
+        f"function [{', '.join(programs.OUTPUTS)}] = f({', '.join(DRAWN)})\n"
+        f"{programs.program(seed)}\nend",
         **DRAWN,
     )
     for seed in range(40)
