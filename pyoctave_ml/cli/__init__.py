@@ -9,11 +9,13 @@ import typer
 from pyoctave_ml.cli.check import check
 from pyoctave_ml.cli.grade import grade, gradescope
 from pyoctave_ml.cli.octave import octave
+from pyoctave_ml.cli.port import port
 from pyoctave_ml.cli.record import record
 from pyoctave_ml.cli.train import train
 from pyoctave_ml.errors import CannotRun
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command()(port)
 app.command()(check)
 app.command()(record)
 app.command()(grade)
