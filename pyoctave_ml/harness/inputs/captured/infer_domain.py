@@ -91,6 +91,8 @@ def like(
     if Liberty.SIGNED in taken:
         dropped.add("permutation")
     patterns = tuple(pattern for pattern in relations.patterns[k] if pattern not in dropped)
+    if _is_an_interval(k, relations, facts):
+        return Argument(leaf.name, shape, _numbers(leaf.numbers, (), ()), ("increasing",))
     return Argument(leaf.name, shape, _domain(k, relations, taken, facts), patterns, cast)
 
 
@@ -119,6 +121,16 @@ def column_domains(k: int, relations: SizeRelations, facts: CodeFacts) -> list[D
             domains.append(replace(numbers, low=1.0, open_low=False) if is_index else numbers)
         kinds.add((type(domains[-1]), is_index))
     return domains if len(kinds) > 1 else []
+
+
+def _is_an_interval(k: int, relations: SizeRelations, facts: CodeFacts) -> bool:
+    """A row of two whole numbers that starts at 0 or below, such as `[0 1]`, is no labels."""
+    leaf = relations.leaves[k]
+    if not leaf.is_whole or leaf.samples[0].dtype != float:
+        return False
+    is_pair = all(array.shape == (1, 2) and array[0, 0] < array[0, 1] for array in leaf.arrays)
+    is_counting = facts.has_use(leaf.name, Use.SUBSCRIPT, Use.MATCHED, Use.SIZE)
+    return is_pair and leaf.arrays[0][0, 0] <= 0 and not is_counting
 
 
 def _is_labels(k: int, relations: SizeRelations, facts: CodeFacts) -> bool:
