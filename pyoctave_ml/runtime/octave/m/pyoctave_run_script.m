@@ -18,9 +18,10 @@ function run = pyoctave_run_script (plan, varargin)
     pyoctave_signs (1);
   end
   warning ("off", "all");
-  builtin ("cd", folder);
+  if (! strcmp (home, folder))  % It takes longer than a small script does.
+    builtin ("cd", folder);
+  end
   text = evalc ("in_a_workspace_of_its_own ();");
-  builtin ("cd", home);
   if (! strcmp (path (), search))
     path (search);
   end
@@ -32,6 +33,7 @@ function run = pyoctave_run_script (plan, varargin)
   fclose ("all");
   unlink (file);
   if (! isempty (scratch))
+    builtin ("cd", home);
     confirm_recursive_rmdir (false, "local");
     [~] = rmdir (scratch, "s");
   end
