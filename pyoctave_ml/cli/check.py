@@ -47,7 +47,7 @@ def check(
     pkg: options.Packages = None,
     timeout: options.Timeout = None,
 ) -> None:
-    """Compare two implementations on generated inputs.
+    """Compare two implementations on generated inputs, or two whole scripts.
 
     Exit 0 is agree, 1 is differ, and 2 is undecided or cannot run.
     """

@@ -29,8 +29,10 @@ Inputs = Annotated[
     list[str] | None,
     _inputs(metavar="SPEC", help="Shapes and domains, as 'X: m x n, y: m x 1 in {0,1}'."),
 ]
-Only = Annotated[list[str] | None, _inputs(metavar="NAME", help="Just these functions.")]
-Skip = Annotated[list[str] | None, _inputs(metavar="NAME", help="All but these functions.")]
+Only = Annotated[
+    list[str] | None, _inputs(metavar="NAME", help="Just these functions, or a script's variables.")
+]
+Skip = Annotated[list[str] | None, _inputs(metavar="NAME", help="All but these.")]
 
 Map = Annotated[
     list[str] | None,

@@ -41,7 +41,9 @@ def record(
         print(f"{name}: not recorded: {why}")
     for note in recording.notes:
         print(f"Note: {note}")
-    if script:
+    if harness.is_of_a_script(recording):
+        print(f"Note: {output} holds the script's data, so share it with care")
+    elif script:
         print(f"Note: {output} holds the data that {script.name} passes, so share it with care")
     octave = f"Octave {recording.octave_version}, " if recording.octave_version else ""
     print(f"Wrote {output}, {output.stat().st_size / 1000:.0f} kB ({octave}seed {recording.seed})")

@@ -57,7 +57,8 @@ def check(
         The port: a .py file, a notebook, a .m file, a folder, a module, a callable, or a dict of
         callables by name. By default, this package's own functions.
     against
-        The reference: any of those, or a recording. By default, this package's .m files.
+        The reference: any of those, or a recording. If it is a script, the two are compared
+        whole, and the options that name functions name its variables. By default, this package's .m files.
     script
         A .m script whose calls are compared, and then varied.
     inputs

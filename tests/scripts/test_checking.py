@@ -156,7 +156,11 @@ def test_a_wrong_step_is_not_excused_by_a_count_or_a_norm_that_hides_it(pair):
 
 
 def test_noise_excuses_rounding_but_not_a_fault(write):
-    task = "A = hilb(9); x = A \\ ones(9, 1); r = norm(A * x - 1); fprintf('%.12e\\n', r, x(9));"
+    write(
+        "solved.m",
+        "function [x, r] = solved(n)\nA = hilb(n); x = A \\ ones(n, 1);\nr = norm(A * x - 1);",
+    )
+    task = "[x, r] = solved(9); fprintf('%.12e\\n', r, x(9));"
     recording = record(write("task.m", task))
     python = """import numpy as np
 A = 1 / (np.arange(9)[:, None] + np.arange(1, 10))

@@ -62,6 +62,7 @@ def test_what_octave_shows_is_read_as_what_numpy_shows(tmp_path):
         (["3"], ["3.4"], False),
         (["123457", "%g"], ["123456.7"], True),
         (["123457", "%d"], ["123456"], False),
+        (["1234567.89"], ["1,234,567.89", "{:,.2f}"], True),
         (["1 2"], ["2 1"], False),
         (["1 2"], ["1 2 3"], False),
         (["x = -2"], ["x = 2"], False),

@@ -95,7 +95,10 @@ def for_grading(recording: Recording, settings: Settings, with_points: Sequence[
     (check,) = recording.checks
     settings = replace(settings, only=settings.only or with_points)
     agreement = for_points(check, recorded_with(check, settings))
-    return replace(recording, checks=[replace(check, agreement=agreement)])
+    notes = list(recording.notes)
+    if not (agreement.inputs or agreement.first_draw):
+        notes.append(f"{agreement.file} has no --inputs, so an answer that is written in is right.")
+    return replace(recording, checks=[replace(check, agreement=agreement)], notes=notes)
 
 
 def _label(file: Path) -> str:

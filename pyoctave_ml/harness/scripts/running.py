@@ -138,7 +138,6 @@ class ScriptFunction:
         self.side, self._agreement, self._pace = side, agreement, pace
         self.signature = Signature(name, agreement.inputs, ("run",), side.plain_file)
         self.slowest = 0.0
-        self._texts: dict[bool, str] = {}
 
     def departures(self) -> list[str]:
         return []
@@ -210,11 +209,27 @@ class ScriptFunction:
         path = [str(self.side.copy.of(folder)) for folder in self.side.helpers]
         return json.dumps({**self._plan, "inputs": self._inputs, "path": path})
 
+    @cached_property
+    def _runnable(self) -> str:
+        assert not isinstance(self.side.script, PythonScript)
+        return self.side.script.runnable(self._inputs)
+
+    @cached_property
+    def _nudged(self) -> tuple[str, dict[str, str]]:
+        """The script's text, and that of each file in the copy that it may call."""
+        from pyoctave_ml import syntax
+        from pyoctave_ml.harness.scripts.reading.nudging import nudged
+        from pyoctave_ml.runtime.octave.runnable import RunnableCopy
+
+        script, copy = self.side.script, self.side.copy
+        assert isinstance(copy, RunnableCopy) and not isinstance(script, PythonScript)
+        files = (file for function in script.functions for file in copy.places_of(function))
+        own = (file for file in files if file.is_relative_to(copy.root) and file.is_file())
+        texts = {str(f): nudged(syntax.read_source(f)) for f in own if f.suffix == ".m"}
+        return nudged(self._runnable), texts
+
     def _octave_plan(self, trial: Trial) -> dict[str, Value]:
-        script = self.side.script
-        assert not isinstance(script, PythonScript)
-        if (is_nudged := bool(trial.ulps)) not in self._texts:
-            self._texts[is_nudged] = script.runnable(self._inputs, nudged=is_nudged)
+        text, files = self._nudged if trial.ulps else (self._runnable, {})
         stand_ins = [_STAND_INS[trial.source]] if trial.source in _STAND_INS else []
         if Source.CLOCK.name in self._agreement.sources and not self.side.is_port:
             stand_ins.append("script/clock")
@@ -222,10 +237,11 @@ class ScriptFunction:
             **self._plan,
             **{name: value for name, value in trial._asdict().items() if name != "source"},
             "wholes": trial.source is Source.WHOLE_MATRICES,
-            "steady": script.steady if is_nudged else [],
             "stand_ins": stand_ins,
             "name": self.side.file.name,
-            "text": self._texts[is_nudged],
+            "text": text,
+            "files": list(files),
+            "texts": list(files.values()),
             "handle": _HANDLE,
             "max_elements": limits.MAX_ELEMENTS,
             "max_in_all": limits.MAX_IN_ALL,

@@ -33,6 +33,10 @@ _SCALE = re.compile(rf"\s*(?:Common scale factor is ({_REAL})|({_REAL})\s+\*)\s*
 _PAGE = re.compile(r"\s*ans\(:,:,\d+((?:,\d+)*)\) =(.*)")
 _FORMAT = re.compile(r"%[-+ #0]*[\d*]*(?:\.[\d*]*)?l?[a-zA-Z]|\{[^{}]*\}")
 _PRECISION = re.compile(r"[%:][-+ #<>^=,_\d*]*(?:\.(\d*|\*|\{\w*\}))?l?([fFeEgG%]|(?=\}))")
+_WITH_THOUSANDS, _THOUSANDS = (
+    re.compile(r":[-+ <>^=\d]*,[.\ddf%}]"),
+    re.compile(r"(?<=\d),(?=\d{3})"),
+)
 _USUAL_DIGITS, _MAX_PHRASES = 5, 500
 
 
@@ -58,16 +62,21 @@ class Style(NamedTuple):
     rounded: frozenset[int] = frozenset()
     significant: frozenset[int] = frozenset()
     pads: bool = False
+    has_thousands: bool = False
 
     def with_formats(self, strings: Iterable[str]) -> "Style":
-        fixed, significant = set(self.fixed), set(self.significant)
+        fixed, significant, strings = set(self.fixed), set(self.significant), list(strings)
         for digits, letter in (found for text in strings for found in _PRECISION.findall(text)):
             counts = [int(digits[:3])] if digits.isdigit() else range(17) if digits else [6]
             if letter and letter in "fFeE%":
                 fixed.update(counts)
             elif letter or digits:
                 significant.update(filter(None, counts))
-        return self._replace(fixed=frozenset(fixed), significant=frozenset(significant))
+        return self._replace(
+            fixed=frozenset(fixed),
+            significant=frozenset(significant),
+            has_thousands=any(map(_WITH_THOUSANDS.search, strings)),
+        )
 
 
 class Number(NamedTuple):
@@ -105,6 +114,7 @@ def _read(text: str, style: Style, phrases: Sequence[str]) -> Iterator[Number]:
     """Octave shows a wide matrix a few columns at a time, and a 3-D array page by page. Their
     numbers are given in NumPy's order."""
     text = _FURNITURE.sub(lambda found: re.sub(r".", " ", found[0]), text)
+    text = _THOUSANDS.sub("", text) if style.has_thousands else text
     needs = _needs(text, style.need, phrases)
     table, start, group = _Table(), 0, 0
     for line in text.split("\n"):

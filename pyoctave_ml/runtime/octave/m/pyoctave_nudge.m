@@ -1,19 +1,18 @@
-function pyoctave_nudge (largest, varargin)
-  % Move the caller's variables of these names, or else all, as other rounding might have.
+function pyoctave_nudge (largest, names, steady)
+  % Move the caller's variables of these NAMES, or else all, as other rounding might have.
   %
   % The direction depends on the name and on the value's first digits. So equal elements stay
   % equal, a symmetric matrix stays symmetric, and twice the ulps go twice as far the same way.
-  % Whole numbers may be subscripts or labels, and a steady scalar sets the length of a range.
+  % Whole numbers may be subscripts or labels, and a STEADY scalar sets the length of a range.
 
   plan = pyoctave_notes ("plan");
-  names = varargin;
   if (isempty (names))
     names = evalin ("caller", "who")';
   end
   for name = names
     value = evalin ("caller", name{1}, "[]");
     if (! isfloat (value) || issparse (value) || isempty (value) || numel (value) > largest ...
-        || value(1) == plan.handle || (isscalar (value) && any (strcmp (name, plan.steady))))
+        || value(1) == plan.handle || (isscalar (value) && any (strcmp (name, steady))))
       continue;
     end
     is_whole = value == round (value) & ! (plan.wholes && issquare (value) && ! isscalar (value));

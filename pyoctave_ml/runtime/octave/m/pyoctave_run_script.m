@@ -7,6 +7,8 @@ function run = pyoctave_run_script (plan, varargin)
   [folder, scratch] = working_folder (plan);
   file = [folder, "/pyoctave_running.m"];  % Beside the script, which may ask where it is.
   write (file, plan.text);
+  usual = cellfun (@fileread, plan.files, "UniformOutput", false);
+  cellfun (@write, plan.files, plan.texts);
   [home, search, warnings] = deal (pwd (), path (), warning ());
   clear -global;
   clear -functions;
@@ -32,6 +34,7 @@ function run = pyoctave_run_script (plan, varargin)
   fixed_point_format (false);
   fclose ("all");
   unlink (file);
+  cellfun (@write, plan.files, usual);
   if (! isempty (scratch))
     builtin ("cd", home);
     confirm_recursive_rmdir (false, "local");
