@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -67,9 +67,14 @@ class Budget:
 class SandboxLauncher(Launcher):
     """Starts the processes of one staged submission. None of them ever serves another."""
 
-    def __init__(self, isolation: Isolation, stage: Path, largest: int) -> None:
-        """`largest` is the size_of of the most that the solution returned for one function."""
-        self.isolation, self.stage = isolation, stage
+    def __init__(
+        self, isolation: Isolation, stage: Path, largest: int, assigned: Collection[str]
+    ) -> None:
+        """`largest` is the size_of of the most that the solution returned for one function.
+
+        `assigned` names the functions that the submission must write for itself.
+        """
+        self.isolation, self.stage, self._assigned = isolation, stage, assigned
         self.budget = Budget.of(0, largest)
         self._max_reply = 4 * self.budget.elements
         self._kept: dict[str, Process] = {}
@@ -84,7 +89,7 @@ class SandboxLauncher(Launcher):
     def start(self, language: Language, packages: tuple[str, ...] = ()) -> Process:
         if language not in self._kept or not self._kept[language].alive:
             runner = runtime(language, self.isolation.python)
-            command = runner.command(self.stage / language)
+            command = runner.command(self.stage / language, self._assigned)
             self._kept[language] = _LimitedProcess(
                 lambda scratch: self.isolation.launch(runner, command, self.stage, scratch),
                 self._max_reply,

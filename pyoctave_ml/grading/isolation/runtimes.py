@@ -6,12 +6,13 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from pyoctave_ml.errors import CannotRun
 from pyoctave_ml.files import PACKAGE
+from pyoctave_ml.grading.isolation.tools import write_tools
 from pyoctave_ml.runtime.launch import OCTAVE_SIDE
 from pyoctave_ml.runtime.octave.find import find_octave
 from pyoctave_ml.runtime.protocol.signature import Language
@@ -24,7 +25,7 @@ _KITS = {
     "Octave": [(OCTAVE_SIDE, "m"), (Path(__file__).parent / "m", "m")],
 }
 _BOOT = (
-    "import runpy, sys; sys.modules['pyoctave_ml'] = None; "
+    "import runpy, sys; "
     "sys.path[:] = [sys.argv.pop(), *filter(None, sys.path)]; "
     "runpy.run_module('pyoctave_worker.python', run_name='__main__')"
 )
@@ -46,11 +47,14 @@ class Runtime:
     prefixes: tuple[Path, ...] = ()
     sites: tuple[Path, ...] = ()
 
-    def command(self, kit: Path) -> list[str]:
-        """The command that answers frames. Its files are copied into `kit`."""
+    def command(self, kit: Path, assigned: Collection[str]) -> list[str]:
+        """The command that answers frames. Its files are copied into `kit`, which comes first
+        on its path, so the `pyoctave_ml` there hides any that is installed."""
         if not kit.exists():
             for folder, place in _KITS[self.language]:
                 shutil.copytree(folder, kit / place, dirs_exist_ok=True)
+            if self.language == "Python":
+                write_tools(kit, assigned)
             open_to_all(kit)
         if self.language == "Python":
             return [*self.program, "-c", _BOOT, str(kit)]
