@@ -53,7 +53,8 @@ def staged(
             readings = {name: _readings(assignment, library, name) for name in assignment.functions}
             copy = _runnable_copy(stage, _in_octave(assignment, library, readings))
             open_to_all(stage)
-        with SandboxLauncher(isolation, stage, max(assignment.sizes.values())) as launcher:
+        largest = max(assignment.sizes.values())
+        with SandboxLauncher(isolation, stage, largest, wanted) as launcher:
             yield StagedSubmission(assignment, library, readings, launcher, copy)
 
 
