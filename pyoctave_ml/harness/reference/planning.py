@@ -56,6 +56,7 @@ from pyoctave_ml.runtime.session import Session
 # Variation does not know where a function's edges are, as a contract does, so it takes more cases.
 CASES, VARIED_CASES, FEWEST_CASES, SEARCHED_CASES = 200, 600, 6, 2000
 _PROBE_SECONDS, _SCRIPT_TIMEOUTS, _SOLVER_COST, _SAMPLE = 2, 6, 6, 24
+_ITERATION_COST = 3  # Of a search with a handle, whose noise takes twenty runs to measure.
 _SOLVER = "the reference calls a solver, which stops short of the exact answer; see --rtol"
 _INFERRED = "its inputs were inferred from the code: if it is never called so, edit the spec below"
 
@@ -375,7 +376,8 @@ class Planner:
             1 + inputs.typical_bulk() // 10_000 if isinstance(inputs, Drawn) else 1,
             _SOLVER_COST if facts.calls_a_solver else 1,
         )
-        cost = max(cost, drawing.cost)
+        iterates = facts.stops_by_itself and any(handles_in(case.arguments) for case in sample())
+        cost = max(cost, drawing.cost, _ITERATION_COST if iterates else 1)
         count = self.settings.for_function(name).cases
         wanted = count or cases.usual
         drawn = max(min(wanted, FEWEST_CASES), math.ceil(wanted / cost))
@@ -394,9 +396,7 @@ class Planner:
         elif isinstance(agreement, Rounding) and not preset:
             agreement = replace(agreement, decomposes=facts.decomposes)
         may_stop_early = not preset and type(agreement) is Rounding and facts.stops_by_itself
-        if may_stop_early and (
-            facts.measures_a_gap or handles_in(v for c in sample() for v in c.arguments)
-        ):
+        if may_stop_early and (iterates or facts.measures_a_gap):
             agreement = Steps(**vars(agreement))
         budget = 0 if count else SEARCHED_CASES // cost
         known = suite.contracts_of(name)[0] if suite else Contract(name)
