@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import contextlib
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -20,13 +20,13 @@ from pyoctave_ml.harness.settings import GivenInputs, Names, PathLike, Progress
 from pyoctave_ml.translate.names import HELPERS
 from pyoctave_ml.translate.porting import checking, parity
 from pyoctave_ml.translate.porting.data import data_named
-from pyoctave_ml.translate.porting.drafting import UNCHECKED, drafts_of, path_of
+from pyoctave_ml.translate.porting.drafting import UNCHECKED, Draft, drafts_of, path_of
 from pyoctave_ml.translate.porting.folder import Content, Folder
-from pyoctave_ml.translate.porting.planning import plan_for
+from pyoctave_ml.translate.porting.planning import Plan
 from pyoctave_ml.translate.porting.sources import Source, Sources, find_sources
 from pyoctave_ml.translate.porting.statuses import agreeing_callers, status_of
 from pyoctave_ml.translate.porting.summary import Gap, Ported
-from pyoctave_ml.translate.porting.watching import watch
+from pyoctave_ml.translate.porting.watching import Watcher
 
 __all__ = ["Gap", "Ported", "port"]
 
@@ -104,25 +104,30 @@ def run_port(
     notes += [f"{name} is outside the folder, so it was not copied" for name in data.outside]
     with contextlib.ExitStack() as stack, np.errstate(all="ignore"):
         files = [each for each in sources.files if not _is_like_ours(each, settings, notes)]
-        plan = plan_for(sources, files, settings, stack)
-        watch(sources, files, plan, settings)
+        plan = Plan(sources, files, settings)
+        with Watcher(sources.folder, files, settings) as watcher:
+            _start_watching(watcher, plan, settings, stack)
+            findings = checking.record(plan, settings, stack) if checks else checking.Findings()
+            watcher.finish()
         drafts, others = drafts_of(sources.folder, files, notebook=notebook)
-        findings = checking.record(plan, settings) if checks else checking.Findings()
-    paths = {draft.source: draft.path for draft in drafts}
-    fixed: dict[str, Content] = {**data.inside, **{n: t.encode() for n, t in others.items()}}
-    if folder.is_free(parity.PROJECT):
-        fixed[parity.PROJECT] = parity.PROJECT_TEXT
-    tests = parity.parity_files(findings, sources.folder, home, paths)
-    folder.write(fixed | tests | {draft.path: draft.saying(UNCHECKED) for draft in drafts})
-    if checks:
-        checking.check(findings, Path(output), paths, settings)
-        tests = parity.parity_files(findings, sources.folder, home, paths)
-        folder.write(fixed | tests | {d.path: d.saying(status_of(d, findings)) for d in drafts})
+        paths = {draft.source: draft.path for draft in drafts}
+        fixed: dict[str, Content] = {**data.inside, **{n: t.encode() for n, t in others.items()}}
+        if folder.is_free(parity.PROJECT):
+            fixed[parity.PROJECT] = parity.PROJECT_TEXT
+
+        def write(status: Callable[[Draft], str]) -> None:
+            tests = parity.parity_files(findings, sources.folder, home, paths)
+            folder.write(fixed | tests | {each.path: each.saying(status(each)) for each in drafts})
+
+        write(lambda draft: UNCHECKED)
+        if checks:
+            checking.check(findings, Path(output), paths, settings)
+            write(lambda draft: status_of(draft, findings))
     labels = os.fspath(output), os.fspath(source)
     return Ported(
         Path(output),
         {draft.source.label: draft.path for draft in drafts},
-        [Gap(d.source.place(line), what) for d in drafts for line, what in d.gaps.items()],
+        [Gap(*d.source.place(line), what) for d in drafts for line, what in d.gaps.items()],
         [draft.path for draft in drafts if draft.source.is_starter],
         [*notes, *_on_the_rest(files, findings)],
         checking.report_of(findings, files, labels, settings.seed),
@@ -137,6 +142,18 @@ def _sources(source: PathLike, output: Path, settings: Settings) -> Sources:
     if output == sources.folder:
         raise CannotRun("the Python needs a folder of its own, apart from the Octave")
     return sources
+
+
+def _start_watching(
+    watcher: Watcher, plan: Plan, settings: Settings, stack: contextlib.ExitStack
+) -> None:
+    for script in plan.scripts:
+        watcher.add_script(script)
+    plan.make_groups(stack)
+    for group in plan.groups:
+        for done, (name, source) in enumerate(group.homes.items()):
+            settings.progress(f"planning {name}", done, len(group.homes))
+            watcher.add_function(source, name, group.possible_checks(name))
 
 
 def _is_like_ours(source: Source, settings: Settings, notes: list[str]) -> bool:

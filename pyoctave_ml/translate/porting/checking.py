@@ -1,16 +1,17 @@
 """Recording the Octave, and checking the new folder against those recordings."""
 
+import contextlib
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from pyoctave_ml.errors import CannotRun
 from pyoctave_ml.harness import Recording, Report, Result, Settings, run_check, verdict_of
-from pyoctave_ml.harness.reasons import NotChecked, Undecided
 from pyoctave_ml.harness.recording.making import recording_by
-from pyoctave_ml.harness.scripts import record_script
 from pyoctave_ml.harness.suites import CATALOGUE
-from pyoctave_ml.translate.porting.planning import Group, Plan
+from pyoctave_ml.translate.porting.planning import Group, Item, Plan, stopped
+from pyoctave_ml.translate.porting.scripts import record_script
 from pyoctave_ml.translate.porting.sources import Source
 
 
@@ -35,7 +36,7 @@ class Findings:
 
     recorded: list[Recorded] = field(default_factory=list)
     results: dict[Source, list[Result]] = field(default_factory=dict)
-    unchecked: dict[tuple[Source, str], str] = field(default_factory=dict)
+    unchecked: dict[Item, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
     def results_of(self, source: Source, name: str) -> list[Result]:
@@ -45,31 +46,26 @@ class Findings:
         return verdict_of(self.results_of(source, name)) == "agree"
 
 
-def record(plan: Plan, settings: Settings) -> Findings:
-    findings = Findings()
-    for source, why in plan.refused.items():
-        name = source.signature.name if source.signature else source.file.stem
-        findings.unchecked[source, name] = f"not run, since {why}"
-    for group in plan.groups:
+def record(plan: Plan, settings: Settings, stack: contextlib.ExitStack) -> Findings:
+    findings = Findings(unchecked=dict(plan.left_out))
+    for group in (group for group in plan.groups if group.homes):
         _record_group(group, findings)
-    own = Settings(
-        seed=settings.seed, path=settings.path, pkg=settings.pkg, timeout=settings.timeout
-    )
-    for script in plan.scripts:
-        name, why = script.file.stem, plan.stopped.get(script, "")
-        settings.progress(script.file.name, 0, 1)
+    own = replace(settings, script=None, inputs=None, suite=None, only=(), skip=())
+    for script in plan.checked_scripts:
+        name = script.file.stem
         try:
-            if not why:
-                recording = record_script(script.file, own, CATALOGUE)
-                _add(
-                    findings,
-                    Recorded(script.python, recording, script.file, own, {name: script}, True),
-                )
+            recording = record_script(script.file, own, stack)
         except CannotRun as error:
-            why = str(error).rpartition(f"\n  {name}: ")[2]
-        if why:
-            findings.unchecked[script, name] = f"it does not run in Octave: {why}"
+            findings.unchecked[script, name] = stopped(_reason_for(name, error))
+        else:
+            homes = {name: script}
+            _add(findings, Recorded(script.python, recording, script.file, own, homes, True))
     return findings
+
+
+def _reason_for(name: str, error: CannotRun) -> str:
+    """An error of `record` has a line for each function."""
+    return str(error).rpartition(f"\n  {name}: ")[2].partition("\n")[0]
 
 
 def _record_group(group: Group, findings: Findings) -> None:
@@ -82,12 +78,7 @@ def _record_group(group: Group, findings: Findings) -> None:
         assert group.side.path
         _add(findings, Recorded(stem, recording, group.side.path, group.settings, homes))
     except CannotRun as error:
-        for name in group.homes:
-            try:
-                group.checks_of(name)
-                reasons[name] = str(error).partition(f"\n  {name}: ")[2].partition("\n")[0]
-            except (NotChecked, Undecided) as why:
-                reasons[name] = str(why)
+        reasons = {name: _reason_for(name, error) for name in group.homes}
     findings.unchecked |= {(group.homes[name], name): str(why) for name, why in reasons.items()}
 
 
@@ -133,13 +124,19 @@ def report_of(
 ) -> Report:
     """One report for all of it, functions first."""
     report = Report(labels[0], labels[1], seed, notes=list(dict.fromkeys(findings.notes)))
+    items = {(s, r.function) for s, results in findings.results.items() for r in results}
+    items |= findings.unchecked.keys()
+    counts = Counter(name for _, name in items)
+
+    def shown(source: Source, name: str) -> str:
+        return name if counts[name] == 1 else f"{name} in {source.label}"
+
     for source in sorted(files, key=lambda source: source.is_script):
-        report.results += findings.results.get(source, [])
-    for (_, name), why in findings.unchecked.items():
-        report.not_checked[name] = why
+        results = findings.results.get(source, ())
+        report.results += [replace(r, function=shown(source, r.function)) for r in results]
+    report.not_checked = {shown(*item): why for item, why in findings.unchecked.items()}
     report.asked = list(dict.fromkeys([*(r.function for r in report.results), *report.not_checked]))
     versions = (recorded.recording.octave_version for recorded in findings.recorded)
     report.octave_version = next(versions, "")
-    if any(source.is_script for source in (*findings.results, *(s for s, _ in findings.unchecked))):
-        report.noun = "name"
+    report.noun = "item" if any(source.is_script for source, _ in items) else report.noun
     return report

@@ -52,7 +52,12 @@ def _can_be_repeated(recorded: Recorded, folder: Path) -> bool:
     places = [recorded.reference, *filter(None, [settings.script]), *settings.path]
     inputs = settings.inputs or ()
     is_text = isinstance(inputs, str | list | tuple) and all(isinstance(i, str) for i in inputs)
-    return is_text and all(Path(place).resolve().is_relative_to(folder) for place in places)
+    is_plain = recorded.is_script or recorded.reference.is_dir()
+    return (
+        is_plain
+        and is_text
+        and all(Path(place).resolve().is_relative_to(folder) for place in places)
+    )
 
 
 def _packed(recorded: Recorded, output: Path, is_linked: bool) -> bytes:

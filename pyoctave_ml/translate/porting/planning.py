@@ -6,7 +6,8 @@ and that plan serves for watching it and for recording it.
 
 import contextlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from pyoctave_ml.harness.calling.binding import Candidate
@@ -17,13 +18,25 @@ from pyoctave_ml.harness.inputs.given import Given
 from pyoctave_ml.harness.reasons import NotChecked, Undecided
 from pyoctave_ml.harness.reference.planning import Planner
 from pyoctave_ml.harness.scripts.reading.octave import has_work
+from pyoctave_ml.harness.scripts.running import MOST_TIMEOUTS
 from pyoctave_ml.harness.settings import Settings
 from pyoctave_ml.harness.suites import CATALOGUE
-from pyoctave_ml.runtime.capture import Capture
-from pyoctave_ml.runtime.octave.layout import PRIVATE
+from pyoctave_ml.runtime.capture import Capture, capture
 from pyoctave_ml.runtime.octave.signatures import inner_signatures
 from pyoctave_ml.runtime.protocol.signature import Signature
+from pyoctave_ml.runtime.scratch import ScratchCopy
+from pyoctave_ml.runtime.session import Session
 from pyoctave_ml.translate.porting.sources import Source, Sources
+
+
+# A function or a script: its file, and its name.
+Item = tuple[Source, str]
+
+
+def script_session(settings: Settings, copies: ScratchCopy) -> Session:
+    """With as long as a script has when it is checked, and no second try."""
+    timeout = MOST_TIMEOUTS * settings.timeout
+    return Session("Octave", timeout=timeout, patience=1, packages=settings.pkg, copies=copies)
 
 
 class Group(Planner):
@@ -46,12 +59,14 @@ class Group(Planner):
         if not isinstance(script, Path):
             return super()._capture(script, functions)
         if script not in self._captures:
-            self._captures[script] = super()._capture(script, functions)
+            session = partial(script_session, self.settings)
+            self._captures[script] = capture(
+                script, functions, self.side.helpers, self.seed, session
+            )
         return self._captures[script]
 
     def checks_of(self, name: str, port: Candidate | None = None) -> list[Check]:
         if name not in self._made:
-            self.prepare(list(self.homes))
             try:
                 self._made[name] = super().checks_of(name)
             except (NotChecked, Undecided) as why:
@@ -60,110 +75,117 @@ class Group(Planner):
             raise made
         return made
 
+    def possible_checks(self, name: str) -> list[Check]:
+        """None, where recording will say why."""
+        with contextlib.suppress(NotChecked, Undecided):
+            return self.checks_of(name)
+        return []
 
-@dataclass
+
 class Plan:
-    """`scripts` are those to run, and `stopped` says why any of them ended early in Octave.
+    """`scripts` are those to run, and `left_out` says why an item that is wanted gets no check."""
 
-    `refused` has the functions and scripts that should be checked, but must not be run.
-    """
+    def __init__(self, sources: Sources, files: Sequence[Source], settings: Settings) -> None:
+        self.groups: list[Group] = []
+        self.scripts: list[Source] = []
+        self.left_out: dict[Item, str] = {}
+        self._folder, self._settings, self._captures = (
+            sources.folder,
+            settings,
+            dict[Path, Capture](),
+        )
+        self._suite, self._given = CATALOGUE.named(settings.suite), Given(settings.inputs)
+        named = sources.of(Path(settings.script).resolve()) if settings.script else None
+        scripts = [each for each in files if each is named or _is_a_driver(each, self._folder)]
+        offered = [(each, own) for each in files for own in _offered(each, self._folder)]
+        names = [*(own.name for _, own in offered), *(each.file.stem for each in scripts)]
+        wanted = selected(list(dict.fromkeys(names)), settings, None)
+        self._given.assign([own for _, own in offered])
+        self._waiting = [(each, own.name) for each, own in offered if own.name in wanted]
+        for item in [(source, name) for source, name in self._waiting if source.hazard]:
+            self._waiting.remove(item)
+            self.left_out[item] = _not_run(item[0])
+        for source in sorted(scripts, key=lambda each: each is not named):
+            if not source.fault and (source is named or not source.hazard):
+                self.scripts += [source] if source is named or source.file.stem in wanted else []
+            elif source.file.stem in wanted:
+                self.left_out[source, source.file.stem] = _not_run(source)
+        self.checked_scripts = [each for each in self.scripts if each.file.stem in wanted]
 
-    groups: list[Group] = field(default_factory=list)
-    scripts: list[Source] = field(default_factory=list)
-    stopped: dict[Source, str] = field(default_factory=dict)
-    refused: dict[Source, str] = field(default_factory=dict)
+    def make_groups(self, stack: contextlib.ExitStack) -> None:
+        """A function takes the calls of the first script that makes any."""
+        for script in self.scripts:
+            own = {name: source for source, name in self._waiting if source is script}
+            callees = {n: s for s, n in self._waiting if s.signature and s.file in script.reached}
+            if callees := callees | own:
+                self._settings.progress(script.file.name, 0, 1)
+                found = self._calls_of(script, list(callees))
+                if found.stopped and script in self.checked_scripts:
+                    self.checked_scripts.remove(script)
+                    self.left_out[script, script.file.stem] = stopped(found.stopped)
+                for name in (name for name in callees if name in found.calls):
+                    self._place((callees[name], name), self._folder, script.file, stack)
+        for source, name in list(self._waiting):
+            reference = self._folder if source.signature else source.file
+            self._place((source, name), reference, None, stack)
+        for group in self.groups:
+            group.prepare(list(group.homes))
+
+    def _calls_of(self, script: Source, names: Sequence[str]) -> Capture:
+        settings = replace(self._own_settings("", script.file), suite=None, inputs=None)
+        with Side(self._folder, settings, is_port=False) as side:
+            group = Group(side, settings, self._captures)
+            group.prepare([name for name in names if name in group.names()])
+            return group.capture
+
+    def _own_settings(self, name: str, script: Path | None) -> Settings:
+        """A function that is not the suite's, or that no spec names, goes without those options."""
+        settings = self._settings
+        return replace(
+            settings,
+            script=script,
+            suite=settings.suite if self._suite and self._suite.contracts_of(name) else None,
+            inputs=settings.inputs if self._given.inputs_of(name) else None,
+            only=(),
+            skip=(),
+        )
+
+    def _place(
+        self, item: Item, reference: Path, script: Path | None, stack: contextlib.ExitStack
+    ) -> None:
+        (source, name), settings = item, self._own_settings(item[1], script)
+        alike = (g for g in self.groups if (g.side.path, g.settings) == (reference, settings))
+        if not (group := next(alike, None)):
+            side = stack.enter_context(Side(reference, settings, is_port=False))
+            self.groups.append(group := Group(side, settings, self._captures))
+        self._waiting.remove(item)
+        if name in group.names() and name not in group.homes:
+            group.homes[name] = source
+        else:
+            self.left_out[item] = "Octave would run another file of that name"
 
 
-def plan_for(
-    sources: Sources, files: Sequence[Source], settings: Settings, stack: contextlib.ExitStack
-) -> Plan:
-    """A function takes the calls of the first script that makes any."""
-    named = sources.of(Path(settings.script).resolve()) if settings.script else None
-    scripts = [each for each in files if each is named or _is_runnable(each, sources.folder)]
-    scripts.sort(key=lambda each: each is not named)
-    functions = {s.name: (s, each) for each in files for s in _offered(each, sources.folder)}
-    everything = [*functions, *(each.file.stem for each in scripts)]
-    wanted = selected(list(dict.fromkeys(everything)), settings, None)
-    given = Given(settings.inputs)
-    if given:
-        given.assign([signature for signature, _ in functions.values()])
-    plan, captures = Plan(), dict[Path, Capture]()
-    for source in scripts:
-        if source.hazard and source is not named and source.file.stem in wanted:
-            plan.refused[source] = source.hazard.value
-        elif source.file.stem in wanted or source is named:
-            plan.scripts.append(source)
-    for name, (_, source) in list(functions.items()):
-        if name in wanted and source.hazard and source.signature:
-            plan.refused[source] = source.hazard.value
-        if name not in wanted or source.hazard:
-            del functions[name]
-    plain = replace(settings, script=None, only=(), skip=())
-    suite = CATALOGUE.named(settings.suite)
-
-    def add(script: Source | None, own: Mapping[str, Source]) -> None:
-        groups: dict[tuple[bool, bool], Group] = {}
-        for name, source in own.items():
-            key = bool(suite and suite.contracts_of(name)), bool(given.inputs_of(name))
-            if key not in groups:
-                chosen = replace(
-                    plain,
-                    script=script.file if script else None,
-                    suite=settings.suite if key[0] else None,
-                    inputs=settings.inputs if key[1] else None,
-                )
-                groups[key] = Group(stack.enter_context(_side(sources, chosen)), chosen, captures)
-            if name in groups[key].names():
-                groups[key].homes[name] = source
-            functions.pop(name, None)
-        plan.groups += [group for group in groups.values() if group.homes]
-
-    for script in plan.scripts:
-        inner = [each for each in _offered(script, sources.folder) if each.name in wanted]
-        reached = {n: s for n, (_, s) in functions.items() if s.signature and s is not script}
-        callees = {n: s for n, s in reached.items() if s.file in script.reached}
-        callees |= {each.name: script for each in inner}
-        if callees and not script.fault:
-            settings.progress(script.file.name, 0, 1)
-            found = _calls_of(script, list(callees), sources, plain, captures)
-            if found.stopped:
-                plan.stopped[script] = found.stopped
-            add(script, {name: s for name, s in callees.items() if name in found.calls})
-    add(None, {n: s for n, (_, s) in functions.items() if s.signature or s not in plan.scripts})
-    return plan
+def stopped(why: str) -> str:
+    return f"it does not run to its end in Octave: {why}"
 
 
-def _is_runnable(source: Source, folder: Path) -> bool:
+def _not_run(source: Source) -> str:
+    return f"not run, since {source.hazard.value if source.hazard else 'it cannot be read'}"
+
+
+def _is_a_driver(source: Source, folder: Path) -> bool:
     """A script in a folder below is a part of whichever calls it."""
-    if not source.is_script or source.fault or source.file.parent != folder:
+    if not source.is_script or source.file.parent != folder:
         return False
-    return bool(source.signature) or has_work(source.file)
+    return bool(source.signature or source.fault) or has_work(source.file)
 
 
 def _offered(source: Source, folder: Path) -> list[Signature]:
     """The functions that `check` would ask for. The rest are checked through their callers."""
     home = source.file.parent
-    if home != folder and (home.name == PRIVATE or not home.name.startswith("+")):
+    if home != folder and not (home.name.startswith("+") and folder in home.parents):
         return []
     if source.signature:
         return [source.signature] if source.signature.returns else []
     inner = inner_signatures(source.file) if source.is_script and not source.fault else []
     return [each for each in inner if each.returns]
-
-
-def _side(sources: Sources, settings: Settings) -> Side:
-    return Side(sources.folder, settings, is_port=False)
-
-
-def _calls_of(
-    script: Source,
-    names: Sequence[str],
-    sources: Sources,
-    settings: Settings,
-    captures: dict[Path, Capture],
-) -> Capture:
-    settings = replace(settings, script=script.file, suite=None, inputs=None)
-    with _side(sources, settings) as side:
-        group = Group(side, settings, captures)
-        group.prepare([name for name in names if name in group.names()])
-        return group.capture

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from pathlib import Path, PurePosixPath
 
 from pyoctave_ml import syntax
@@ -48,7 +49,7 @@ class Source:
     @cached_property
     def module(self) -> Module:
         name = ".".join(map(_identifier, name_of(self.file).split(".")))
-        return Module(name, self.python, syntax.modernized(_text_of(self.file)))
+        return Module(name, self.python, syntax.modernized("%%\n".join(self._pieces)))
 
     @cached_property
     def fault(self) -> tuple[int, str] | None:
@@ -81,10 +82,22 @@ class Source:
         own = self.signature
         return has_blank or bool(own and own.inputs and own.returns and _only_zeros(self, own))
 
-    def place(self, line: int) -> str:
-        """As in `+geo/area.m, line 3`."""
-        name, line = syntax.located(self.file, line) if _text_of(self.file) else (self.file.name, 1)
-        return f"{PurePosixPath(self.label).with_name(name)}, line {line}"
+    def place(self, line: int) -> tuple[str, int]:
+        """Where the user sees a line of the module's text. A notebook's name has the cell."""
+        if not self._pieces:
+            return self.label, line
+        line -= sum(start <= line for start in self._sections)
+        name, line = syntax.located(self.file, line)
+        return str(PurePosixPath(self.label).with_name(name)), line
+
+    @cached_property
+    def _pieces(self) -> Sequence[str]:
+        return syntax.read_pieces(self.file) if _text_of(self.file) else ()
+
+    @cached_property
+    def _sections(self) -> list[int]:
+        """The lines of the `%%` that are put between a notebook's cells."""
+        return list(accumulate(piece.count("\n") + 1 for piece in self._pieces[:-1]))
 
 
 def _only_zeros(source: Source, function: Signature) -> bool:

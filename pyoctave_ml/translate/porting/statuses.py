@@ -12,8 +12,7 @@ def status_of(draft: Draft, findings: Findings) -> str:
     parts = ["A starter file, with its blanks."] if draft.source.is_starter else []
     parts.append(_verdict(draft.source, findings))
     if draft.gaps:
-        lines = "line" + "s" * (len(draft.gaps) > 1)
-        parts.append(f"NOT TRANSLATED: {lines} {', '.join(map(str, draft.gaps))} of the original.")
+        parts.append(f"NOT TRANSLATED: {len(draft.gaps)} of its lines, which raise.")
     return " ".join(parts)
 
 

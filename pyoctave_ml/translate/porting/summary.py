@@ -9,10 +9,15 @@ from pyoctave_ml.harness import Report
 
 
 class Gap(NamedTuple):
-    """What could not be translated. `place` is like `ridge.m, line 7`."""
+    """What could not be translated. A notebook's `file` is like `lab.ipynb, cell 3`."""
 
-    place: str
+    file: str
+    line: int
     what: str
+
+
+def in_words(lines: Sequence[int]) -> str:
+    return f"line{'s' * (len(lines) > 1)} {', '.join(map(str, lines))}"
 
 
 @dataclass(frozen=True, repr=False)
@@ -40,8 +45,11 @@ class Ported:
         lines = [f"Translated {count} into {self.output}, with a parity test", *self.notes]
         if self.starters:
             lines.append(f"Starter files, with their blanks: {', '.join(self.starters)}")
-        if self.gaps:
-            lines += ["Not translated:", *(f"  {place}: {what}" for place, what in self.gaps)]
+        places: dict[tuple[str, str], list[int]] = {}
+        for file, line, what in self.gaps:
+            places.setdefault((file, what), []).append(line)
+        lines += ["Not translated:"] if places else []
+        lines += [f"  {file}, {in_words(own)}: {what}" for (file, what), own in places.items()]
         return "\n".join("".join(c if c.isprintable() else " " for c in line) for line in lines)
 
     def __str__(self) -> str:

@@ -2,15 +2,17 @@
 
 import contextlib
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
+
+import numpy as np
 
 from pyoctave_ml import syntax
 from pyoctave_ml.harness.checks import Check
 from pyoctave_ml.harness.inputs.cases import Case
-from pyoctave_ml.harness.reasons import NotChecked, Undecided
+from pyoctave_ml.harness.reasons import Undecided
 from pyoctave_ml.harness.reference.live import Live
 from pyoctave_ml.harness.search import Exploration
 from pyoctave_ml.harness.settings import Settings
@@ -24,30 +26,82 @@ from pyoctave_ml.runtime.session import Session
 from pyoctave_ml.translate.kinds import Kind, Of, Shape
 from pyoctave_ml.translate.observations import site_of
 from pyoctave_ml.translate.observing import OBSERVER, Observer
-from pyoctave_ml.translate.porting.planning import Group, Plan
-from pyoctave_ml.translate.porting.sources import Source, Sources
+from pyoctave_ml.translate.porting.planning import script_session
+from pyoctave_ml.translate.porting.sources import Source
 
 # For each function: the script's calls, drawn cases, and the most that the search may try.
 FIXED, DRAWN, SEARCHED, FEWEST = 4, 40, 300, 4
 _OTHER_SEED = 2**31 + 1
-_SCRIPT_TIMEOUTS = 12  # Twice what a script is given when it is not watched.
 
 
-def watch(sources: Sources, files: Sequence[Source], plan: Plan, settings: Settings) -> None:
-    """Whatever fails here is only not seen, and the final check has the last word."""
-    with tempfile.TemporaryDirectory(prefix="pyoctave-ml-", ignore_cleanup_errors=True) as folder:
-        mirror = _Mirror(Path(folder).resolve(), sources.folder, files, settings)
-        for script in plan.scripts:
-            settings.progress(f"watching {script.file.name}", 0, 1)
-            mirror.run_script(script)
-        watched: list[tuple[Source, str, list[Case]]] = []
-        for group in plan.groups:
-            for done, (name, source) in enumerate(group.homes.items()):
-                settings.progress(f"watching {name}", done, len(group.homes))
-                watched.append((source, name, list(_watch_function(group, name, mirror))))
-        mirror.observer.read(mirror.log)
-    for source, name, cases in watched:
-        _add_roles(source, name, cases)
+class Watcher(contextlib.ExitStack):
+    """It works in a thread and an Octave of its own, while the caller plans and records.
+
+    Whatever fails here is only not seen, and the final check has the last word.
+    """
+
+    def __init__(self, folder: Path, files: Sequence[Source], settings: Settings) -> None:
+        super().__init__()
+        self._settings, self._jobs = settings, list[tuple[str, Future[None]]]()
+        self._cases: list[tuple[Source, str, list[Case]]] = []
+        with contextlib.ExitStack() as stack:
+            scratch = tempfile.TemporaryDirectory(prefix="pyoctave-ml-", ignore_cleanup_errors=True)
+            self._mirror = _Mirror(Path(stack.enter_context(scratch)), folder, files, settings)
+            self.push(stack.pop_all())
+        self._pool = self.enter_context(ThreadPoolExecutor(1))
+        self._sessions = [
+            Session("Octave", timeout=settings.timeout, packages=settings.pkg, copies=True)
+        ]
+        self._is_over = False
+        self.callback(self._stop)
+
+    def add_script(self, script: Source) -> None:
+        self._jobs.append((script.file.name, self._pool.submit(self._watch_script, script)))
+
+    def add_function(self, source: Source, name: str, checks: Sequence[Check]) -> None:
+        for check in checks:
+            self._jobs.append((name, self._pool.submit(self._watch_check, source, name, check)))
+
+    def finish(self) -> None:
+        """Wait, and tell each module what was seen."""
+        for done, (name, job) in enumerate(self._jobs):
+            self._settings.progress(f"watching {name}", done, len(self._jobs))
+            job.result()
+        self._mirror.observer.read(self._mirror.log)
+        for source, name, cases in self._cases:
+            _add_roles(source, name, cases)
+
+    def _stop(self) -> None:
+        self._is_over = True
+        self._pool.shutdown(wait=False, cancel_futures=True)
+        for session in self._sessions:
+            session.close()
+
+    def _script_session(self, copies: ScratchCopy) -> Session:
+        self._sessions.append(session := script_session(self._settings, copies))
+        if self._is_over:
+            session.close()
+        return session
+
+    def _watch_script(self, script: Source) -> None:
+        mirror, seed = self._mirror, self._settings.seed + 1
+        helpers = [*map(mirror.of, mirror.helpers), *mirror.tools]
+        capture(mirror.of(script.file), [], helpers, seed, self._script_session)
+
+    def _watch_check(self, source: Source, name: str, check: Check) -> None:
+        assert isinstance(check.oracle, Live)
+        reference = check.oracle.reference
+        (part,) = reference.parts
+        assert isinstance(part.function, FileFunction)
+        function = replace(part.function, session=self._sessions[0])
+        plain, watched = (
+            replace(reference, parts=(part._replace(function=each),))
+            for each in (function, self._mirror.function(function))
+        )
+        with contextlib.suppress(Undecided, LoadError), np.errstate(all="ignore"):
+            cases = _valid_cases(check, replace(check.oracle, reference=plain))
+            watched.run(cases)
+            self._cases.append((source, name, cases))
 
 
 class _Mirror:
@@ -56,15 +110,16 @@ class _Mirror:
     def __init__(
         self, root: Path, folder: Path, files: Sequence[Source], settings: Settings
     ) -> None:
-        self.observer, self.log, self._settings = Observer(), root / "log", settings
+        root = root.resolve()
+        self.observer, self.log = Observer(), root / "log"
         self._copy, self._plain = ScratchCopy(root / "copy"), dict[Path, Path]()
-        self._tools = (root / "tools", OBSERVER)
-        self._tools[0].mkdir()
+        self.tools = (root / "tools", OBSERVER)
+        self.tools[0].mkdir()
         text = f"function f = pyoctave_log_file ()\n  f = {octave_literal(str(self.log))};\nend\n"
-        syntax.write_source(self._tools[0] / "pyoctave_log_file.m", text)
-        self._helpers = [Path(each).resolve() for each in settings.path]
+        syntax.write_source(self.tools[0] / "pyoctave_log_file.m", text)
+        self.helpers = [Path(each).resolve() for each in settings.path]
         self._copy.add(folder, whole=any(source.is_script for source in files))
-        for home in dict.fromkeys([*self._helpers, *(source.file.parent for source in files)]):
+        for home in dict.fromkeys([*self.helpers, *(source.file.parent for source in files)]):
             self._copy.add(home)
         for source in (source for source in files if not source.fault):
             self._write(source)
@@ -91,35 +146,15 @@ class _Mirror:
             self._copy.add(path)
         return self._plain.get(path) or self._copy.of(path)
 
-    def run_script(self, script: Source) -> None:
-        settings = self._settings
-        timeout = _SCRIPT_TIMEOUTS * settings.timeout
-        session = partial(Session, "Octave", timeout=timeout, packages=settings.pkg)
-        helpers = [*map(self.of, self._helpers), *self._tools]
-        capture(self.of(script.file), [], helpers, settings.seed + 1, session)
-
-    def function(self, function: FileFunction, session: Session) -> FileFunction:
+    def function(self, function: FileFunction) -> FileFunction:
         """It is `forgetful`, so that its callers' runs do not use up the calls that are watched."""
         assert function.signature.file
         return replace(
             function,
             signature=replace(function.signature, file=self.of(function.signature.file)),
-            folders=(*map(self.of, function.folders), *self._tools),
-            session=session,
+            folders=(*map(self.of, function.folders), *self.tools),
             forgetful=True,
         )
-
-
-def _watch_function(group: Group, name: str, mirror: _Mirror) -> Iterator[Case]:
-    with contextlib.suppress(NotChecked, Undecided, LoadError):
-        for check in group.checks_of(name):
-            assert isinstance(check.oracle, Live)
-            reference, cases = check.oracle.reference, _valid_cases(check, check.oracle)
-            (part,) = reference.parts
-            assert isinstance(part.function, FileFunction)
-            function = mirror.function(part.function, group.side.session("Octave"))
-            replace(reference, parts=(part._replace(function=function),)).run(cases)
-            yield from cases
 
 
 def _valid_cases(check: Check, live: Live) -> list[Case]:
