@@ -8,6 +8,7 @@ from pathlib import Path
 from pyoctave_ml.harness import Settings
 from pyoctave_ml.translate.porting.checking import Findings, Recorded, candidates
 from pyoctave_ml.translate.porting.sources import Source
+from pyoctave_ml.translate.porting.statuses import without_paths
 from pyoctave_ml.translate.porting.tidying import tidied
 
 TESTS, TEST, PROJECT = "tests", "tests/test_parity.py", "pyproject.toml"
@@ -68,7 +69,12 @@ def _packed(recorded: Recorded, output: Path, is_linked: bool) -> bytes:
         for file, digest in origin.sources.items()
         if home in file.parents and output not in file.parents
     }
-    recording = replace(recording, origin=replace(origin, sources=sources))
+    recording = replace(
+        recording,
+        origin=replace(origin, sources=sources),
+        notes=list(map(without_paths, recording.notes)),
+        undecided={name: without_paths(why) for name, why in recording.undecided.items()},
+    )
     return recording.to_bytes(output / TESTS if is_linked else None)
 
 

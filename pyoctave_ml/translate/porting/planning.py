@@ -7,7 +7,7 @@ and that plan serves for watching it and for recording it.
 import contextlib
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 from pyoctave_ml.harness.calling.binding import Candidate
@@ -21,13 +21,12 @@ from pyoctave_ml.harness.scripts.reading.octave import has_work
 from pyoctave_ml.harness.scripts.running import MOST_TIMEOUTS
 from pyoctave_ml.harness.settings import Settings
 from pyoctave_ml.harness.suites import CATALOGUE
-from pyoctave_ml.runtime.capture import Capture, capture
+from pyoctave_ml.runtime.capture import Calls, Capture, capture
 from pyoctave_ml.runtime.octave.signatures import inner_signatures
 from pyoctave_ml.runtime.protocol.signature import Signature
 from pyoctave_ml.runtime.scratch import ScratchCopy
 from pyoctave_ml.runtime.session import Session
 from pyoctave_ml.translate.porting.sources import Source, Sources
-
 
 # A function or a script: its file, and its name.
 Item = tuple[Source, str]
@@ -64,6 +63,13 @@ class Group(Planner):
                 script, functions, self.side.helpers, self.seed, session
             )
         return self._captures[script]
+
+    @cached_property
+    def _from_examples(self) -> dict[str, tuple[Calls, str]]:
+        """Without the advice to name a script, since each has had its turn."""
+        notes, found = list(self.notes), super()._from_examples
+        self.notes[:] = notes
+        return found
 
     def checks_of(self, name: str, port: Candidate | None = None) -> list[Check]:
         if name not in self._made:

@@ -1,11 +1,14 @@
 """The line at the top of each file, which says how far it can be trusted."""
 
+import re
+
 from pyoctave_ml.harness import verdict_of
 from pyoctave_ml.translate.porting.checking import Findings
 from pyoctave_ml.translate.porting.drafting import Draft
 from pyoctave_ml.translate.porting.sources import Source
 
 _LONGEST_REASON = 200
+_FOLDERS = re.compile(r"""(?<![\w.)\]])(?:[A-Za-z]:)?[/\\](?=\S)(?:[^/\\'"()\n]*[/\\])+""")
 
 
 def status_of(draft: Draft, findings: Findings) -> str:
@@ -44,7 +47,9 @@ def _verdict(source: Source, findings: Findings) -> str:
 
 
 def _short(reason: str) -> str:
-    """An error may hold a path of this machine."""
-    words = reason.partition("\n")[0].split()
-    words = [w.rpartition("/")[2] if w.lstrip("('\"").startswith("/") else w for w in words]
-    return " ".join(words)[:_LONGEST_REASON].rstrip(".")
+    return without_paths(reason.partition("\n")[0])[:_LONGEST_REASON].rstrip(". ")
+
+
+def without_paths(message: str) -> str:
+    """One of Octave's errors may name a folder of this machine."""
+    return _FOLDERS.sub("", message)
