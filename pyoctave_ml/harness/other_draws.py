@@ -21,12 +21,12 @@ from pyoctave_ml.harness.inputs.draws import numbered_seed
 from pyoctave_ml.harness.judging import Judge
 from pyoctave_ml.harness.reasons import DrawsOtherwise, Fault, OtherDraws
 from pyoctave_ml.harness.reference.live import Live
-from pyoctave_ml.runtime.protocol.draws import NO_STREAMS, STREAMS, Draws, Method, Seeding
+from pyoctave_ml.runtime.protocol.draws import NO_STREAMS, Draws, Method, Seeding
 from pyoctave_ml.runtime.protocol.outcomes import CallStatus
 from pyoctave_ml.runtime.protocol.wire import pack
 
 _BY_CHANCE = {Fault.VALUE, Fault.SHAPE, Fault.FINITE}
-_PAIRS, _FRESH_RUNS, _DRAWS_IN_A_TEST = 48, 4, 20_000_000
+_PAIRS, _FAR_PAIRS, _FRESH_RUNS, _DRAWS_IN_A_TEST = 48, 8, 4, 20_000_000
 # How seldom a sign test may wrong a port: one that draws just as the reference does, and any other.
 _CHANCE_IF_ALIKE, _CHANCE = 1e-5, 1e-9
 # A sign test cannot reach the first of those with fewer pairs.
@@ -56,15 +56,22 @@ def best_filling(
         return bool(failing), unlike, sum(min(result.comparison.error, 1) for result in failing)
 
     by_columns = best_way(port, cases)
-    drawn = (result.outcome.draws for result in failures(by_columns[1]))
-    if port.language != "Python" or not any(draws and draws.pattern for draws in drawn):
+    failing = [r for r in failures(by_columns[1]) if r.outcome.draws and r.outcome.draws.pattern]
+    if port.language != "Python" or not failing:
         return by_columns
+    largest = max(failing, key=lambda result: _given(result.expected).total)
+    columns, rows = (
+        replace(by_columns[0], fills_by_rows=by_rows).run([largest.expected.case])[0]
+        for by_rows in (False, True)
+    )
+    if pack(columns.outputs) == pack(rows.outputs) and columns.draws == rows.draws:
+        return by_columns  # It draws only vectors.
     measured = [result.expected for result in by_columns[1]]
     return min(by_columns, best_way(replace(port, fills_by_rows=True), measured), key=rank)
 
 
 def proven(
-    judge: Judge, port: Binding, failing: Sequence[CaseResult], evidence: int
+    judge: Judge, port: Binding, failing: Sequence[CaseResult], passing: Sequence[CaseResult]
 ) -> list[CaseResult]:
     """Return the failures that show the port to be wrong, or raise `DrawsOtherwise`."""
     certain = [result for result in failing if _is_certain(result)]
@@ -81,7 +88,7 @@ def proven(
         return certain
     reasons = {_unlikeness(result) for result in failing}
     reason = next((each for each in OtherDraws if each in reasons), None)
-    if not _is_disproved(judge, port, failing, reason, len(failing) < _RARE * evidence):
+    if not _is_disproved(judge, port, failing, passing, reason):
         raise DrawsOtherwise(reason or OtherDraws.USE)
     return [result for result in failing if not _unlikeness(result)] or list(failing)
 
@@ -113,7 +120,8 @@ def _is_certain(result: CaseResult) -> bool:
     """Whether no other use of the draws could have put it right."""
     given, taken = result.expected.case.draws, result.outcome.draws
     has_drawn = given and given.total and taken and taken.total
-    return not (has_drawn and _BY_CHANCE.issuperset(result.faults))
+    may_be_chance = _BY_CHANCE.issuperset(result.faults) and not result.comparison.is_before_draws
+    return not (has_drawn and may_be_chance)
 
 
 def _unlikeness(result: CaseResult) -> OtherDraws | None:
@@ -139,27 +147,40 @@ def _is_disproved(
     judge: Judge,
     port: Binding,
     failing: Sequence[CaseResult],
+    passing: Sequence[CaseResult],
     reason: OtherDraws | None,
-    is_rare: bool,
 ) -> bool:
-    chance, most = _CHANCE if reason else _CHANCE_IF_ALIKE, 0
+    """`reason` is how the port's requests differ from the reference's, if they do."""
     pairs = _paired(judge, port, _affordable(failing))
+    if reason in (None, OtherDraws.ORDER) and _follows(pairs, _CLOSE):
+        return True
+    is_usual = len(failing) > len(passing) and (not reason or len(pairs) >= _FAR_PAIRS)
+    if is_usual and all(any(map(Samples.is_far, pair.parts.values())) for pair in pairs):
+        return True
+    most = 0
     for independent in _tests(judge, port, pairs):
-        if _least_chance(independent) < chance:
+        if _least_chance(independent) < (_CHANCE if reason else _CHANCE_IF_ALIKE):
             return True
         most = max(most, len(independent))
-    if reason not in (None, OtherDraws.ORDER):
+    if reason or most >= _FEW_PAIRS:
         return False
-    if most >= _FEW_PAIRS or reason:
-        return _follows(pairs, _CLOSE)
-    # Too few for a test. Where most cases agree exactly, the draws have their right uses.
-    is_far = all(any(part.is_far() for part in pair.parts.values()) for pair in pairs)
-    return is_rare or is_far or _follows(pairs, _CLOSE_IF_FEW)
+    is_rare = len(failing) < _RARE * (len(failing) + len(passing))
+    return _follows(pairs, _CLOSE_IF_FEW) or (is_rare and _need_their_draws(judge, port, passing))
 
 
-def _affordable(failing: Sequence[CaseResult]) -> list[CaseResult]:
-    largest = max(_given(result.expected).total for result in failing)
-    return list(failing[: min(_PAIRS, max(_DRAWS_IN_A_TEST // largest, 1))])
+def _need_their_draws(judge: Judge, port: Binding, passing: Sequence[CaseResult]) -> bool:
+    """Whether these agree because the port uses the draws rightly, and not by chance."""
+    reruns = [_on_its_own(result.expected, 1) for result in _affordable(passing)]
+    return len(failures(judge.first_look(port, reruns))) > 2 * _RARE * len(reruns)
+
+
+def _affordable(results: Sequence[CaseResult]) -> list[CaseResult]:
+    return list(results[: _room(max(_given(result.expected).total for result in results))])
+
+
+def _room(draws: int) -> int:
+    """For how many cases that draw so many."""
+    return min(_PAIRS, max(_DRAWS_IN_A_TEST // max(draws, 1), 1))
 
 
 def _given(expected: ExpectedCase) -> Draws:
@@ -170,7 +191,7 @@ def _given(expected: ExpectedCase) -> Draws:
 def _tests(judge: Judge, port: Binding, pairs: Sequence[_Pair]) -> Iterator[list[_Pair]]:
     """Sets of pairs with independent draws: those found, then one case under many draws.
 
-    A reference that seeds itself starts every case's streams alike.
+    The cases in which a reference keeps its own seed all start their streams alike.
     """
     starts = (
         tuple(stream[:1].tobytes() for stream in _given(pair.result.expected).streams or ())
@@ -186,26 +207,21 @@ def _tests(judge: Judge, port: Binding, pairs: Sequence[_Pair]) -> Iterator[list
 
 
 def _redrawn(live: Live, expected: ExpectedCase) -> list[ExpectedCase]:
-    """The case under new draws, with room to take more of them than it did."""
     given = _given(expected)
-    rng, lengths = np.random.default_rng(given.seed), [3 * len(s) for s in given.streams or ()]
-    makers = rng.random, rng.standard_normal, rng.standard_exponential
-    cases = []
-    for number in range(min(_PAIRS, _DRAWS_IN_A_TEST // max(sum(lengths), 1))):
-        streams = tuple(makers[k](lengths[k]) for k in range(STREAMS))
-        cases.append(
-            expected.case._replace(draws=Draws(numbered_seed(given.seed, number), streams))
-        )
-    return [answer for answer in live.answer(cases) if not answer.discard]
+    seeds = (numbered_seed(given.seed, number) for number in range(_room(given.total)))
+    answers = live.ask([expected.case._replace(draws=Draws(seed)) for seed in seeds])
+    return [answer for answer in answers if not answer.discard]
+
+
+def _on_its_own(expected: ExpectedCase, number: int) -> ExpectedCase:
+    """The case, for a port that is to draw fresh numbers."""
+    draws = Draws(numbered_seed(_given(expected).seed, -number), NO_STREAMS)
+    return expected._replace(case=expected.case._replace(draws=draws))
 
 
 def _paired(judge: Judge, port: Binding, failing: Sequence[CaseResult]) -> list[_Pair]:
     """The port's answers under draws of its own show what is usual."""
-    reruns = [
-        expected._replace(case=expected.case._replace(draws=Draws(seed, NO_STREAMS)))
-        for expected in (result.expected for result in failing)
-        for seed in (numbered_seed(_given(expected).seed, -k) for k in range(1, _FRESH_RUNS + 1))
-    ]
+    reruns = [_on_its_own(result.expected, k + 1) for result in failing for k in range(_FRESH_RUNS)]
     fresh, pairs = iter(judge.first_look(port, reruns)), []
     for result in failing:
         wanted, wrong = result.expected.outputs, {m.output for m in result.comparison.mismatches}

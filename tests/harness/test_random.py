@@ -25,6 +25,7 @@ REFERENCES = {
         "y = mu + 2 * randn (n, 1); s = std (y);",
         "mu: scalar, n: in 2..9",
     ),
+    "rare": ("b = rare ()", "b = rand < 0.06;", None),
     "dice": ("d = dice ()", "d = randi (6) + randi (6);", None),
     "seeded": ("y = seeded (n)", "rng (42); y = randn (n, 1);", "n: in 1..12"),
 }
@@ -79,10 +80,12 @@ PORTS = [
     ("noisy", "differ", lambda mu, n: with_spread(r.normal(mu, 2, n), ddof=0)),
     ("noisy", "differ", lambda mu, n: with_spread([random.gauss(mu, 4) for _ in range(n)])),
     ("noisy", OtherDraws.USE, lambda mu, n: with_spread(mu - 2 * r.randn(n))),
+    ("rare", OtherDraws.USE, lambda: r.rand() > 0.94),
     ("dice", "agree", lambda: r.choice([1, 2, 3, 4, 5, 6], 2).sum()),
     ("dice", "differ", lambda: r.randint(1, 6) + r.randint(1, 6)),
     ("seeded", "agree", lambda n: r.seed(0) or r.randn(n)),
     ("seeded", "differ", lambda n: 2 * r.randn(n)),
+    ("seeded", "differ", lambda n: np.abs(r.randn(n))),
     ("seeded", OtherDraws.USE, lambda n: -r.randn(n)),
     ("seeded", OtherDraws.RESEEDED, lambda n: [r.default_rng(0).normal() for _ in range(n)]),
 ]
@@ -100,6 +103,13 @@ def test_the_seed_fixes_the_draws_and_each_case_has_its_own(folder):
     assert first.to_bytes() == again.to_bytes()
     cases = [*first.checks[0].all_cases(), *other.checks[0].all_cases()]
     assert len({each.case.draws.streams[0].tobytes() for each in cases}) == 40
+
+
+def test_a_reference_keeps_its_own_seed_in_the_first_case_alone(recording):
+    (seeded,) = recording.checks_of("seeded")
+    first, *others = (each.outputs[0].item(0) for each in seeded.all_cases())
+    assert first == -0.0065459203894670274
+    assert len({first, *others}) == 80
 
 
 def test_a_recording_leaves_out_what_the_seed_gives(m_file, monkeypatch):

@@ -37,9 +37,10 @@ def lines_for_draws(draws: Draws, function: Signature, *, is_reference: bool) ->
     if language == "Octave":
         folders = ", ".join(octave_literal(str(f)) for f in (OCTAVE_SIDE, OCTAVE_SIDE / "draws"))
         return [
+            "% Use a fresh Octave: from here on, it sets no seed.",
             f"warning('off', 'Octave:shadowed-function'); addpath({folders});",
-            "pyoctave_drawn('begin', {0});",  # Until now, an earlier paste's draws held.
-            f"rng({draws.seed}); pyoctave_drawn('begin', {{{draws.seed}, {', '.join(streams)}}});",
+            f"pyoctave_drawn('begin', {{{draws.seed}}});",
+            f"pyoctave_drawn('begin', {{{draws.seed}, {', '.join(streams)}}});",
         ]
     options = [f"{Method(k).name.lower()}={text}" for k, text in enumerate(streams) if text != "[]"]
     if draws.by_rows:

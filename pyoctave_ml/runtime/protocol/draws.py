@@ -50,7 +50,8 @@ NO_STREAMS = (np.zeros(0),) * STREAMS
 class Draws(NamedTuple):
     """A call that is given `streams` takes its numbers from them, and fresh ones when they run out.
     It fills a matrix by columns, unless `by_rows`. Any other call draws from `seed`, and its
-    outcome has the streams.
+    outcome has the streams. That takes the place of a seed that the code sets, unless it is Octave
+    code that `keeps_own_seed`.
 
     An outcome's `counts` say how many numbers it took by each `Method`, in so many `requests`.
     `pattern` is a checksum of the arrays that it took them in.
@@ -59,6 +60,7 @@ class Draws(NamedTuple):
     seed: int
     streams: tuple[Array, ...] | None = None
     by_rows: bool = False
+    keeps_own_seed: bool = False
     counts: tuple[int, ...] = (0,) * len(Method)
     pattern: int = 0
     requests: int = 0
@@ -71,8 +73,8 @@ class Draws(NamedTuple):
     @property
     def head(self) -> list[int]:
         """All but the streams."""
-        manner = self.pattern, self.requests, self.seeding
-        return list(map(int, (self.seed, self.by_rows, *manner, *self.counts)))
+        asked = self.seed, self.by_rows, self.keeps_own_seed
+        return list(map(int, (*asked, self.pattern, self.requests, self.seeding, *self.counts)))
 
     def to_value(self) -> Value:
         return cell([np.array(self.head, float), *(self.streams or ())])
@@ -81,9 +83,9 @@ class Draws(NamedTuple):
     def from_value(cls, value: Value) -> Draws:
         """Undo `to_value`, or raise `ValueError`."""
         head, *streams = (np.asarray(part, float).ravel() for part in value.ravel())
-        is_whole = head.size == 5 + len(Method) and len(streams) in (0, STREAMS)
+        is_whole = head.size == 6 + len(Method) and len(streams) in (0, STREAMS)
         if not (is_whole and ((head >= 0) & (head < 2**53)).all()):
             raise ValueError("these are no draws")
-        seed, by_rows, pattern, requests, seeding, *counts = map(int, head)
-        given = tuple(streams) or None
-        return cls(seed, given, bool(by_rows), tuple(counts), pattern, requests, Seeding(seeding))
+        seed, by_rows, keeps, pattern, requests, seeding, *counts = map(int, head)
+        asked = seed, tuple(streams) or None, bool(by_rows), bool(keeps)
+        return cls(*asked, tuple(counts), pattern, requests, Seeding(seeding))

@@ -2,8 +2,8 @@ function x = pyoctave_drawn (method, x)
   % Log the numbers X that were just drawn, or return the other side's in their place.
   % The twin of Source in python/draws/source.py; protocol/draws.py describes METHOD, here from 1.
   %
-  % ("begin", DRAWS) starts a call, and ("end", []) returns what it drew. ("seed", KEY) notes that
-  % the code sets a seed, and returns whether it may.
+  % ("begin", DRAWS) starts a call, and ("end", []) returns what it drew. ("seed", ARGUMENTS)
+  % stands for the code's own setting of a seed.
   persistent streams = {[], [], []};
   persistent used = [0, 0, 0];
   persistent room = [0, 0, 0];  % How many of each stream are given, or can be logged.
@@ -38,11 +38,10 @@ function x = pyoctave_drawn (method, x)
     case 6
       call.counts(6)++;
     case "seed"
-      call.seeds(end + 1, :) = {x, sum(used) + call.counts(6)};
-      x = ! is_fed;
+      call = seeded (call, is_fed, sum (used) + call.counts(6), x{:});
     case "begin"
       mlock ();  % Survives "clear all".
-      call = started (x{1}(1));
+      call = started (x{1});
       is_fed = numel (x) > 1;
       streams = [x(2:end)(:)', {[], [], []}](1:3);
       used(:) = 0;
@@ -56,7 +55,8 @@ function x = pyoctave_drawn (method, x)
     case "end"
       counts = [used - [sum(call.counts(4:5)), 0, 0], call.counts(4:6)];
       total = sum (counts);
-      x = {[call.seed, 0, call.pattern, total - call.spared, seeding(call.seeds, total), counts]};
+      manner = [call.pattern, total - call.spared, seeding(call.seeds, total)];
+      x = {[call.seed, 0, call.keeps_own_seed, manner, counts]};
       if (! is_fed && sum (used) <= 5e6)
         x(2:4) = {streams{1}(1:used(1)), streams{2}(1:used(2)), streams{3}(1:used(3))};
       end
@@ -65,10 +65,30 @@ function x = pyoctave_drawn (method, x)
   end
 end
 
-function call = started (seed)
+function call = started (head)
   % SPARED counts the requests that arrays spared. Each of SEEDS has how many had been drawn.
-  call = struct ("seed", seed, "counts", zeros (1, 6), "pattern", 0, "spared", 0, ...
-                 "seeds", {cell(0, 2)});
+  call = struct ("seed", head(1), "keeps_own_seed", numel (head) > 2 && head(3), ...
+                 "counts", zeros (1, 6), "pattern", 0, "spared", 0, "seeds", {cell(0, 2)});
+end
+
+function call = seeded (call, is_fed, drawn, generator, kind, seed)
+  % A seed that is replaced still gives the same numbers each time that it is set.
+  if (ischar (seed))  % "reset"
+    key = sprintf ("%s new %d", generator, rows (call.seeds));
+  else
+    key = [generator, sprintf(" %.17g", seed)];
+  end
+  call.seeds(end + 1, :) = {key, drawn};
+  is_a_state = numel (seed) == 625;
+  if (is_fed)
+    return;
+  elseif (is_a_state || (call.keeps_own_seed && ! ischar (seed)))
+    builtin (generator, kind, seed);
+  else
+    % It is known by when it was first set. Before any draw, it is the call's own seed.
+    first = call.seeds{find(strcmp (call.seeds(:, 1), key), 1), 2};
+    builtin (generator, "state", [call.seed, first(first > 0) + 2]);
+  end
 end
 
 function call = counted (call, method, stream, first, shape)

@@ -71,7 +71,7 @@ class Source:
         keys = [key for key, drawn in self._seeds if drawn < sum(self._counts)]
         seeding = Seeding(bool(self._seeds) + (len(set(keys)) < len(keys)))
         manner = self._pattern, self._requests, seeding
-        return Draws(self._draws.seed, streams, False, tuple(self._counts), *manner)
+        return Draws(self._draws.seed, streams, False, False, tuple(self._counts), *manner)
 
     def _take(self, method: Method, shape: Shape | None) -> Any:
         stream, count = method.stream, 1 if shape is None else math.prod(shape)

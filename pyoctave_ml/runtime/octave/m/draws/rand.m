@@ -6,6 +6,6 @@ function x = rand (varargin)
   elseif (nargin == 1)
     x = pyoctave_asked (1, "rand", varargin{1});
   else
-    pyoctave_seeded ("rand", varargin{:});
+    pyoctave_drawn ("seed", [{"rand"}, varargin]);
   end
 end

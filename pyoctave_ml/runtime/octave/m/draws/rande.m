@@ -6,6 +6,6 @@ function x = rande (varargin)
   elseif (nargin == 1)
     x = pyoctave_asked (3, "rande", varargin{1});
   else
-    pyoctave_seeded ("rande", varargin{:});
+    pyoctave_drawn ("seed", [{"rande"}, varargin]);
   end
 end

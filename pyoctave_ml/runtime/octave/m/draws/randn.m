@@ -6,6 +6,6 @@ function x = randn (varargin)
   elseif (nargin == 1)
     x = pyoctave_asked (2, "randn", varargin{1});
   else
-    pyoctave_seeded ("randn", varargin{:});
+    pyoctave_drawn ("seed", [{"randn"}, varargin]);
   end
 end
