@@ -115,7 +115,7 @@ def test_a_seed_that_is_set_twice_is_counted(in_octave):
 
 def test_a_seed_that_is_replaced_still_repeats(in_octave):
     body = "a = rand; rng (1); a(2) = rand; rng (2); b = rand; rng (1); x = [a, b, rand]"
-    first, second = (in_octave(body, Draws(seed)).outputs[0].ravel() for seed in (5, 6))
+    first, second = (in_octave(body, Draws(seed)).outputs[0].ravel() for seed in (500, 600))
     assert first[1] == first[3]
     assert len({*first, *second}) == 6
 
