@@ -189,7 +189,7 @@ class _Examination:
                 result.notes.append(left_out)
 
     def explain_difference(self) -> None:
-        self.failing = proven(self.judge, self.port, self.failing, self.result.evidence)
+        self.failing = proven(self.judge, self.port, self.failing, self.passing)
         self.result.notes += remarks(self.failing)
         cases = self.failing, self.passing
         self.result.difference = (

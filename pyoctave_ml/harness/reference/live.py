@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count, islice
+from itertools import islice
 
 import numpy as np
 
@@ -14,13 +14,12 @@ from pyoctave_ml.harness.checks import ExpectedCase
 from pyoctave_ml.harness.compare import Agreement, Rounding, Steps, Tolerance
 from pyoctave_ml.harness.compare.rounding import is_steady, nudged_once
 from pyoctave_ml.harness.inputs.cases import Case, Inputs
-from pyoctave_ml.harness.inputs.draws import numbered_seed, undrawn, varied
+from pyoctave_ml.harness.inputs.draws import undrawn, varied, with_seeds
 from pyoctave_ml.harness.inputs.rng import LARGEST_BATCH
 from pyoctave_ml.harness.reasons import Discard, Undecided
 from pyoctave_ml.harness.reference.cancellation import SAMPLE, Cancellation
 from pyoctave_ml.harness.reference.returned_handles import is_uncalled, with_values
 from pyoctave_ml.harness.reference.ties import with_jumps
-from pyoctave_ml.runtime.protocol.draws import Draws
 from pyoctave_ml.runtime.protocol.outcomes import SINGULAR, CallStatus, Outcome
 from pyoctave_ml.runtime.protocol.problems import LoadError
 from pyoctave_ml.runtime.protocol.values import Arguments, first_opaque
@@ -54,10 +53,9 @@ class Live:
         return len(self.fixed) + self.drawn
 
     def cases(self) -> Iterator[list[Case]]:
-        if self.reference.seed is None:
-            return self._cases()
-        draws = (Draws(numbered_seed(self.seed, number)) for number in count())
-        return ([case._replace(draws=next(draws)) for case in batch] for batch in self._cases())
+        return (
+            self._cases() if self.reference.seed is None else with_seeds(self._cases(), self.seed)
+        )
 
     def _cases(self) -> Iterator[list[Case]]:
         """The first batch settles how the port is called, so it has cases of both kinds."""
@@ -87,10 +85,7 @@ class Live:
             pool.shutdown(wait=False, cancel_futures=True)
 
     def ask(self, cases: Sequence[Case]) -> list[ExpectedCase]:
-        return self.answer(undrawn(cases))
-
-    def answer(self, cases: Sequence[Case]) -> list[ExpectedCase]:
-        """The reference takes whatever random numbers the cases already have."""
+        cases = undrawn(cases)
         with np.errstate(all="ignore"):  # Each thread has its own error state.
             run = with_values(cases, self._run(cases), self.used_points, self._run)
             answers = [self._expected(case, outcome) for case, outcome in run]
@@ -144,11 +139,10 @@ class Live:
             return ExpectedCase(case, (), Discard.GIVEN_UP)
         if outcome.status is not CallStatus.RETURNED:
             return ExpectedCase(case, (), Discard[outcome.status.name], outcome.message)
-        if draws := outcome.draws:
-            streams = draws.streams or (case.draws and case.draws.streams)
-            if not streams:
+        if outcome.draws:
+            if not outcome.draws.streams:
                 return ExpectedCase(case, (), Discard.TOO_MANY_DRAWS)
-            case = case._replace(draws=draws._replace(streams=streams))
+            case = case._replace(draws=outcome.draws)
         if not outcome.outputs:
             return ExpectedCase(case, (), Discard.NO_OUTPUT)
         if opaque := first_opaque(outcome.outputs):
