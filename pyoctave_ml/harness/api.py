@@ -58,7 +58,8 @@ def check(
         callables by name. By default, this package's own functions.
     against
         The reference: any of those, or a recording. If it is a script, the two are compared
-        whole, and the options that name functions name its variables. By default, this package's .m files.
+        whole, and the options that name functions name its variables. By default, this
+        package's .m files.
     script
         A .m script whose calls are compared, and then varied.
     inputs

@@ -87,6 +87,14 @@ def test_what_is_only_echoed_may_be_left_out_but_not_be_wrong():
     assert not agree(want, echoed("\x012\x024\x010\x027"))
 
 
+def test_bars_may_stand_side_by_side_but_not_in_another_place():
+    def bars(*x):
+        return [], [Series(np.column_stack([x, [4.0, 5.0]]), False, 1, is_bars=True)]
+
+    assert agree(bars(10, 20), bars(8, 18))
+    assert not agree(bars(10, 20), bars(0, 10))
+
+
 def test_plots_agree_in_any_order_and_grouping_of_the_same_points():
     low, high = ([1, 2], [0.5, 1e-9]), ([3, 4, 5], [6, 7, 8])
     assert agree(drawn(low, high), drawn(high, low, low))

@@ -25,6 +25,7 @@ from pyoctave_ml.harness.settings import Settings
 from pyoctave_ml.runtime.launch import Launcher
 from pyoctave_ml.runtime.octave.signatures import read_signature
 from pyoctave_ml.runtime.protocol import scripts as limits
+from pyoctave_ml.runtime.protocol.draws import NO_STREAMS
 from pyoctave_ml.runtime.protocol.outcomes import CallStatus, Outcome
 from pyoctave_ml.runtime.protocol.problems import LoadError, Problem
 from pyoctave_ml.runtime.protocol.roles import Convention, Role
@@ -137,7 +138,7 @@ class ScriptFunction:
     ) -> None:
         self.side, self._agreement, self._pace = side, agreement, pace
         self.signature = Signature(name, agreement.inputs, ("run",), side.plain_file)
-        self.slowest = 0.0
+        self.seconds = 0.0  # What a run took, the last time.
 
     def departures(self) -> list[str]:
         return []
@@ -146,24 +147,33 @@ class ScriptFunction:
         return ""
 
     def run(self, calls: Sequence[Call], nout: int, convention: Convention) -> list[Outcome]:
+        if not calls:
+            return []
         side = self.side
         folders = (side.file.parent, *side.provided, *side.helpers)
         target = Target(limits.SCRIPT, side.file, tuple(dict.fromkeys(folders)))
         planned, seconds = list(map(self._planned, calls)), MOST_TIMEOUTS * side.timeout
-        is_noise = any(isinstance(each, Trial) for call in calls for each in call.arguments)
-        if calls and calls[0].draws and not is_noise and len(calls) * self.slowest > seconds:
+        if len(calls) * self.seconds > seconds and self._is_a_test_of_chance(calls):
             raise Undecided(
                 f"they differ after the script draws random numbers, and {len(calls)} more runs "
                 "would take too long to tell whether chance is the cause; see --timeout"
             )
         if side.is_port and (self._pace or side.is_read_only):
-            slowest = self._pace.slowest if self._pace else 0
-            seconds = max(FEWEST_TIMEOUTS * side.timeout, TIMES_SLOWER * slowest)
+            usual = self._pace.seconds if self._pace else 0
+            seconds = max(FEWEST_TIMEOUTS * side.timeout, TIMES_SLOWER * usual)
         began = time.monotonic()
         with side.own_session.hurried(seconds):
-            outcomes = side.own_session.run(target, planned, 1, convention) if calls else []
-        self.slowest = max(self.slowest, (time.monotonic() - began) / max(len(calls), 1))
+            outcomes = side.own_session.run(target, planned, 1, convention)
+        self.seconds = (time.monotonic() - began) / len(calls)
         return list(map(self._transcribed, outcomes))
+
+    def _is_a_test_of_chance(self, calls: Sequence[Call]) -> bool:
+        """Only then is a port left to draw for itself, or the reference given draws without noise."""
+        streams = calls[0].draws and calls[0].draws.streams
+        if self.side.is_port:
+            return streams is NO_STREAMS
+        arguments = (each for call in calls for each in call.arguments)
+        return bool(streams) and not any(isinstance(each, Trial) for each in arguments)
 
     def _planned(self, call: Call) -> Call:
         arguments, trial = call.arguments, Trial()

@@ -21,13 +21,15 @@ class Series(NamedTuple):
     points: Array
     is_counted: bool
     line: int
+    is_bars: bool = False
 
     @classmethod
     def from_value(cls, value: Value) -> Self:
         points = np.asarray(value["points"], float)
         if points.ndim != 2 or points.shape[1] not in (2, 3) or not len(points):
             raise ValueError("a series has no points")
-        return cls(points, bool(value["is_counted"].item()), int(value["line"].item()))
+        is_counted, line, is_bars = (value[name].item() for name in cls._fields[1:])
+        return cls(points, bool(is_counted), int(line), bool(is_bars))
 
     def to_value(self) -> Value:
         return {name: np.array(part, float, ndmin=2) for name, part in self._asdict().items()}

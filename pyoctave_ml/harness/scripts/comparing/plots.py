@@ -71,8 +71,7 @@ class Plots:
     def _match(self, place: int, have: Series) -> Match:
         """Each coordinate has a scale of its own. `worst` is the row of a point."""
         want, spread, matches = self._want[place], self._spreads[place], []
-        is_counted = (want.is_counted or have.is_counted) and _counts(want) and _counts(have)
-        for k in range(is_counted, want.points.shape[1]):
+        for k in range(_are_in_step(want, have), want.points.shape[1]):
             own = spread and Spread(spread.moves[:, k], spread.is_signless[:, k])
             matches.append(self._findings.match(want.points[:, k], have.points[:, k], own))
             if matches[-1].fit is Fit.WRONG:
@@ -132,6 +131,16 @@ class Plots:
             ours, theirs = (_point(each.points[row]) for each in (want, have))
             return Mismatch(Fault.VALUE, "", None, f"'s point {row + 1}", ours, theirs, lines)
         return Mismatch(Fault.VALUE, "", None, "", _summary(want), _summary(have), lines)
+
+
+def _are_in_step(want: Series, have: Series) -> bool:
+    """Whether their x differ only by counting from 0, or as bars do that stand side by side."""
+    ours, theirs = want.points[:, 0], have.points[:, 0]
+    starts = (-1, 0, 1) if want.is_counted or have.is_counted else (0,)
+    if not (want.is_bars and have.is_bars):
+        return len(starts) > 1 and _counts(want) and _counts(have)
+    room = np.abs(np.diff(ours)).min(initial=np.inf) / 2 if len(ours) > 1 else 0.5
+    return have.is_counted or any((np.abs(ours - theirs + k) < room).all() for k in starts)
 
 
 def _counts(series: Series) -> bool:

@@ -111,7 +111,8 @@ class Variables:
                 exact = have if "f" in (want.dtype.char, have.dtype.char) else have.astype(float)
                 if np.array_equal(exact, cast := have.astype(want.dtype)):
                     readings.append((cast, "it has another class"))
-            if use.purpose is Purpose.INTERMEDIATE and have.ndim == 2 and use.feeds:
+            is_on_the_way = use.purpose is Purpose.INTERMEDIATE and use.feeds
+            if have.ndim == 2 and (is_on_the_way or have.shape != want.shape):
                 readings.append((have.conj().T, "it has the transpose"))
         return readings
 

@@ -30,7 +30,8 @@ function handles = pyoctave_plotted (name, args)
   line = pyoctave_notes ("line", stack);
   for each = found
     if (! isempty (each.points))
-      pyoctave_notes ("series", setfield (each, "line", line));
+      [each.line, each.is_bars] = deal (line, strncmp (name, "bar", 3));
+      pyoctave_notes ("series", each);
     end
   end
   handles = repmat (handles, max (numel (found), 1), 1);

@@ -22,7 +22,7 @@ _Reader = Callable[[Any], list[Any]]
 
 _FLAT: dict[str, _Reader] = {
     "plot": lambda lines: [line.get_xydata().T for line in lines],
-    "scatter": lambda points: [np.ma.filled(points.get_offsets(), np.nan).T],
+    "scatter": lambda points: [np.ma.getdata(points.get_offsets()).T],
     "stem": lambda stems: [stems.markerline.get_xydata().T],
     "errorbar": lambda bars: [bars.lines[0].get_xydata().T],
     "bar": lambda bars: [([b.get_x() + b.get_width() / 2 for b in bars], bars.datavalues)],
@@ -75,22 +75,30 @@ class Plots:
         finally:
             self._is_drawing = False
         has_no_x = len(given) == 1 or any(isinstance(each, str) for each in given[1:2])
-        has_no_x |= name.startswith("bar") and np.asarray(given[:1]).dtype.kind in "OU"
+        if name.startswith("bar"):  # Labels are no x.
+            has_no_x = np.asarray(given[:1]).dtype.kind in "OU"
         try:
             for coordinates in read(drawn) if read else ():
-                self._add(np.array(coordinates, float).T, has_no_x)
+                self._add(np.array(coordinates, float).T, has_no_x, name.startswith("bar"))
         except (AttributeError, TypeError, ValueError):
             read = None
         if name and not read:
             self.others[name] = None
         return drawn
 
-    def _add(self, points: Any, is_counted: bool) -> None:
+    def _add(self, points: Any, is_counted: bool, is_bars: bool) -> None:
         self._points += len(points) + POINTS_A_SERIES
         if self._points > MAX_POINTS:
             self.others[TOO_MANY] = None
         elif points.size:
-            self.series.append({"points": points, "is_counted": is_counted, "line": self._line()})
+            self.series.append(
+                {
+                    "points": points,
+                    "is_counted": is_counted,
+                    "line": self._line(),
+                    "is_bars": is_bars,
+                }
+            )
 
 
 class _Finder:
