@@ -176,6 +176,11 @@ def test_a_difference_names_the_lines_that_only_it_reaches(m_file):
     assert result.difference.lines == ["f.m: 4"]
 
 
+def test_one_value_that_reaches_an_else_is_not_made_a_bound(m_file):
+    file = m_file("y = f (x, mode)", "if (mode == 3), y = x; else, y = -x; end")
+    assert not result_of(lambda x, mode: x, file, "f (0.3, 3)").difference.condition
+
+
 def test_a_comparison_is_the_condition_where_no_argument_is(m_file):
     file = m_file("y = f (a, b)", "y = a - 3 * b;\n  y(abs (y) < 1e-3) = 0;")
     difference = result_of(lambda a, b: a - 3 * b, file, "f (412.3, -77.1)").difference

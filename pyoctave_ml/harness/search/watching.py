@@ -27,7 +27,7 @@ from pyoctave_ml.runtime.session import Call
 
 # Watching is slow, so all of it for one side of one check may take this many steps.
 STEPS_IN_ALL = 150_000
-_SECONDS, _FIRST_FEW = 3, 4
+_SECONDS, _FIRST_FEW, _RARE = 3, 4, 0.1
 _FALLS = {"<": BELOW.start, ">": ABOVE.start, "==": TIE}
 _RUNNER = OCTAVE_SIDE / "watch" / "pyoctave_watched.m"
 
@@ -123,10 +123,11 @@ class Watch:
             np.mean([~np.isnan(trace.near[:, list(_FALLS.values())]) for trace in own], axis=0)
             for own in (ours, theirs)
         )
-        shares = np.where(always == 1, usual, 1).T
+        # Where ties are usual it tests for equality, and the other side may well fail too.
+        shares = np.where((always == 1) & (usual[:, -1:] <= _RARE), usual, 1).T
         side, k = np.unravel_index(shares.argmin(), shares.shape)
         left, right, place = compared[k]
-        is_rare = shares.min() <= min(0.02 * len(ours), 0.1)
+        is_rare = shares.min() <= min(0.02 * len(ours), _RARE)
         return f"{left} {list(_FALLS)[side]} {right} at {place}" if is_rare else ""
 
     def _never_ran(self) -> set[tuple[str, int]]:
