@@ -168,7 +168,7 @@ class ScriptFunction:
         return list(map(self._transcribed, outcomes))
 
     def _is_a_test_of_chance(self, calls: Sequence[Call]) -> bool:
-        """Only then is a port left to draw for itself, or the reference given draws without noise."""
+        """Only then does a port draw for itself, or the reference take draws but no trial."""
         streams = calls[0].draws and calls[0].draws.streams
         if self.side.is_port:
             return streams is NO_STREAMS
