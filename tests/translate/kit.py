@@ -227,6 +227,15 @@ def _function(code, name, given):
     return f"function [{outputs}] = {name}({inputs})\n{code}\nend\n"
 
 
+@contextlib.contextmanager
+def _noting(note):
+    try:
+        yield
+    except Exception as problem:
+        problem.add_note(note)
+        raise
+
+
 class Trial:
     """Octave runs every snippet at once, in `folder`. `given` adds to `GIVEN` for all of them."""
 
@@ -281,18 +290,16 @@ class Trial:
         """Assert that the translation has no gap, and agrees with Octave in every round."""
         program, module = self._program(code)
         source = program.source(module)
-        try:
+        with _noting(f"{module.text}\n{source.text}"):
             assert not source.gaps, f"not translated: {source.gaps}"
             self._check(_as_snippet(code), program, module, source.text)
-        except Exception as problem:
-            problem.add_note(f"{module.text}\n{source.text}")
-            raise
 
     def _check(self, each, program, module, text):
         rounds, namespace = self._rounds[module.name], {}
         failures = [failure.text for *_, failure in rounds if failure.text]
         assert rounds and bool(failures) == each.fails, failures or "Octave did not fail"
-        kinds = module.parameter_kinds(module.functions[0])[: rounds[0][0].data.size]
+        function = module.functions[0]
+        kinds = module.parameter_kinds(function)[: rounds[0][0].data.size]
         codes = [Code(f"_given[{place}]", kind) for place, kind in enumerate(kinds)]
         match program.call(module.name, module.name, module, codes):
             case Effect((call,)):
@@ -317,8 +324,9 @@ class Trial:
             assert not failure.text, f"Python gave {got!r} for Octave's {failure.text}"
             assert said == printed.text, f"printed {said!r}, but Octave {printed.text!r}"
             got = got if len(outputs) > 1 else [got][: len(outputs)]
-            for one, wanted, kind in zip(got, results.data.flat, outputs, strict=True):
-                _compare(one, wanted, kind, each.rtol)
+            for output, *compared in zip(function.outputs, got, results.data.flat, outputs, strict=True):
+                with _noting(f"in {output.name}, for {held}"):
+                    _compare(*compared, each.rtol)
             for one, before in zip(held, given.data.flat, strict=True):
                 _compare(one, before, UNKNOWN, 0)  # A function never changes its arguments.
 

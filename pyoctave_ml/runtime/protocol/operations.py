@@ -14,6 +14,7 @@ from typing import Any
 
 import numpy as np
 
+from . import arithmetic, elementwise
 from .values import Array, Value
 
 Operation = Callable[..., Value]
@@ -40,21 +41,8 @@ def _anywhere(condition: Value) -> bool:
     return bool(condition.any() if condition.ndim else condition)
 
 
-def _complex_where(
-    is_outside: Callable[[Value], Value], function: Operation, side: float = 1
-) -> Operation:
-    """Outside its real domain, a function of Octave is complex where NumPy's is NaN.
-
-    `side` is -1 where Octave takes the lower side of the branch cut for positive numbers.
-    """
-
-    def extended(x: Value) -> Value:
-        if _is_real(x) and _anywhere(is_outside(x)):
-            result = function(x + 0j)
-            return np.where((x > 0) & (side < 0), result.conjugate(), result)
-        return function(x)
-
-    return extended
+def _reciprocal(function: Operation) -> Operation:
+    return lambda x: 1 / function(x)
 
 
 def _each(function: Callable[[float], float]) -> Operation:
@@ -88,11 +76,7 @@ def _matrix_product(a: Value, b: Value) -> Value:
 
 
 def _left_division(a: Value, b: Value) -> Value:
-    if not a.ndim:
-        return b / a
-    if a.shape[0] == a.shape[1]:
-        return np.linalg.solve(a, matrix(b))
-    return np.linalg.lstsq(a, matrix(b), rcond=None)[0]
+    return arithmetic.dense_solution(a, matrix(b)) if a.ndim else b / a
 
 
 def _right_division(a: Value, b: Value) -> Value:
@@ -114,10 +98,9 @@ def _shape(*sizes: Value) -> tuple[int, int]:
 
 def _range(first: Value, *rest: Value) -> Value:
     step, last = rest if len(rest) == 2 else (1.0, *rest)
-    steps = (last - first) / step if step else -1
-    count = math.floor(steps + 3 * np.finfo(float).eps * max(abs(steps), 1)) + 1
-    values = first + step * np.arange(_shape(np.float64(1), np.float64(count))[1])
-    return (np.minimum if step > 0 else np.maximum)(values, last).reshape(1, -1)
+    if step and (last - first) / step > MAX_ELEMENTS:
+        raise ValueError("the array would be too large")
+    return arithmetic.colon(first, step, last).reshape(1, -1)
 
 
 def _joined(axis: int, *parts: Value) -> Value:
@@ -128,7 +111,7 @@ def _joined(axis: int, *parts: Value) -> Value:
 
 
 def _axis(x: Array, dimension: Value | None) -> int:
-    return int(x.shape[0] == 1) if dimension is None else _whole(dimension) - 1
+    return arithmetic.first_axis(x) if dimension is None else _whole(dimension) - 1
 
 
 def _reduction(function: Operation) -> Operation:
@@ -154,22 +137,7 @@ def _extreme(function: np.ufunc) -> Operation:
 
 def _norm(x: Value, order: Value | str = 2) -> Value:
     kind: Any = {"fro": "fro", "inf": np.inf, "Inf": np.inf}[order] if type(order) is str else order
-    if x.size in matrix(x).shape:
-        return np.linalg.norm(x.ravel(), 2 if kind == "fro" else kind)
-    return np.linalg.norm(x, kind)
-
-
-def _remainder(function: Operation, by_zero: Operation) -> Operation:
-    return lambda x, y: np.where(y == 0, by_zero(x), function(x, y))
-
-
-def _rounded(x: Value) -> Value:
-    whole = np.trunc(x)
-    return whole + np.sign(x) * (np.abs(x - whole) >= 0.5)
-
-
-def _diagonal(x: Value) -> Value:
-    return np.diag(x.ravel()) if x.size in matrix(x).shape else np.diag(x).reshape(-1, 1)
+    return arithmetic.norm(x, kind)
 
 
 def _reshaped(x: Value, *sizes: Value) -> Value:
@@ -180,20 +148,6 @@ def _reshaped(x: Value, *sizes: Value) -> Value:
 def _size(x: Value, dimension: Value | None = None) -> Value:
     shape = np.array([matrix(x).shape], float)
     return shape if dimension is None else np.append(shape, 1.0)[min(_whole(dimension), 3) - 1]
-
-
-def _dot(a: Value, b: Value) -> Value:
-    if a.size in matrix(a).shape and b.size in matrix(b).shape:
-        return np.vdot(a, b)
-    return (a.conjugate() * b).sum(axis=0, keepdims=True)
-
-
-def _negative(x: Value) -> Value:
-    return x < 0
-
-
-def _past_one(x: Value) -> Value:
-    return abs(x) > 1
 
 
 _FREE = (np.float64(-1),)
@@ -219,45 +173,14 @@ BINARY: dict[str, Operation] = {
     "&": np.logical_and,
     "|": np.logical_or,
 }
-CONSTANTS: dict[str, Any] = {
-    "pi": np.pi,
-    "e": np.e,
-    "eps": np.finfo(float).eps,
-    "realmax": np.finfo(float).max,
-    "realmin": np.finfo(float).tiny,
-    "true": True,
-    "false": False,
-    **dict.fromkeys(("Inf", "inf"), np.inf),
-    **dict.fromkeys(("NaN", "nan"), np.nan),
-    **dict.fromkeys("ijIJ", 1j),
-}
+CONSTANTS = {name: value for name, (_, value) in elementwise.CONSTANTS.items()}
 ELEMENTWISE: dict[str, Operation] = {
-    **{name: getattr(np, name) for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")},
-    **{name: getattr(np, name) for name in ("exp", "expm1", "abs", "sign", "floor", "ceil")},
-    **{name: getattr(np, name) for name in ("real", "imag", "conj", "angle", "cbrt")},
-    **{name: getattr(np, name) for name in ("isnan", "isinf", "isfinite", "deg2rad", "rad2deg")},
-    **{
-        name: _complex_where(_negative, getattr(np, name))
-        for name in ("sqrt", "log", "log2", "log10")
-    },
-    "log1p": _complex_where(lambda x: x < -1, np.log1p),
-    "asin": _complex_where(_past_one, np.arcsin, -1),
-    "acos": _complex_where(_past_one, np.arccos, -1),
-    "atan": np.arctan,
-    "asinh": np.arcsinh,
-    "acosh": _complex_where(lambda x: x < 1, np.arccosh),
-    "atanh": _complex_where(_past_one, np.arctanh),
-    "sec": lambda x: 1 / np.cos(x),
-    "csc": lambda x: 1 / np.sin(x),
-    "cot": lambda x: 1 / np.tan(x),
-    "sech": lambda x: 1 / np.cosh(x),
-    "sind": lambda x: np.sin(np.deg2rad(x)) * (x % 180 != 0),
-    "cosd": lambda x: np.cos(np.deg2rad(x)) * (x % 180 != 90),
+    **elementwise.PLAIN,
+    **elementwise.EXTENDED,
+    **{name: _reciprocal(elementwise.PLAIN[of]) for name, of in elementwise.RECIPROCALS.items()},
     "erf": _each(math.erf),
     "erfc": _each(math.erfc),
     "gamma": _each(_gamma),
-    "fix": np.trunc,
-    "round": _rounded,
     "double": operator.pos,
     "uminus": operator.neg,
     "not": np.logical_not,
@@ -283,16 +206,16 @@ FUNCTIONS: dict[str, Operation] = {
     "atan2": np.arctan2,
     "hypot": np.hypot,
     "power": _power,
-    "mod": _remainder(np.mod, operator.pos),
-    "rem": _remainder(np.fmod, lambda x: np.nan),
+    "mod": arithmetic.mod,
+    "rem": arithmetic.rem,
     "norm": _norm,
-    "dot": _dot,
+    "dot": lambda a, b: arithmetic.dot(matrix(a), matrix(b)).reshape(1, -1),
     "cross": lambda a, b: np.cross(a.ravel(), b.ravel()).reshape(a.shape),
     "polyval": lambda p, x: np.polyval(p.ravel(), x),
     "det": lambda x: np.linalg.det(matrix(x)),
-    "inv": lambda x: np.linalg.inv(matrix(x)),
+    "inv": lambda x: arithmetic.inv(matrix(x)),
     "trace": lambda x: np.trace(matrix(x)),
-    "diag": _diagonal,
+    "diag": lambda x: arithmetic.diag(matrix(x)),
     "colon": _range,
     "zeros": lambda *sizes: np.zeros(_shape(*sizes)),
     "ones": lambda *sizes: np.ones(_shape(*sizes)),

@@ -1,5 +1,6 @@
 """What Octave's operators, brackets and assignments do that NumPy's do not."""
 
+import types
 import warnings
 from typing import Any, NoReturn
 
@@ -7,6 +8,8 @@ import numpy as np
 import scipy
 
 from pyoctave_ml.runtime.protocol.arithmetic import dense_solution, rounded
+
+GLOBALS = types.SimpleNamespace()  # Octave's global variables.
 
 
 def untranslated(what: str) -> NoReturn:
