@@ -200,7 +200,8 @@ def _compare_numbers(got, value, kind, rtol):
         assert wanted.size in (0, max(wanted.shape)), f"{got.shape}, but Octave's is {wanted.shape}"
     rtol = max(rtol, 1e-5) if value.name == "single" else rtol
     scale = np.abs(1.0 * wanted[np.isfinite(wanted)]).max(initial=0)
-    np.testing.assert_allclose(1.0 * got.reshape(wanted.shape), 1.0 * wanted, rtol, rtol * scale)
+    got, wanted = (x.astype(complex if x.dtype.kind == "c" else float) for x in (got, wanted))
+    np.testing.assert_allclose(got.reshape(wanted.shape), wanted, rtol, rtol * scale)
 
 
 def helper_module():
@@ -324,7 +325,9 @@ class Trial:
             assert not failure.text, f"Python gave {got!r} for Octave's {failure.text}"
             assert said == printed.text, f"printed {said!r}, but Octave {printed.text!r}"
             got = got if len(outputs) > 1 else [got][: len(outputs)]
-            for output, *compared in zip(function.outputs, got, results.data.flat, outputs, strict=True):
+            for output, *compared in zip(
+                function.outputs, got, results.data.flat, outputs, strict=True
+            ):
                 with _noting(f"in {output.name}, for {held}"):
                     _compare(*compared, each.rtol)
             for one, before in zip(held, given.data.flat, strict=True):

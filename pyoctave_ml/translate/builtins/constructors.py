@@ -159,7 +159,9 @@ def diag(call: Call, x: Code, offset: Code | None = None) -> Code:
     if x.shape.is_vector or x.kind.is_scalar:
         return called("np.diag", x.kind.shaped(Shape.MATRIX), flat(x), *k)
     if x.shape is Shape.MATRIX and (k or not x.was_seen_as(Shape.ROW, Shape.COLUMN)):
-        return x.view(f"np.diag({listed([x, *k])})", x.kind.shaped(Shape.COLUMN))
+        # NumPy's is a view that cannot be written into, so it is said to share with something.
+        text, kind = f"np.diag({listed([x, *k])})", x.kind.shaped(Shape.COLUMN)
+        return Code(text, kind, shares=x.shares | {"read-only"})
     if k:
         raise call.unsupported()
     return called("oc.diag", x.kind.shaped(Shape.MATRIX), matrix(x))

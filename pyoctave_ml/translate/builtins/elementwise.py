@@ -37,9 +37,24 @@ _OF_INTEGERS = {
     **{f"bit{name}": f"np.bitwise_{name}" for name in ("and", "or", "xor")},
 }
 _SYMBOLS = {
-    **{"plus": "+", "minus": "-", "times": ".*", "rdivide": "./", "ldivide": ".\\", "power": ".^"},
-    **{"mtimes": "*", "mrdivide": "/", "mldivide": "\\", "mpower": "^", "and": "&", "or": "|"},
-    **{"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="},
+    "plus": "+",
+    "minus": "-",
+    "times": ".*",
+    "rdivide": "./",
+    "ldivide": ".\\",
+    "power": ".^",
+    "mtimes": "*",
+    "mrdivide": "/",
+    "mldivide": "\\",
+    "mpower": "^",
+    "and": "&",
+    "or": "|",
+    "eq": "==",
+    "ne": "!=",
+    "lt": "<",
+    "le": "<=",
+    "gt": ">",
+    "ge": ">=",
 }
 
 
@@ -49,7 +64,7 @@ def _written(function: Callable[..., Any]) -> str:
     if getattr(arithmetic, name, None) is function:
         return f"oc.{name}"
     module = "np.emath" if function in EXTENDED.values() else "np"
-    return f"{module}.{dict(absolute='abs', conjugate='conj').get(name, name)}"
+    return f"{module}.{'conj' if name == 'conjugate' else name}"
 
 
 def _like(x: Code) -> Kind:
@@ -144,7 +159,7 @@ def paired(call: Call, a: Code, b: Code, least: Of = Of.DOUBLE) -> tuple[Code, C
 def in_class_of(result: Code, *inputs: Code) -> Code:
     """An integer class wins over single, and single over double."""
     dtype = max((x.kind.dtype for x in inputs), key=lambda name: ("int" in name, name))
-    return operators.with_class(result, dtype) if dtype else result
+    return operators.with_class(result, dtype) if dtype != result.kind.dtype else result
 
 
 @rule(" ".join(_OF_TWO))
@@ -174,7 +189,7 @@ def bitshift(call: Call, x: Code, places: Code) -> Code:
 
 @rule("mod rem")
 def remainder(call: Call, x: Code, y: Code) -> Code:
-    left, right, kind = paired(call, *(inexact(call, each) for each in (x, y)), least=Of.WHOLE)
+    left, right, kind = paired(call, inexact(call, x), inexact(call, y), Of.WHOLE)
     if not isinstance(y.constant, float) or not y.constant or y.constant % 1:
         kind = kind if call.name == "mod" else kind.made_of(Of.DOUBLE)
         result = called(f"oc.{call.name}", kind, left, right)
@@ -250,4 +265,7 @@ def bsxfun(call: Call, function: Code, a: Code, b: Code) -> Code:
     if isinstance(function.constant, str):
         return call.apply(function, [a, b])
     a, b, kind = paired(call, a, b)
-    return Code(f"{function.atom}(*np.broadcast_arrays({a}, {b}))", (function.kind.items or kind).shaped(kind.shape))
+    return Code(
+        f"{function.atom}(*np.broadcast_arrays({a}, {b}))",
+        (function.kind.items or kind).shaped(kind.shape),
+    )

@@ -48,33 +48,48 @@ def along(
     """The call of a function that has NumPy's `axis`, and the shape of what it gives."""
     axis = _axis(call, x, dimension)
     fixed = axis.constant if axis else None
-    if x.shape in (Shape.SCALAR, Shape.EMPTY) or (x.shape.is_vector and fixed == (x.shape is Shape.ROW)):
+    if x.shape in (Shape.SCALAR, Shape.EMPTY) or (
+        x.shape.is_vector and fixed == (x.shape is Shape.ROW)
+    ):
         if reduces:
             return f"{function}({listed([x, *options])})", Shape.SCALAR
-        return f"{function}({listed([flat(x), *options])})", x.shape | Shape.ROW if not x.shape.is_vector else x.shape
+        return (
+            f"{function}({listed([flat(x), *options])})",
+            x.shape | Shape.ROW if not x.shape.is_vector else x.shape,
+        )
     held = x if x.shape is Shape.UNKNOWN and not axis else matrix(x)
     if fixed in (0, 1) and held.shape is Shape.MATRIX:
         text = f"{function}({listed([held, f'axis={axis}', *options])})"
         return text, (Shape.COLUMN if fixed else Shape.ROW) if reduces else Shape.MATRIX
-    if fixed == 2 and x.shape is Shape.ARRAY and call.seen and not gave(call, Shape.ARRAY) and reduces:
+    if (
+        fixed == 2
+        and x.shape is Shape.ARRAY
+        and call.seen
+        and not gave(call, Shape.ARRAY)
+        and reduces
+    ):
         return f"{function}({listed([x, 'axis=2', *options])})", Shape.MATRIX
     text = f"oc.along({listed([function, held, *([f'axis={axis}'] if axis else []), *options])})"
     return text, Shape.ROW if reduces and not axis and held.shape is Shape.MATRIX else held.shape
 
 
-def _reduced(call: Call, function: str, x: Code, dimension: Code | None, kind: Kind, *options: str) -> Code:
+def _reduced(
+    call: Call, function: str, x: Code, dimension: Code | None, kind: Kind, *options: str
+) -> Code:
     if dimension and dimension.of is Of.TEXT and option(call, dimension, "all"):
         x, dimension = flat(x), None
     if isinstance(x, _Reduced) and x.function == function and x.of_matrix and not dimension:
         return called(function, kind.shaped(Shape.SCALAR), x.of_matrix)
     is_whole = not dimension and x.shape is Shape.COLUMN
-    text, shape = along(call, function, in_any_order(x) if is_whole else x, dimension, *options, reduces=True)
-    is_of_matrix = x.shape is Shape.MATRIX and shape.is_vector and not options and function != "np.median"
-    return _Reduced(text, kind.shaped(shape), function=function, of_matrix=x if is_of_matrix else None)
-
-
-def _saturated(result: Code, x: Code) -> Code:
-    return in_class_of(result, x) if "int" in x.kind.dtype else result
+    text, shape = along(
+        call, function, in_any_order(x) if is_whole else x, dimension, *options, reduces=True
+    )
+    is_of_matrix = (
+        x.shape is Shape.MATRIX and shape.is_vector and not options and function != "np.median"
+    )
+    return _Reduced(
+        text, kind.shaped(shape), function=function, of_matrix=x if is_of_matrix else None
+    )
 
 
 @rule("sum", sparse=True)
@@ -83,14 +98,13 @@ def total(call: Call, x: Code, dimension: Code | None = None) -> Code:
     if terms.kind.is_sparse and dimension and dimension.constant not in (1, 2):
         terms = dense(terms)
     terms = floating(terms) if "int" in x.kind.dtype else terms
-    kind = computed(Shape.SCALAR, terms, least=Of.WHOLE)
-    return _saturated(_reduced(call, "np.sum", terms, dimension, kind), x)
+    return _reduced(call, "np.sum", terms, dimension, computed(x.shape, terms, least=Of.WHOLE))
 
 
 @rule("prod")
 def prod(call: Call, x: Code, dimension: Code | None = None) -> Code:
     factors = floating(numbers(call, x))
-    return _saturated(_reduced(call, "np.prod", factors, dimension, computed(x.shape, factors)), x)
+    return _reduced(call, "np.prod", factors, dimension, computed(x.shape, factors))
 
 
 @rule("sumsq meansq")
@@ -98,7 +112,9 @@ def squares(call: Call, x: Code, dimension: Code | None = None) -> Code:
     sizes = inexact(call, x)
     sizes = called("abs", real(sizes.kind), sizes) if x.of is Of.COMPLEX else sizes
     squared = replace(operators.power(sizes, number(2)), seen=x.seen)
-    return _reduced(call, f"np.{call.name[:-2]}", squared, dimension, real(computed(x.shape, sizes)))
+    return _reduced(
+        call, f"np.{call.name[:-2]}", squared, dimension, real(computed(x.shape, sizes))
+    )
 
 
 @rule("mean median mode")
@@ -118,15 +134,27 @@ def spread(call: Call, x: Code, way: Code | None = None, dimension: Code | None 
     if way and not is_blank(way) and whole_constant(call, way):
         return Code((each := _reduced(call, f"np.{call.name}", x, dimension, kind)).base, each.kind)
     axis = _axis(call, x, dimension)
-    lone = (Shape.SCALAR, Shape.EMPTY, *([Shape.COLUMN if axis.constant else Shape.ROW] if dimension and axis else []))
-    if x.seen and not x.was_seen_as(*lone) and x.shape is not Shape.ARRAY and (not axis or axis.constant in (0, 1)):
+    lone = (
+        Shape.SCALAR,
+        Shape.EMPTY,
+        *([Shape.COLUMN if axis.constant else Shape.ROW] if dimension and axis else []),
+    )
+    if (
+        x.seen
+        and not x.was_seen_as(*lone)
+        and x.shape is not Shape.ARRAY
+        and (not axis or axis.constant in (0, 1))
+    ):
         return _reduced(call, f"np.{call.name}", x, dimension, kind, "ddof=1")
     return Code((each := _reduced(call, f"oc.{call.name}", x, dimension, kind)).base, each.kind)
 
 
 @rule("any all")
 def logic(call: Call, x: Code, dimension: Code | None = None) -> Code:
-    return _reduced(call, f"np.{call.name}", numbers(call, x), dimension, FLAG)
+    x = numbers(call, x)
+    if call.name == "any" and x.of > Of.WHOLE:  # NaN is not true to it.
+        x = replace(operators.binary(called("abs", real(x.kind), x), ">", number(0)), seen=x.seen)
+    return _reduced(call, f"np.{call.name}", x, dimension, FLAG)
 
 
 @rule("nnz", sparse=True)
@@ -137,7 +165,9 @@ def nnz(call: Call, x: Code) -> Code:
 
 
 @rule("max min")
-def extreme(call: Call, x: Code, other: Code | None = None, dimension: Code | None = None) -> Result:
+def extreme(
+    call: Call, x: Code, other: Code | None = None, dimension: Code | None = None
+) -> Result:
     """NaN is passed over, and nothing has no extreme."""
     x = numbers(call, x)
     if other and not is_blank(other):
@@ -165,12 +195,15 @@ def _extreme_of_two(call: Call, a: Code, b: Code) -> Code:
 
 @rule("cumsum cumprod cummax cummin")
 def running(call: Call, x: Code, dimension: Code | None = None) -> Code:
-    is_extreme = call.name[3] == "m"
     terms = numbers(call, x)
-    terms = floating(terms) if call.name != "cumsum" or "int" in x.kind.dtype else terms
-    function = f"np.f{call.name[3:]}.accumulate" if is_extreme else f"np.{call.name}"
-    text, shape = along(call, function, terms, dimension, reduces=False)
-    return _saturated(Code(text, computed(shape, terms, least=Of.WHOLE)), x)
+    if call.name in ("cummax", "cummin"):
+        text, shape = along(
+            call, f"np.f{call.name[3:]}.accumulate", counted(terms), dimension, reduces=False
+        )
+        return Code(text, counted(terms).kind.shaped(shape))
+    terms = floating(terms) if call.name == "cumprod" or "int" in x.kind.dtype else terms
+    text, shape = along(call, f"np.{call.name}", terms, dimension, reduces=False)
+    return Code(text, computed(shape, terms, least=Of.WHOLE))
 
 
 @rule("diff")
@@ -178,11 +211,13 @@ def diff(call: Call, x: Code, order: Code | None = None, dimension: Code | None 
     terms = floating(x) if "int" in x.kind.dtype else counted(numbers(call, x))
     options = [f"n={count(order)}"] if order and not is_blank(order) and order.constant != 1 else []
     text, shape = along(call, "np.diff", terms, dimension, *options, reduces=False)
-    return _saturated(Code(text, computed(shape, terms, least=Of.WHOLE)), x)
+    return in_class_of(Code(text, computed(shape, terms, least=Of.WHOLE)), x)
 
 
 @rule("trapz cumtrapz")
-def trapezoids(call: Call, first: Code, second: Code | None = None, dimension: Code | None = None) -> Code:
+def trapezoids(
+    call: Call, first: Code, second: Code | None = None, dimension: Code | None = None
+) -> Code:
     y, options = inexact(call, second or first), []
     if second:
         x = inexact(call, first)
@@ -191,7 +226,14 @@ def trapezoids(call: Call, first: Code, second: Code | None = None, dimension: C
     is_total = call.name == "trapz"
     function = "np.trapezoid" if is_total else "scipy.integrate.cumulative_trapezoid"
     options += [] if is_total else ["initial=0"]
-    text, shape = along(call, function, y if not y.kind.is_scalar else shaped(y, Shape.ROW), dimension, *options, reduces=is_total)
+    text, shape = along(
+        call,
+        function,
+        y if not y.kind.is_scalar else shaped(y, Shape.ROW),
+        dimension,
+        *options,
+        reduces=is_total,
+    )
     return Code(text, computed(shape, y))
 
 

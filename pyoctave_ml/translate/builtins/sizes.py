@@ -15,7 +15,11 @@ def _is_told_by_kind(x: Code) -> bool:
     """Whether its kind says how to measure it. Otherwise a helper has to look."""
     is_placeholder = x.kind.may_be_empty and x.kind.is_scalar
     is_grid_of_lists = x.kind.may_be_empty and x.shape is Shape.MATRIX and not x.kind.is_number
-    return x.of is not Of.UNKNOWN and x.shape is not Shape.UNKNOWN and not (is_placeholder or is_grid_of_lists)
+    return (
+        x.of is not Of.UNKNOWN
+        and x.shape is not Shape.UNKNOWN
+        and not (is_placeholder or is_grid_of_lists)
+    )
 
 
 def _length(x: Code, axis: int) -> Code:
@@ -23,6 +27,8 @@ def _length(x: Code, axis: int) -> Code:
         return called("oc.size", COUNT, x, axis + 1)
     if x.of is Of.TEXT and x.kind.is_scalar and axis == 1:
         return called("len", COUNT, x)
+    if x.constant == "":
+        return number(0)
     length = length_along(x, axis)
     if x.kind.may_be_empty and x.shape.is_vector and axis < 2 and length.constant == 1:
         return Code(f"min(len({x}), 1)", COUNT)  # `[]` is 0 x 0.
@@ -45,7 +51,11 @@ def size(call: Call, x: Code, dimension: Code | None = None) -> Result:
     lengths = tuple(_length(x, axis) for axis in range(max(call.outputs, 2)))
     is_array = x.shape is Shape.MATRIX and x.kind.is_number
     if call.outputs > 1:
-        return Outputs(f"{x.atom}.shape", (COUNT, COUNT)) if is_array and call.outputs == 2 else lengths
+        return (
+            Outputs(f"{x.atom}.shape", (COUNT, COUNT))
+            if is_array and call.outputs == 2
+            else lengths
+        )
     text = f"np.array({x.atom}.shape)" if is_array else f"np.array([{listed(lengths)}])"
     return Code(text, _ROW, elements=lengths, size_of=x)
 

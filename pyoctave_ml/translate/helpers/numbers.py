@@ -16,9 +16,9 @@ def linspace(first: Any, last: Any, count: int) -> Any:
 
 
 def tand(degrees: Any) -> Any:
-    """The tangent, which is exactly 0 or infinite at multiples of 90."""
+    """The tangent, which is exactly 0 or Inf at multiples of 90."""
     with np.errstate(divide="ignore"):
-        return sind(degrees) / (cosd(degrees) + 0.0)
+        return np.where(cosd(degrees) == 0, np.inf, sind(degrees) / cosd(degrees))[()]
 
 
 def gamma(x: Any) -> Any:
@@ -73,7 +73,9 @@ def magic(n: int) -> Any:
         is_crossed = (row + 1) % 4 // 2 == (column + 1) % 4 // 2
         return np.where(is_crossed, n * n + 1 - forwards, forwards)
     half, reach = n // 2, n // 4  # Strachey's method: four odd squares, with some cells exchanged.
-    square = np.tile(magic(half), (2, 2)) + half**2 * np.kron([[0, 2], [3, 1]], np.ones((half, half)))
+    square = np.tile(magic(half), (2, 2)) + half**2 * np.kron(
+        [[0, 2], [3, 1]], np.ones((half, half))
+    )
     start = (row % half == reach).astype(int)
     is_exchanged = ((start <= column) & (column < start + reach)) | (column > n - reach)
     return np.where(is_exchanged, np.roll(square, half, axis=0), square)

@@ -1,0 +1,52 @@
+"""Polynomials, interpolation and coordinates."""
+
+from typing import Any
+
+import numpy as np
+import scipy
+
+
+def polyder(p: Any) -> Any:
+    """The coefficients of the derivative. That of a constant is [0]."""
+    return np.polyder(p) if len(p) > 1 else np.zeros(1)
+
+
+def interp1(x: Any, y: Any, at: Any, method: str = "linear", outside: float | None = np.nan) -> Any:
+    """Interpolate y, or each of its columns. With None for `outside`, the end pieces go on."""
+    if (
+        method == "spline" and len(y) == len(x) + 2
+    ):  # The first and last are the slopes at the ends.
+        return scipy.interpolate.CubicSpline(x, y[1:-1], bc_type=((1, y[0]), (1, y[-1])))(at)[()]
+    if x[0] > x[-1]:
+        method = {"previous": "next", "next": "previous"}.get(method, method)
+    order = np.argsort(x)
+    x, y = x[order], 1.0 * y[order]
+    if method == "spline":
+        values = scipy.interpolate.CubicSpline(x, y)(at)
+    elif method in ("pchip", "cubic"):
+        values = scipy.interpolate.PchipInterpolator(x, y)(at)
+    else:
+        kind: Any = "nearest-up" if method == "nearest" else method
+        values = scipy.interpolate.interp1d(x, y, kind, axis=0, fill_value="extrapolate")(at)
+    if outside is not None:
+        values[(at < x[0]) | (at > x[-1])] = outside
+    return values[()]
+
+
+def interp2(x: Any, y: Any, Z: Any, at_x: Any, at_y: Any, outside: float = np.nan) -> Any:
+    """Interpolate linearly on a grid, which is two vectors or the matrices of `meshgrid`."""
+    grid = (y[:, 0], x[0]) if np.shape(x) == Z.shape else (np.ravel(y), np.ravel(x))
+    surface = scipy.interpolate.RegularGridInterpolator(
+        grid, Z, bounds_error=False, fill_value=outside
+    )
+    return surface((at_y, at_x))[()]
+
+
+def cart2pol(x: Any, y: Any) -> tuple[Any, Any]:
+    """The angle and the radius."""
+    return np.arctan2(y, x), np.hypot(x, y)
+
+
+def pol2cart(angle: Any, radius: Any) -> tuple[Any, Any]:
+    """The x and the y."""
+    return radius * np.cos(angle), radius * np.sin(angle)
