@@ -8,6 +8,7 @@ from __future__ import annotations
 import contextlib
 import os
 from collections.abc import Callable, Sequence
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -110,6 +111,8 @@ def run_port(
             findings = checking.record(plan, settings, stack) if checks else checking.Findings()
             watcher.finish()
         drafts, others = drafts_of(sources.folder, files, notebook=notebook)
+        if not find_spec("matplotlib") and any(draft.draws for draft in drafts):
+            notes.append("The port plots, so it cannot run until you install Matplotlib")
         paths = {draft.source: draft.path for draft in drafts}
         fixed: dict[str, Content] = {**data.inside, **{n: t.encode() for n, t in others.items()}}
         if folder.is_free(parity.PROJECT):
@@ -160,7 +163,9 @@ def _is_like_ours(source: Source, settings: Settings, notes: list[str]) -> bool:
     """The course's fmincg is left to `pyoctave_ml`'s, if the two agree."""
     if source.label != "fmincg.m" or source.fault or source.hazard or not source.is_called:
         return False
-    own = Settings(timeout=settings.timeout, progress=settings.progress, explain=False)
+    own = Settings(
+        cases=settings.cases, timeout=settings.timeout, progress=settings.progress, explain=False
+    )
     if agrees := bool(run_check(None, source.file, own)):
         notes.append("fmincg.m agrees with pyoctave_ml.fmincg, which takes its place")
     else:

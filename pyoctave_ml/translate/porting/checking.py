@@ -50,7 +50,7 @@ def record(plan: Plan, settings: Settings, stack: contextlib.ExitStack) -> Findi
     findings = Findings(unchecked=dict(plan.left_out))
     for group in (group for group in plan.groups if group.homes):
         _record_group(group, findings)
-    own = replace(settings, script=None, inputs=None, suite=None, only=(), skip=())
+    own = replace(settings, script=None, inputs=None, suite=None, cases=None, only=(), skip=())
     for script in plan.checked_scripts:
         name = script.file.stem
         try:

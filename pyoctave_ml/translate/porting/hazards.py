@@ -1,8 +1,9 @@
 """Code that is never run unasked, because a scratch copy would not contain what it does."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from enum import Enum
+from pathlib import PureWindowsPath
 
 from pyoctave_ml import syntax
 
@@ -23,20 +24,23 @@ _CALLS = {
 }
 _WRITERS = """save fopen dlmwrite csvwrite imwrite audiowrite xlswrite writematrix writetable
     copyfile mkdir diary savepath"""
-_EVALUATORS = {"eval", "evalc", "evalin", "feval", "str2func", "builtin", "inline"}
+_EVALUATORS = {"eval", "evalc", "evalin", "feval", "str2func", "builtin", "inline", "run", "source"}
 _LEADS_OUT = re.compile(r"(/|~[/\\]|[A-Za-z]:[/\\]|\\\\)[\w.]+[/\\]|~/|HOME$")
 
 
-def hazard_in(texts: Iterable[str]) -> Hazard | None:
+def named_in_strings(text: str) -> set[str]:
+    """What the code may call by way of `eval`, `run` and the like."""
+    if not syntax.names_called(text) & _EVALUATORS:
+        return set()
+    strings = syntax.strings_written(text)
+    files = (PureWindowsPath(string).stem for string in strings)
+    return set(filter(str.isidentifier, files)).union(*map(syntax.names_called, strings))
+
+
+def hazard_in(texts: Sequence[str]) -> Hazard | None:
     """The texts are those of a file and of all that it calls."""
-    called: set[str] = set()
-    strings: list[str] = []
-    for text in texts:
-        names, own = syntax.names_called(text), syntax.strings_written(text)
-        called |= names
-        strings += own
-        if names & _EVALUATORS:
-            called.update(*map(syntax.names_called, own))
+    called = set[str]().union(*map(syntax.names_called, texts), *map(named_in_strings, texts))
+    strings = (string for text in texts for string in syntax.strings_written(text))
     for hazard, names_of_it in _CALLS.items():
         if called.intersection(names_of_it.split()):
             return hazard

@@ -1,5 +1,6 @@
 """The files to port: which they are, what each is, and what Python will call it."""
 
+import contextlib
 import keyword
 import os
 import re
@@ -19,7 +20,7 @@ from pyoctave_ml.runtime.octave.layout import PRIVATE, files_reached, name_of, p
 from pyoctave_ml.runtime.octave.signatures import read_signature
 from pyoctave_ml.runtime.protocol.signature import Signature
 from pyoctave_ml.translate.names import HELPERS, IMPORTS
-from pyoctave_ml.translate.porting.hazards import Hazard, hazard_in
+from pyoctave_ml.translate.porting.hazards import Hazard, hazard_in, named_in_strings
 from pyoctave_ml.translate.program import Module
 
 MAX_FILES, MAX_FOLDERS = 2000, 2000
@@ -28,6 +29,7 @@ MAX_FILES, MAX_FOLDERS = 2000, 2000
 _LIBRARIES = """conftest contourpy cycler dateutil fontTools h5py hypothesis kiwisolver matplotlib
 mpl_toolkits numpy packaging PIL pluggy py pylab pyparsing pytest sitecustomize six tests"""
 _RESERVED = {*sys.stdlib_module_names, *keyword.kwlist, *IMPORTS, *_LIBRARIES.split(), HELPERS}
+_PATH_CHANGERS = {"addpath", "cd", "chdir"}
 _REFUSALS = {syntax.Refusal.CLASSDEF: "classdef"}
 
 
@@ -142,13 +144,12 @@ def find_sources(
     below = [each for each in _folders_in(folder, output) if any(each.glob("*.m"))]
     places = [folder, *helpers, *(f for f in below if f.name[0] not in "+@" and f.name != PRIVATE)]
     files = list(dict.fromkeys([*first, *filter(None, [script])]))
+    places += [each for file in files for each in _added_by(file) if each not in places]
     found: dict[Path, Source] = {}
     taken: set[str] = set()
     for file in files:
-        reached = [file]
-        if _text_of(file):
-            reached = list(dict.fromkeys(map(syntax.source_of, files_reached([file], places))))
-        hazard = hazard_in(map(_text_of, reached))
+        reached = _reached(file, places)
+        hazard = hazard_in(list(map(_text_of, reached)))
         label = file.relative_to(folder).as_posix() if folder in file.parents else file.name
         found[file] = Source(file, label, _python_name(file, taken), reached, hazard)
         # The course's submit.m would bring in a library for JSON.
@@ -159,6 +160,30 @@ def find_sources(
     unused = [each.relative_to(folder).as_posix() for each in below if each not in used]
     outermost = [f for f in unused if not any(f.startswith(f"{other}/") for other in unused)]
     return Sources(folder, list(found.values()), outermost)
+
+
+def _reached(file: Path, places: Sequence[Path]) -> list[Path]:
+    """A file, and all that it may call."""
+    reached, start = [file], []
+    while _text_of(file) and start != reached:
+        start = reached
+        names = sorted(set[str]().union(*(named_in_strings(_text_of(each)) for each in start)))
+        named = [f for name in names for place in places for f in place.glob(f"{name[:200]}.m")]
+        reached = list(dict.fromkeys(map(syntax.source_of, files_reached(start + named, places))))
+    return reached
+
+
+def _added_by(file: Path) -> list[Path]:
+    """The folders that it names to `addpath` or `cd`, and with `genpath` those in them."""
+    with contextlib.suppress(syntax.ParseError, OSError, ValueError):
+        if syntax.names_called(text := _text_of(file)) & _PATH_CHANGERS:
+            code, found = syntax.parse(text), []
+            for name in syntax.strings_passed_to(code, _PATH_CHANGERS):
+                if (folder := (file.parent / name.replace("\\", "/")).resolve()).is_dir():
+                    is_deep = name in syntax.strings_passed_to(code, ["genpath"])
+                    found += [folder, *(_folders_in(folder, None) if is_deep else ())]
+            return found
+    return []
 
 
 def _on_the_path(folder: Path) -> list[Path]:
