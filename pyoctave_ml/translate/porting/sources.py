@@ -164,7 +164,7 @@ def find_sources(
 
 def _reached(file: Path, places: Sequence[Path]) -> list[Path]:
     """A file, and all that it may call."""
-    reached, start = [file], []
+    reached, start = [file], list[Path]()
     while _text_of(file) and start != reached:
         start = reached
         names = sorted(set[str]().union(*(named_in_strings(_text_of(each)) for each in start)))
