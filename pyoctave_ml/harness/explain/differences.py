@@ -9,6 +9,7 @@ from pyoctave_ml.harness.inputs.cases import Case, bulk
 from pyoctave_ml.harness.names import padded
 from pyoctave_ml.harness.reasons import Fault
 from pyoctave_ml.harness.reference.live import Live
+from pyoctave_ml.harness.report.draws import lines_for_draws, shown_draws
 from pyoctave_ml.harness.report.results import Difference
 from pyoctave_ml.runtime.launch import OCTAVE_SIDE
 from pyoctave_ml.runtime.literals import octave_literal, python_literal, summary
@@ -49,13 +50,16 @@ def describe(check: Check, port: Binding, failure: CaseResult, small: Case) -> D
     return Difference(
         mismatch.fault,
         _summary(mismatch, element),
-        {name: _shown(value, most) for name, value in zip(names, case.arguments, strict=True)},
+        {name: _shown(value, most) for name, value in zip(names, case.arguments, strict=True)}
+        | shown_draws(case.draws),
         element,
         mismatch.expected,
         mismatch.got,
         failure.outcome.message,
         paste={
-            f"{side.language} ({role}{aside})": _lines(side, small, is_handle=is_handle)
+            f"{side.language} ({role}{aside})": _lines(
+                side, small, is_handle=is_handle, is_reference=side is not port
+            )
             for role, side in sides.items()
             if bulk(small.arguments) <= MAX_SHOWN
         },
@@ -84,7 +88,7 @@ def _shown(value: Value, most: int) -> str:
     return f"[{'; '.join(rows)}{more_rows}] ({summary(value)})"
 
 
-def _lines(side: Binding, case: Case, *, is_handle: bool) -> list[str]:
+def _lines(side: Binding, case: Case, *, is_handle: bool, is_reference: bool) -> list[str]:
     """If the result `is_handle`, it shows nothing until it is called."""
     names = padded(side.signature.inputs, len(case.arguments), "input")
     lines: list[str] = []
@@ -95,6 +99,8 @@ def _lines(side: Binding, case: Case, *, is_handle: bool) -> list[str]:
         own = [names[k] for k in part.places(len(names))]
         signature = part.function.signature
         lines.append(part.function.preamble())
+        if case.draws:
+            lines += lines_for_draws(side.draws(case), signature, is_reference=is_reference)
         if side.language == "Octave":
             if any(isinstance(value, Objective) for value in values):
                 lines.append(f"addpath({octave_literal(str(OCTAVE_SIDE))}); pyoctave_scripted();")

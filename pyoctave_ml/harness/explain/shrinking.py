@@ -40,7 +40,8 @@ def smallest(judge: Judge, port: Binding, failing: Sequence[CaseResult]) -> Case
         for start in range(0, len(cases), step):
             if time.monotonic() > deadline:
                 break
-            usable = [each for each in live.ask(cases[start : start + step]) if not each.discard]
+            some = [c._replace(draws=best.expected.case.draws) for c in cases[start : start + step]]
+            usable = [each for each in live.ask(some) if not each.discard]
             for suspect in filter(is_alike, judge.first_look(port, usable)):
                 (confirmed,) = judge.confirmed([suspect])
                 if is_alike(confirmed):

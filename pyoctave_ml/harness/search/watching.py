@@ -176,7 +176,10 @@ class _Spy:
         if self.signature.language == "Octave":
             counts = np.array([[nout, len(self.blocks), len(self.compared), MAX_STEPS]], float)
             given = ((self.signature.name, counts, *call.arguments) for call in calls)
-            calls = [Call(arguments, by_shape(len(arguments))) for arguments in given]
+            calls = [
+                call._replace(arguments=arguments, roles=by_shape(len(arguments)))
+                for call, arguments in zip(calls, given, strict=True)
+            ]
         with contextlib.ExitStack() as stack:
             if isinstance(self.watched, FileFunction):
                 stack.enter_context(self.watched.session.hurried(_SECONDS))
