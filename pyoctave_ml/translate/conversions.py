@@ -151,6 +151,8 @@ def as_kind(code: Code, wanted: Kind) -> Code:
         and code.shape is not Shape.EMPTY
     ):
         code = whole(code)
+    elif wanted.of is Of.WHOLE and code.shape is Shape.EMPTY and wanted.shape is Shape.MATRIX:
+        return Code("np.zeros((0, 0), dtype=int)", wanted)
     elif wanted.of is Of.WHOLE and code.shape is Shape.EMPTY:
         code = Code("np.array([], dtype=int)", code.kind.made_of(Of.WHOLE))
     return shaped(code, wanted.shape)
