@@ -21,7 +21,7 @@ from pyoctave_ml.translate.conversions import (
 )
 from pyoctave_ml.translate.expressions import Expressions
 from pyoctave_ml.translate.indexing import COLON, is_single
-from pyoctave_ml.translate.kinds import COUNT, EMPTY, STRUCT, UNKNOWN, Kind, Of, Shape
+from pyoctave_ml.translate.kinds import COUNT, EMPTY, FLAG, STRUCT, UNKNOWN, Kind, Of, Shape
 from pyoctave_ml.translate.operators import with_class
 from pyoctave_ml.translate.variables import UNSET
 
@@ -214,6 +214,9 @@ class _Writer:
         return text_of("").kind
 
     def _elements(self, base: Code, subscripts: Sequence[Code], value: Code) -> Kind:
+        if base.kind.is_scalar and [each.kind for each in subscripts] == [FLAG]:
+            self.lines += [f"if {subscripts[0]}:", f"    {base} = {scalar(value)}"]
+            return base.kind | scalar(value).kind
         shape = _grown_shape(base, subscripts) if self._grows(base, subscripts) else base.shape
         shape = (
             Shape.ROW if shape is Shape.SCALAR and not all(map(is_single, subscripts)) else shape

@@ -73,7 +73,9 @@ class Code:
     def at(self, least: Level) -> str:
         """The text, in brackets if it binds less tightly than that."""
         text, level = self.base, self.level
-        if self.offset:
+        if self.offset > 0 and level is Level.UNARY and text[0] == "-":
+            text, level = f"{self.offset} - {text[1:]}", Level.SUM
+        elif self.offset:
             text = text if level >= Level.SUM else f"({text})"
             text, level = f"{text} {'+' if self.offset > 0 else '-'} {abs(self.offset)}", Level.SUM
         return text if level >= least else f"({text})"

@@ -69,6 +69,7 @@ class Kind:
     may_be_empty: bool = False
     items: "Kind | None" = None
     fields: tuple[tuple[str, "Kind"], ...] = ()
+    is_special: bool = False  # Only of what Octave showed: a number that was Inf or NaN.
 
     @property
     def is_scalar(self) -> bool:
@@ -123,7 +124,7 @@ class Kind:
 
 def joined(kinds: Iterable[Kind]) -> Kind | None:
     found = list(kinds)
-    return reduce(Kind.__or__, found) if found else None
+    return replace(reduce(Kind.__or__, found), is_special=False) if found else None
 
 
 UNKNOWN = Kind()

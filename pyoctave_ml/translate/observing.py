@@ -200,7 +200,7 @@ def _kind(shown: list[Any]) -> Kind:
     """m/pyoctave_seen.m gives the layout."""
     name, shape, is_sparse, items, fields = shown
     is_exact = name == "single" or "int" in name
-    of = _CLASSES.get(name, Of.DOUBLE if is_exact else Of.UNKNOWN)
+    of = _CLASSES.get(name, Of.DOUBLE if is_exact or name == "special" else Of.UNKNOWN)
     dtype = ("float32" if name == "single" else name) if is_exact else ""
     kind = Kind(Shape[shape], of, dtype, bool(is_sparse))
     if kind.shape is Shape.EMPTY and of is Of.TEXT:
@@ -211,7 +211,14 @@ def _kind(shown: list[Any]) -> Kind:
         for field, values in fields.items()
     )
     return Kind(
-        Shape.MATRIX if is_sparse else kind.shape, of, dtype, bool(is_sparse), False, held, named
+        Shape.MATRIX if is_sparse else kind.shape,
+        of,
+        dtype,
+        bool(is_sparse),
+        False,
+        held,
+        named,
+        name == "special",
     )
 
 

@@ -68,6 +68,8 @@ def binary(left: Code, symbol: str, right: Code, seen: frozenset[Kind] = frozens
             return transposed(solution(transposed(right), transposed(left)))
         case "\\" if not (left := narrowed(left)).kind.is_scalar:
             return solution(left, right)
+        case "/" | "./" if _may_divide_by_zero(left, right, seen):
+            return called("np.divide", kind_of(left, right, _SCALAR, Of.DOUBLE), left, right)
         case "\\" | ".\\":
             return _elementwise(right, "/", left)
         case "^" if (left := narrowed(left)).shape is _MATRIX:
@@ -87,6 +89,12 @@ def with_class(code: Code, dtype: str) -> Code:
     return called("np.complex64" if code.of is Of.COMPLEX else "np.float32", kind, code)
 
 
+def _may_divide_by_zero(left: Code, right: Code, seen: frozenset[Kind]) -> bool:
+    """Python's own numbers raise where Octave gives Inf or NaN."""
+    is_seen = any(kind.is_special for kind in seen) and not right.constant
+    return left.kind.is_scalar and right.kind.is_scalar and (is_seen or right.constant == 0)
+
+
 def _is_small_count(code: Code) -> bool:
     return code.of is Of.WHOLE and isinstance(code.constant, float) and abs(code.constant) <= _SMALL
 
@@ -96,8 +104,9 @@ def _elementwise(left: Code, symbol: str, right: Code) -> Code:
         return plus(left, int(float(right.constant or 0)) * (1 if symbol == "+" else -1))
     if symbol in "+-" and left.of is right.of is Of.WHOLE and (left.offset or right.offset):
         offset = left.offset + right.offset * (1 if symbol == "+" else -1)
-        if left.constant is not None:
-            return _elementwise(plus(left, offset), symbol, plus(right, -right.offset))
+        if isinstance(left.constant, float):
+            bare = plus(right, -right.offset)
+            return plus(unary(symbol, bare), int(left.constant) + offset)
         bare = _elementwise(plus(left, -left.offset), symbol, plus(right, -right.offset))
         return plus(bare, offset)
     is_scaled = (symbol in "*/" and right.kind.is_scalar) or (symbol == "*" and left.kind.is_scalar)

@@ -29,7 +29,11 @@ _SAME = """sin cos tan sinh cosh tanh exp expm1 sqrt cbrt log log2 log10 log1p s
 imag conj angle isnan isinf isfinite deg2rad rad2deg"""
 PLAIN: dict[str, Callable[..., Any]] = {
     **{name: getattr(np, name) for name in _SAME.split()},
-    **{f"a{name}{h}": getattr(np, f"arc{name}{h}") for name in ("sin", "cos", "tan") for h in ("", "h")},
+    **{
+        f"a{name}{h}": getattr(np, f"arc{name}{h}")
+        for name in ("sin", "cos", "tan")
+        for h in ("", "h")
+    },
     "abs": np.abs,
     "fix": np.trunc,
     "round": arithmetic.rounded,

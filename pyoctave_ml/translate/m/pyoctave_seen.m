@@ -19,6 +19,8 @@ function kind = described (value, depth)
     name = "complex";
   elseif (isscalar (value) && isfloat (value) && value == fix (value) && abs (value) < 2^53)
     name = merge (name(1) == "d", "whole", name);
+  elseif (isscalar (value) && isa (value, "double") && ! isfinite (value))
+    name = "special";
   elseif (is_function_handle (value))
     head = regexp (func2str (value), '^(?:@\([^)]*\)[ (]*)?([\w.]*)', "tokens", "once");
     fields = [',"', head{:}, '":[]'];
