@@ -63,6 +63,15 @@ SNIPPETS = [
     # Each of these is held to the accuracy that Octave itself claims.
     snippet("[y1, y2] = fminbnd(@(x) (x - s) ^ 2 + cos(x), -20, 20);", rtol=1e-6),
     *(
+        snippet(f"[y1, y2] = ode45({arguments});", rtol=1e-7)
+        for arguments in (
+            "@(t, x) [x(2); -x(1)], [0, k], [s, 1]",
+            "@(t, x) [x(2); 3 * (1 - x(1) ^ 2) * x(2) - x(1)], 0:0.25:3, [2; k]",
+            "@(t, x) t - x, [1, -k], s, odeset('RelTol', 1e-5, 'MaxStep', 1)",
+            "@(t, x) 1i * x, [0, 1, 2], z",
+        )
+    ),
+    *(
         snippet(f"{name}(@(x) exp(-x .^ 2), 0, k)", rtol=1e-6)
         for name in ("integral", "quad", "quadgk", "quadl", "quadv", "quadcc")
     ),

@@ -1,4 +1,4 @@
-"""Linear algebra, and statistics of columns."""
+"""Linear algebra."""
 
 from dataclasses import replace
 
@@ -229,30 +229,19 @@ def lsqnonneg(call: Call, a: Code, b: Code) -> Code:
     )
 
 
-@rule("cov")
-def cov(call: Call, x: Code, flag: Code | None = None) -> Code:
-    """Octave's releases differ on `cov (x, y)`."""
-    x = as_seen(inexact(call, x))
-    if x.of is Of.COMPLEX or (flag and flag.constant not in (0, 1)):
-        raise call.unsupported()
-    options = ["bias=True"] * bool(flag and flag.constant)
-    if x.shape.is_vector:
-        return called("np.var", computed(_SCALAR, x), x, *["ddof=1"] * (not options))
-    if x.was_only(_MATRIX):
-        return called("np.cov", computed(_MATRIX, x), x, "rowvar=False", *options)
-    return called("oc.cov", computed(_MATRIX, x), matrix(x), *options)
+@rule("rref")
+def rref(call: Call, x: Code) -> Outputs:
+    x, kind = _square(call, x)
+    return Outputs(f"oc.rref({x})", (kind, places(Shape.ROW)))
 
 
-@rule("corr corrcoef")
-def corr(call: Call, x: Code, y: Code | None = None) -> Code:
-    sides = [matrix(inexact(call, side)) for side in (x, y) if side]
-    if any(side.of is Of.COMPLEX for side in sides):
-        raise call.unsupported()
-    kind = computed(_MATRIX, *sides)
-    if not y:
-        return called("np.corrcoef", kind, sides[0], "rowvar=False")
-    if call.name == "corrcoef":
-        return called("np.corrcoef", kind, vector(call, x), vector(call, y))
-    if x.shape.is_vector and y.shape.is_vector:
-        return Code(f"np.corrcoef({x}, {y})[0, 1]", kind.shaped(_SCALAR))
-    return called("oc.corr", kind, *sides)
+@rule("schur")
+def schur(call: Call, x: Code) -> Outputs:
+    x, kind = _square(call, x)
+    return Outputs(f"scipy.linalg.schur({x}){'[::-1]' * (call.outputs > 1)}", (kind, kind))
+
+
+@rule("sylvester")
+def sylvester(call: Call, a: Code, b: Code, c: Code) -> Code:
+    given = [_square(call, x)[0] for x in (a, b, c)]
+    return called("scipy.linalg.solve_sylvester", computed(_MATRIX, *given), *given)

@@ -20,6 +20,12 @@ from pyoctave_ml.translate.kinds import NUMBER, Kind, Of, Shape
 
 INTEGERS = "int8 int16 int32 int64 uint8 uint16 uint32 uint64"
 DOUBLES = Kind(Shape.MATRIX, Of.DOUBLE)
+_SQUARES = {
+    "hilb": "scipy.linalg.hilbert({})",
+    "invhilb": "scipy.linalg.invhilbert({})",
+    "pascal": "scipy.linalg.pascal({}).astype(float)",
+    "magic": "oc.magic({})",
+}
 _CONSTANTS = CONSTANTS | {"flintmax": ("2.0**53", 2.0**53)}
 
 
@@ -187,9 +193,22 @@ def vander(call: Call, x: Code, width: Code | None = None) -> Code:
     return called("np.vander", computed(Shape.MATRIX, x), x, *([whole(width)] if width else []))
 
 
-@rule("hilb magic")
+@rule(" ".join(_SQUARES))
 def square(call: Call, n: Code) -> Code:
-    return called("oc.magic" if call.name == "magic" else "scipy.linalg.hilbert", DOUBLES, count(n))
+    return Code(_SQUARES[call.name].format(count(n)), DOUBLES)
+
+
+@rule("compan")
+def compan(call: Call, p: Code) -> Code:
+    return called("scipy.linalg.companion", computed(Shape.MATRIX, p), vector(call, p))
+
+
+@rule("sphere")
+def sphere(call: Call, faces: Code | None = None) -> Outputs:
+    """With no outputs, it draws."""
+    if not call.outputs:
+        raise call.unsupported()
+    return Outputs(f"oc.sphere({count(faces) if faces else 20})", (DOUBLES,) * 3)
 
 
 @rule("hamming hanning blackman")

@@ -136,9 +136,30 @@ def in_degrees(call: Call, *arguments: Code) -> Code:
     return called("np.rad2deg", radians.kind, radians)
 
 
-@rule("sinc")
+@rule("sinc pow2")
 def sinc(call: Call, x: Code) -> Code:
-    return called("np.sinc", _like(x := inexact(call, x)), x)
+    return called("np.sinc" if call.name == "sinc" else "np.exp2", _like(x := inexact(call, x)), x)
+
+
+@rule("gammainc betainc")
+def incomplete(call: Call, x: Code, *parameters: Code) -> Code:
+    """SciPy takes x last."""
+    if len(parameters) != 1 + (call.name == "betainc") or not all(
+        p.kind.is_scalar for p in parameters
+    ):
+        raise call.unsupported()
+    return called(f"scipy.special.{call.name}", _like(x := inexact(call, x)), *parameters, x)
+
+
+@rule("merge ifelse")
+def merge(call: Call, test: Code, yes: Code, no: Code) -> Code:
+    if test.kind.is_scalar and yes.shape is no.shape:
+        text = f"{yes.at(Level.OR)} if {test.at(Level.OR)} else {no}"
+        return Code(text, yes.kind | no.kind, Level.CONDITIONAL, shares=yes.shares | no.shares)
+    if not {yes.shape, no.shape} <= {Shape.SCALAR, test.shape}:
+        raise call.unsupported()
+    yes, no, kind = paired(call, floating(yes), no)
+    return called("np.where", kind.shaped(test.shape), test, yes, no)
 
 
 @rule(" ".join(_SPECIAL))
@@ -225,9 +246,9 @@ def isprime(call: Call, x: Code) -> Code:
     return called("oc.isprime", Kind(x.shape, Of.LOGICAL), whole(numbers(call, x)))
 
 
-@rule("primes")
+@rule("primes factor")
 def primes(call: Call, n: Code) -> Code:
-    return called("oc.primes", computed(Shape.ROW), whole(numbers(call, n)))
+    return called(f"oc.{call.name}", computed(Shape.ROW), whole(numbers(call, n)))
 
 
 @rule(" ".join(_SYMBOLS), sparse=True)

@@ -93,3 +93,9 @@ def filter_(call: Call, b: Code, a: Code, x: Code) -> Code:
     if x.shape.is_vector:
         text = f"scipy.signal.lfilter({b}, {a}, {x})"
     return Code(text, computed(shape, b, a, x))
+
+
+@rule("unwrap")
+def unwrap(call: Call, x: Code) -> Code:
+    text, shape = along(call, "np.unwrap", floating(numbers(call, x)), None, reduces=False)
+    return Code(text, computed(shape, x))

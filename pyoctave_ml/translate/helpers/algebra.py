@@ -81,12 +81,19 @@ def pivoted_qr(A: Any, economy: bool) -> tuple[Any, Any, Any]:
     return Q, R, np.eye(len(order))[:, order]
 
 
-def cov(X: Any, bias: bool = False) -> Any:
-    """The covariances of the columns. A single row is taken for a column."""
-    X = X.T if len(X) == 1 else X
-    return np.atleast_2d(np.cov(X, rowvar=False, bias=bias or len(X) == 1))
-
-
-def corr(X: Any, Y: Any) -> Any:
-    """The correlation of each column of X with each of Y."""
-    return np.corrcoef(X, Y, rowvar=False)[: X.shape[1], X.shape[1] :]
+def rref(A: Any) -> tuple[Any, Any]:
+    """The reduced row echelon form, and its pivot columns, counted from 1."""
+    A, pivots = A.copy(), list[int]()
+    tolerance = np.finfo(float).eps * max(A.shape) * abs(A).sum(axis=1).max()
+    for column in range(A.shape[1]):
+        row = len(pivots)
+        if abs(A[row:, column]).max(initial=0) <= tolerance:
+            A[row:, column] = 0
+            continue
+        best = row + abs(A[row:, column]).argmax()
+        A[[row, best]] = A[[best, row]]
+        unit = A[row] / A[row, column]
+        A -= np.outer(A[:, column], unit)
+        A[row] = unit
+        pivots.append(column + 1)
+    return A, np.array(pivots, int)

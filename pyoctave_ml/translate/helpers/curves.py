@@ -50,3 +50,9 @@ def cart2pol(x: Any, y: Any) -> tuple[Any, Any]:
 def pol2cart(angle: Any, radius: Any) -> tuple[Any, Any]:
     """The x and the y."""
     return radius * np.cos(angle), radius * np.sin(angle)
+
+
+def sphere(faces: int) -> tuple[Any, Any, Any]:
+    """The x, y and z of a grid on the unit sphere."""
+    around, up = np.meshgrid(np.linspace(0, 2, faces + 1), np.linspace(-0.5, 0.5, faces + 1))
+    return *pol2cart(np.pi * around, np.cos(np.pi * up)), np.sin(np.pi * up)

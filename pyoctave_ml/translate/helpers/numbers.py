@@ -43,16 +43,26 @@ def nextpow2(x: Any) -> Any:
 def primes(limit: int) -> Any:
     """The primes up to the limit."""
     sieve = np.arange(max(limit, 0) + 1) > 1
-    for factor in range(2, math.isqrt(max(limit, 0)) + 1):
-        sieve[factor * factor :: factor] = False
+    for divisor in range(2, math.isqrt(max(limit, 0)) + 1):
+        sieve[divisor * divisor :: divisor] = False
     return np.flatnonzero(sieve).astype(float)
+
+
+def factor(n: int) -> Any:
+    """The prime factors in order, each as often as it divides n. Below 2, just n."""
+    found = []
+    for prime in primes(math.isqrt(n)).astype(int):
+        while n % prime == 0:
+            found.append(prime)
+            n //= prime
+    return np.array([*found, n] if n > 1 or not found else found, float)
 
 
 def isprime(x: Any) -> Any:
     """Whether each whole number is a prime."""
     result = np.greater(x, 1)
-    for factor in primes(math.isqrt(np.max(x, initial=0))).astype(int):
-        result = result & ((x % factor != 0) | (x == factor))
+    for divisor in primes(math.isqrt(np.max(x, initial=0))).astype(int):
+        result = result & ((x % divisor != 0) | (x == divisor))
     return result
 
 
