@@ -81,8 +81,8 @@ def proven(
         again = judge.first_look(port, [result.expected for result in silent])
         if [pack(r.outcome.outputs) for r in again] != [pack(r.outcome.outputs) for r in silent]:
             raise DrawsOtherwise(OtherDraws.SOURCE)
-    # A mark depends on whether the ordinary cases are right, whatever goes wrong at an edge.
-    is_enough = not judge.credits_outputs or not all(r.expected.case.edge for r in certain)
+    # A fault at an edge says nothing of the ordinary cases, on which a mark and a count depend.
+    is_enough = not all(result.expected.case.edge for result in certain)
     failing = [result for result in failing if not _is_certain(result)]
     if certain and (is_enough or not failing):
         return certain

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from pyoctave_ml.harness import CannotRun, Recording, check, record
-from pyoctave_ml.harness.reasons import OtherDraws
+from pyoctave_ml.harness.reasons import OtherDraws, Waiver
 from pyoctave_ml.harness.recording import packing
 from tests.support import ROOT, run_octave
 
@@ -172,6 +172,14 @@ def test_a_scripts_function_is_shrunk_and_its_lines_repeat_it(m_file, write, tmp
     assert len(got) < 4
     gaps = np.array(wanted, float) - np.array(got, float)
     np.testing.assert_allclose(gaps, np.eye(len(gaps))[0], atol=1e-9)
+
+
+def test_numpy_may_refuse_a_spread_that_the_script_never_passed(m_file, write):
+    folder = m_file("y = f (s)", "y = s * randn (3, 1);").parent
+    script = write("matlab/main.m", "f (1.5);")
+    (result,) = check({"f": lambda s: r.normal(0, s, 3)}, folder, script=script, cases=60).results
+    assert result.verdict == "agree"
+    assert Waiver.NO_DISTRIBUTION in result.no_evidence
 
 
 def test_a_reference_in_python_and_a_port_in_octave(folder):

@@ -149,6 +149,13 @@ def test_everything_is_left_as_it_was(logged):
     assert state() == before
 
 
+def test_a_tests_own_replacement_stays(logged, monkeypatch):
+    in_python(legacy, logged.draws)
+    monkeypatch.setattr(np.random, "rand", lambda: 7.0)
+    assert in_python(lambda: np.random.rand(), logged.draws).outputs == (7.0,)
+    assert np.random.rand() == 7
+
+
 def test_another_thread_is_not_disturbed(logged):
     seen = []
 

@@ -37,7 +37,7 @@ class _AsReal(type):
 def _method(real: Callable[..., Any], own: Callable[..., Any] | None, spare: Any) -> Any:
     def method(self: Any, /, *args: Any, **kwargs: Any) -> Any:
         if (source := current.source) is None:
-            return real(self, *args, **kwargs)
+            return real(vars(self).get("_original", self), *args, **kwargs)
         if own is None:
             source.note_other()
             return real(spare(source), *args, **kwargs)
@@ -82,7 +82,7 @@ def _key(seed: Any = None) -> object:
     """What tells one seed from another."""
     if not isinstance(seed, np.random.BitGenerator):
         return seed
-    state = getattr(seed.seed_seq, "state", {})
+    state = getattr(getattr(seed, "seed_seq", None), "state", {})
     is_from_the_system = isinstance(state.get("entropy"), int) and state["entropy"] > 2**64
     return None if is_from_the_system else state or None
 
@@ -102,9 +102,12 @@ def fed_default_rng(seed: Any = None) -> Any:
 
 
 def stand_in_for(generator: Any) -> Any:
-    """One of NumPy's shares the real one's state."""
+    """Outside a call, it draws from the original."""
     if isinstance(generator, Generator):
-        return STAND_INS[Generator](generator.bit_generator)
-    if isinstance(generator, RandomState):
-        return STAND_INS[RandomState](generator._bit_generator)
-    return STAND_INS[random.Random]()
+        stand_in = STAND_INS[Generator](generator.bit_generator)
+    elif isinstance(generator, RandomState):
+        stand_in = STAND_INS[RandomState](generator._bit_generator)
+    else:
+        stand_in = STAND_INS[random.Random]()
+    stand_in._original = generator
+    return stand_in

@@ -97,22 +97,23 @@ def _stand_in(value: Any) -> Any:
 
 def _library_swaps() -> list[Swap]:
     modules = ("numpy.random", "random", "numpy.matlib", "pylab")
-    swaps = [swap for name in modules if name in sys.modules for swap in _swaps_of_module(name)]
-    holders = [vars(np.random.mtrand)]
+    places = [(vars(sys.modules[m]), _names_in(m)) for m in modules if m in sys.modules]
+    places.append((vars(np.random.mtrand), ["_rand"]))
     if stats := sys.modules.get("scipy.stats"):
-        holders += [vars(getattr(stats, name)) for name in _DISTRIBUTIONS]
-    for holder in holders:
-        for name in ("_rand", "_random_state"):
-            if holder.get(name) is _GLOBAL_STATE:
-                put = functools.partial(holder.__setitem__, name)
-                swaps.append((put, _GLOBAL_STATE, _stand_in(_GLOBAL_STATE)))
-    return swaps
+        places += [(vars(getattr(stats, name)), ["_random_state"]) for name in _DISTRIBUTIONS]
+    return [
+        (functools.partial(holder.__setitem__, name), holder[name], stand_in)
+        for holder, names in places
+        for name in names
+        if (stand_in := _stand_in(holder.get(name))) is not None
+    ]
 
 
 @functools.cache
-def _swaps_of_module(name: str) -> list[Swap]:
-    places = _places(vars(sys.modules[name]))
-    return [(put, value, new) for put, value in places if (new := _stand_in(value)) is not None]
+def _names_in(module: str) -> list[str]:
+    """Those that may be generators. What is there now may be a test's own replacement."""
+    known = {*np.random.__all__, *random.__all__}
+    return [name for name in vars(sys.modules[module]) if name in known]
 
 
 def _swaps_within(function: object) -> list[Swap]:
