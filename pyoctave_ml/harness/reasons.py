@@ -56,6 +56,7 @@ class Waiver(StrEnum):
     ILL_CONDITIONED = "the case is ill-conditioned"
     NOT_SQUARE = "it refuses a matrix that is not square"
     FEWER_ARGUMENTS = "it refuses fewer arguments than the script passed"
+    NO_DISTRIBUTION = "NumPy will not draw with a sign that the script never passed"
 
 
 class OtherDraws(StrEnum):

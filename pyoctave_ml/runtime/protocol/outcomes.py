@@ -34,6 +34,7 @@ class Failure(IntEnum):
     WRONG_CALL = 1  # The function does not take that many arguments.
     REFUSED = 2  # It checked its input, or a routine of linear algebra did.
     NEGATION = 3  # A minus sign met something that has no negative.
+    NO_DISTRIBUTION = 4  # NumPy would not draw with those parameters.
 
 
 class Outcome(NamedTuple):

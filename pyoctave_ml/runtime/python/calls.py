@@ -91,6 +91,8 @@ def _failure(error: BaseException) -> Failure:
         return Failure.NEGATION
     is_deliberate = instruction == "RAISE_VARARGS"
     module = str(last.tb_frame.f_globals.get("__name__"))
+    if isinstance(error, ValueError) and module.startswith("numpy.random"):
+        return Failure.NO_DISTRIBUTION
     is_a_check = _file_of(last) == _file_of(steps[0]) or module.startswith(_LINEAR_ALGEBRA)
     return Failure.REFUSED if is_deliberate and is_a_check else Failure.ERROR
 
