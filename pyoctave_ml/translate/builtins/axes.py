@@ -167,7 +167,8 @@ def limit(call: Call, ends: Code | None = None) -> Result:
 @rule("xticks yticks xticklabels yticklabels")
 def ticks(call: Call, values: Code) -> Effect:
     function = f"plt.gca().set_{call.name}" if "labels" in call.name else f"plt.{call.name}"
-    return Effect(() if word(values) else (f"{function}({plain(values)})",))
+    given = f"[{values}]" if values.kind.is_scalar and values.kind.is_number else plain(values)
+    return Effect(() if word(values) else (f"{function}({given})",))
 
 
 @rule("grid")
