@@ -183,6 +183,9 @@ class _Writer:
             given = value if held == UNKNOWN else as_kind(value, held | value.kind)
             self.lines.append(f"{base.atom}.append({self._own(given)})")
             stored = given.kind
+        elif rest and _is_next(subscripts, base):
+            self.lines.append(f"{base.atom}.append({empty(held)})")
+            stored = self._stored(Code(f"{base.atom}[-1]", held), rest, value)
         else:
             if self.next_along or self.scope.may_grow(self.target, base):
                 lengths = listed(map(count, subscripts))

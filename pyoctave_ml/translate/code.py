@@ -66,6 +66,7 @@ class Code:
     seen: frozenset[Kind] = frozenset()
     shares: frozenset[Hashable] = frozenset()
     is_spread: bool = False
+    is_verbatim: bool = False  # Text in double quotes, whose escapes `printf` does not read again.
 
     def __str__(self) -> str:
         return f"*{self.at(Level.BIT_OR)}" if self.is_spread else self.at(Level.LAMBDA)
@@ -121,10 +122,12 @@ class Outputs:
 
 @dataclass(frozen=True)
 class Effect:
-    """Statements in place of a call that gives nothing. After them, it `assigns` variables."""
+    """Statements in place of a call that gives nothing. After them, it `assigns` variables,
+    and `clears` those whose names match a pattern."""
 
     lines: tuple[str, ...] = ()
     assigns: Mapping[str, Code] = field(default_factory=dict)
+    clears: tuple[str, ...] = ()
 
 
 # Several outputs that are computed apart are a tuple.

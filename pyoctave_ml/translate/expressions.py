@@ -72,8 +72,8 @@ class Expressions:
                 return Code(repr(size), NUMBER.made_of(Of.COMPLEX))
             case tree.Number(float(size), text):
                 return number(size, whole=text.isdigit() or (size >= 10 and "." not in text))
-            case tree.String(text):
-                return text_of(text)
+            case tree.String(text, quote):
+                return replace(text_of(text), is_verbatim=quote == '"')
             case tree.Colon():
                 return indexing.COLON
             case tree.End() if self._ends:

@@ -10,6 +10,7 @@ from pyoctave_ml import syntax
 from pyoctave_ml.syntax import tree
 from pyoctave_ml.translate.code import Code, Effect, Outputs, Result, listed
 from pyoctave_ml.translate.conversions import as_kind
+from pyoctave_ml.translate.figures import drawing_functions, without_needless_holds
 from pyoctave_ml.translate.functions import Scope, Translation
 from pyoctave_ml.translate.kinds import UNKNOWN, Kind, Of, Shape, joined
 from pyoctave_ml.translate.names import IMPORTS, function_name
@@ -232,11 +233,16 @@ class Program:
             return Code(text, callee.outputs[0], shares=shares)
         return Outputs(text, callee.outputs, shares) if callee.outputs else Effect((text,))
 
+    @cached_property
+    def _drawing(self) -> set[str]:
+        return drawing_functions({name: module.text for name, module in self._by_name.items()})
+
     def source(self, module: Module) -> Source:
         parts = [self._translation(module, f, self._kinds(module, f)) for f in module.functions]
         if module.is_script:
             parts.append(Scope(self, module, None).translated())
         body = "\n\n\n".join("\n".join(part.lines).strip("\n") for part in parts)
+        body = without_needless_holds(body, self._drawing)
         free = {node.id for node in ast.walk(ast.parse(body)) if isinstance(node, ast.Name)}
         imports = [line for name, line in IMPORTS.items() if name in free]
         for name in sorted({name for part in parts for name in part.imports}):

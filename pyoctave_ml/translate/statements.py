@@ -1,5 +1,6 @@
 """Octave's statements as Python's."""
 
+import fnmatch
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -22,7 +23,7 @@ from pyoctave_ml.translate.code import (
 )
 from pyoctave_ml.translate.conversions import dense, empty, truth
 from pyoctave_ml.translate.expressions import Expressions, first_of
-from pyoctave_ml.translate.kinds import COUNT, FLAG, UNKNOWN, Kind, Of, Shape, joined
+from pyoctave_ml.translate.kinds import COUNT, EMPTY, FLAG, UNKNOWN, Kind, Of, Shape, joined
 from pyoctave_ml.translate.layout import Layout, as_comment
 from pyoctave_ml.translate.variables import UNSET, Reaching, merged
 
@@ -182,7 +183,23 @@ class Statements:
         given = [
             f"{names[n]} = {self.assigner.held(n, node, v)}" for n, v in result.assigns.items()
         ]
-        return [*result.lines, *given]
+        return [*result.lines, *given, *self._cleared(node, result.clears)]
+
+    def _cleared(self, node: tree.Node, patterns: Sequence[str]) -> list[str]:
+        """A variable that then grows from nothing starts again as `[]`."""
+        variables, lines = self.variables, []
+        for name in sorted(
+            {n for each in patterns for n in fnmatch.filter(variables.reaching, each)}
+        ):
+            if name in variables.names.homes:
+                continue
+            if name not in _written_into(self.scope.block):
+                variables.reaching = {k: v for k, v in variables.reaching.items() if k != name}
+                continue
+            blank = self.assigner.held(name, node, empty(EMPTY))
+            if variables.wanted(name, node) != EMPTY:
+                lines.append(f"{variables.names[name]} = {blank}")
+        return lines
 
     def _printed(self, label: str, value: Code) -> list[str]:
         shown = self.expressions.call("display", [value, text_of(label)], 0, frozenset())
@@ -465,6 +482,13 @@ def assigned_in(node: tree.Node) -> set[str]:
                 each.target.rows[0] if isinstance(each.target, tree.Matrix) else [each.target]
             )
     return set(filter(None, map(root_of, targets)))
+
+
+def _written_into(block: tree.Block) -> set[str]:
+    nodes = (node for statement in block for node in walk(statement))
+    targets = [node.target for node in nodes if isinstance(node, tree.Assign)]
+    targets += [t for each in targets if isinstance(each, tree.Matrix) for t in each.rows[0]]
+    return {root_of(each) for each in targets if not isinstance(each, tree.Name)}
 
 
 def _is_a_subscript(name: str, loop: tree.For) -> bool:
