@@ -6,10 +6,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pyoctave_ml import syntax
 from pyoctave_ml.syntax import tree, walk
 from pyoctave_ml.translate.arguments import Arguments
 from pyoctave_ml.translate.code import Code, Result, listed
-from pyoctave_ml.translate.conversions import as_kind, copied, empty
+from pyoctave_ml.translate.conversions import as_kind, copied, empty, shaped
 from pyoctave_ml.translate.describing import description
 from pyoctave_ml.translate.expressions import Expressions
 from pyoctave_ml.translate.kinds import EMPTY, UNKNOWN, Kind, Of, Shape, joined
@@ -35,6 +36,16 @@ class Translation:
     gaps: dict[int, str] = field(default_factory=dict)
     imports: frozenset[str] = frozenset()
     body: Sequence[str] = ()
+
+
+def _as_given(result: Result, arguments: Sequence[Code], seen: frozenset[Kind]) -> Result:
+    """A function that is written for matrices gives one for a vector too. Make it a vector again."""
+    shown = joined(seen)
+    if not (isinstance(result, Code) and result.shape is Shape.MATRIX and shown):
+        return result
+    is_narrow = shown.shape.is_vector or shown.is_scalar
+    is_alike = [each.shape for each in arguments] == [shown.shape]
+    return shaped(result, shown.shape) if is_narrow and is_alike else result
 
 
 class Scope:
@@ -66,6 +77,11 @@ class Scope:
     @property
     def folder(self) -> Path:
         return self.program.folder
+
+    @property
+    def keeps_every_name(self) -> bool:
+        """A script's variables are its results, and a nested function's may be its parent's."""
+        return bool(not self.function or self.around or syntax.computes_nothing(self.function))
 
     def gives_a_tuple(self, handle: Kind) -> bool:
         if not handle.fields:
@@ -118,7 +134,7 @@ class Scope:
             return self.program.written_call(
                 python, arguments, inner.kinds, Translation((), tuple(kinds), True)
             )
-        return self.program.call(python, name, self.module, arguments)
+        return _as_given(self.program.call(python, name, self.module, arguments), arguments, seen)
 
     def _inner_scope(self, name: str) -> "Scope":
         if name not in self._inner:

@@ -102,6 +102,8 @@ def _is_small_count(code: Code) -> bool:
 def _elementwise(left: Code, symbol: str, right: Code) -> Code:
     if symbol in "+-" and left.of is Of.WHOLE and _is_small_count(right) and left.constant is None:
         return plus(left, int(float(right.constant or 0)) * (1 if symbol == "+" else -1))
+    if symbol == "+" and _is_small_count(left) and right.of is Of.WHOLE and right.constant is None:
+        return _elementwise(right, symbol, left)
     if symbol in "+-" and left.of is right.of is Of.WHOLE and (left.offset or right.offset):
         offset = left.offset + right.offset * (1 if symbol == "+" else -1)
         if isinstance(left.constant, float):

@@ -302,7 +302,7 @@ class Statements:
         assert isinstance(result, Outputs)
         names, after = [], []
         for place, (target, kind) in enumerate(zip(targets, result.kinds, strict=False)):
-            if isinstance(target, tree.Ignored):
+            if self._is_unwanted(target, kind):
                 names.append("_")
                 continue
             name = (
@@ -315,6 +315,14 @@ class Statements:
             after += self.assigner.lines(target, value)
         names += ["_"] * (len(result.kinds) - len(targets))
         return [f"{listed(names)} = {result.text}", *after]
+
+    def _is_unwanted(self, target: tree.Expression, kind: Kind) -> bool:
+        """An output that nothing reads needs no name, unless a blank may be filled in with it."""
+        if not isinstance(target, tree.Name) or self.scope.keeps_every_name:
+            return isinstance(target, tree.Ignored)
+        if is_unread := (target.name, target) not in self.variables.facts.read:
+            self.variables.define(target.name, target, kind)
+        return is_unread
 
     def _as_seen(self, node: tree.Node, target: tree.Expression, value: Code) -> Code:
         return (

@@ -32,11 +32,12 @@ class Facts:
     replaced: set[Definition] = field(default_factory=set)
     unshifted: set[Definition] = field(default_factory=set)
     started: set[str] = field(default_factory=set)
+    read: set[Definition] = field(default_factory=set)
     dug_into: set[str] = field(default_factory=set)
     at_loops: dict[Hashable, Reaching] = field(default_factory=dict)
 
     def state(self) -> object:
-        sets = (self.written, self.replaced, self.unshifted, self.started, self.dug_into)
+        sets = (self.written, self.replaced, self.unshifted, self.started, self.read, self.dug_into)
         return dict(self.kinds), [len(each) for each in sets], dict(self.at_loops)
 
 
@@ -83,6 +84,7 @@ class Variables:
             owner, definitions = self.around, self.around.definitions_of(name)
             owner.facts.unshifted |= definitions
         facts = owner.facts
+        facts.read |= definitions
         known = [
             facts.kinds[each] for each in sorted(definitions, key=_order) if each in facts.kinds
         ]
