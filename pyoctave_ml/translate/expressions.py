@@ -166,6 +166,8 @@ class Expressions:
             return special
         if self.scope.has_function(name):
             return self.scope.call(name, arguments, outputs, seen)
+        if run := self.scope.program.run_of(name, self.scope.module, self.variables.names):
+            return run
         if name == "feval" and arguments:
             return self.applied(arguments[0], arguments[1:], outputs)
         if name not in RULES:

@@ -1,6 +1,6 @@
 """One function or script: its parameters, its passes, and what it returns."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -36,10 +36,11 @@ class Translation:
     gaps: dict[int, str] = field(default_factory=dict)
     imports: frozenset[str] = frozenset()
     body: Sequence[str] = ()
+    variables: Mapping[str, Kind] = field(default_factory=dict)  # Those that a script ends with.
 
 
 def _as_given(result: Result, arguments: Sequence[Code], seen: frozenset[Kind]) -> Result:
-    """A function that is written for matrices gives one for a vector too. Make it a vector again."""
+    """A function that is written for matrices gives one for a vector too. Undo that."""
     shown = joined(seen)
     if not (isinstance(result, Code) and result.shape is Shape.MATRIX and shown):
         return result
@@ -118,7 +119,7 @@ class Scope:
     def reference_to(self, name: str) -> str:
         if not self._owner_of(name) and (found := self.program.find(name, self.module)):
             self.imports.update([name] if found[0] is not self.module else [])
-        return function_name(name)
+        return self.program.python_name(name, self.module)
 
     def outputs_of(self, node: tree.Expression) -> int:
         """How many a handle with this body gives."""
@@ -194,7 +195,15 @@ class Scope:
         if function is None:
             statements.body(self.block)
             layout.reach(len(self.module.text))
-            return Translation(layout.lines, gaps=statements.gaps, imports=frozenset(self.imports))
+            left = {
+                n: self.variables.use(n)
+                for n in self.variables.reaching
+                if self.variables.is_sure(n)
+            }
+            kinds = {name: code.kind for name, code in left.items() if not code.offset}
+            return Translation(
+                layout.lines, gaps=statements.gaps, imports=frozenset(self.imports), variables=kinds
+            )
         gaps: dict[int, str] = {}
         with layout.indented():
             layout.add(*self._entering(statements))

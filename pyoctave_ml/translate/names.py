@@ -9,7 +9,7 @@ HELPERS = "octave_helpers"
 # How each name that a translation may use is imported.
 IMPORTS = {
     **{name: f"import {name}" for name in ("copy", "functools", "math", "os", "re", "sys", "time")},
-    "warnings": "import warnings",
+    **{name: f"import {name}" for name in ("runpy", "warnings")},
     "np": "import numpy as np",
     "plt": "import matplotlib.pyplot as plt",
     "scipy": "import scipy",

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from pyoctave_ml import syntax
 from pyoctave_ml.syntax import tree
-from pyoctave_ml.translate.code import Code, Effect, Outputs, Result, listed
+from pyoctave_ml.translate.code import Code, Effect, Outputs, Result, Untranslatable, listed
 from pyoctave_ml.translate.conversions import as_kind
 from pyoctave_ml.translate.figures import drawing_functions, without_needless_holds
 from pyoctave_ml.translate.functions import Scope, Translation
 from pyoctave_ml.translate.kinds import UNKNOWN, Kind, Of, Shape, joined
-from pyoctave_ml.translate.names import IMPORTS, function_name
+from pyoctave_ml.translate.names import IMPORTS, Names, function_name
 from pyoctave_ml.translate.observations import Observed
 
 _TO_WHOLE = (
@@ -44,6 +44,14 @@ class Module:
     @cached_property
     def functions(self) -> list[syntax.tree.Function]:
         return [node for node in self.tree.body if isinstance(node, tree.Function)]
+
+    @cached_property
+    def names(self) -> set[str]:
+        return {node.name for node in syntax.walk(self.tree) if isinstance(node, tree.Name)}
+
+    @property
+    def package(self) -> str:
+        return self.python.rpartition(".")[0]
 
     @property
     def is_script(self) -> bool:
@@ -120,7 +128,10 @@ class Program:
 
     def __init__(self, folder: Path, modules: Sequence[Module]) -> None:
         self.folder = folder
-        self._by_name = {module.name: module for module in modules if not module.is_script}
+        self._by_name: dict[str, list[Module]] = {}
+        for module in modules:
+            self._by_name.setdefault(module.name, []).append(module)
+        self._scripts: dict[Module, Translation | None] = {}
         self._modules = modules
         self._parameters: dict[tree.Function, tuple[Kind, ...]] = {}
         self._done: dict[tuple[tree.Function, tuple[Kind, ...]], Translation | None] = {}
@@ -129,8 +140,44 @@ class Program:
         for function in caller.functions:
             if caller.name_of(function) == name:
                 return caller, function
-        module = self._by_name.get(name)
-        return (module, module.functions[0]) if module else None
+        module = self._nearest(name, caller)
+        return (module, module.functions[0]) if module and not module.is_script else None
+
+    def _nearest(self, name: str, caller: Module) -> Module | None:
+        """A private function comes first for the files beside its folder, and in it."""
+        home = caller.package.removesuffix("private").rstrip(".")
+        private = f"{home}.private".lstrip(".")
+        found = self._by_name.get(name, [])
+        return min(
+            found, key=lambda m: (m.package != private, "private" in m.package), default=None
+        )
+
+    def python_name(self, name: str, caller: Module) -> str:
+        """Functions of one name, in two packages, are imported under their full names."""
+        last = name.rpartition(".")[2]
+        rivals = {n for n in self._by_name if n.rpartition(".")[2] == last and n != name}
+        is_rivalled = "." in name and any(n in caller.text or n == caller.name for n in rivals)
+        return function_name(
+            name.replace(".", "_") if is_rivalled and name != caller.name else name
+        )
+
+    def run_of(self, name: str, caller: Module, names: Names) -> Effect | None:
+        """A script that is called runs in a module of its own, and its variables are taken over."""
+        module = self._nearest(name, caller)
+        if not (module and module.is_script):
+            return None
+        if not (script := self._script(module)):
+            raise Untranslatable("a script that calls itself")
+        kinds = script.variables
+        assigns = {n: Code(f"_left[{names[n]!r}]", kinds[n]) for n in kinds if n in caller.names}
+        run = f"runpy.run_module({module.python!r})"
+        return Effect((f"_left = {run}" if assigns else run,), assigns)
+
+    def _script(self, module: Module) -> Translation | None:
+        if module not in self._scripts:
+            self._scripts[module] = None
+            self._scripts[module] = Scope(self, module, None).translated()
+        return self._scripts[module]
 
     def outputs_of(self, node: tree.Expression, module: Module) -> int:
         """How many outputs a handle with this body, or to this function, gives."""
@@ -235,19 +282,23 @@ class Program:
 
     @cached_property
     def _drawing(self) -> set[str]:
-        return drawing_functions({name: module.text for name, module in self._by_name.items()})
+        return drawing_functions(
+            {module.name: module.text for module in self._modules if not module.is_script}
+        )
 
     def source(self, module: Module) -> Source:
         parts = [self._translation(module, f, self._kinds(module, f)) for f in module.functions]
-        if module.is_script:
-            parts.append(Scope(self, module, None).translated())
+        if module.is_script and (script := self._script(module)):
+            parts.append(script)
         body = "\n\n\n".join("\n".join(part.lines).strip("\n") for part in parts)
         body = without_needless_holds(body, self._drawing)
         free = {node.id for node in ast.walk(ast.parse(body)) if isinstance(node, ast.Name)}
         imports = [line for name, line in IMPORTS.items() if name in free]
         for name in sorted({name for part in parts for name in part.imports}):
-            if function_name(name) in free:
-                imports.append(f"from {self._by_name[name].python} import {function_name(name)}")
+            python, home = self.python_name(name, module), self._nearest(name, module)
+            if python in free and home:
+                alias = "" if python == function_name(name) else f" as {python}"
+                imports.append(f"from {home.python} import {function_name(name)}{alias}")
         gaps = {line: what for part in parts for line, what in part.gaps.items()}
         return Source("\n".join([*imports, "", body, ""]), dict(sorted(gaps.items())))
 

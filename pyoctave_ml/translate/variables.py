@@ -67,6 +67,11 @@ class Variables:
         is_set = bool(self.reaching.get(name, frozenset()) - {(name, UNSET)})
         return is_set or name in self.facts.started or self.is_shared(name)
 
+    def is_sure(self, name: str) -> bool:
+        """Whether it has a value here, whichever path was taken."""
+        is_unset = (name, UNSET) in self.reaching.get(name, {(name, UNSET)})
+        return (name in self.facts.started or not is_unset) and name not in self.names.homes
+
     def is_shared(self, name: str) -> bool:
         is_own = (name, PARAMETER) in self.facts.kinds
         return bool(self.around and not is_own and self.around.definitions_of(name))

@@ -1,5 +1,8 @@
 """The language itself, translated and held to Octave: chosen snippets, and programs at random."""
 
+import subprocess
+import sys
+
 import pytest
 
 from pyoctave_ml.translate.program import Module, Program
@@ -175,6 +178,27 @@ end
         "y = 2",
     ]
     assert body[-3:] == ["# Nothing here.", "# Last.", "return y"]
+
+
+def test_files_find_private_functions_packages_and_scripts(tmp_path):
+    def function(name, factor):
+        return f"function y = {name}(x)\ny = {factor} * x;\nend\n"
+
+    modules = [
+        Module("main", "main", "setup;\nx = a.area(size_) + b.area(10) + f(100)\n"),
+        Module("setup", "setup", "size_ = 1;"),
+        Module("a.area", "a.area", function("area", 2)),
+        Module("b.area", "b.area", function("area", 3)),
+        Module("f", "f", function("f", 0)),
+        Module("f", "private.f", function("f", 4)),
+    ]
+    program = Program(tmp_path, modules)
+    for module in modules:
+        file = tmp_path / f"{module.python.replace('.', '/')}.py"
+        file.parent.mkdir(exist_ok=True)
+        file.write_text(program.source(module).text)
+    done = subprocess.run([sys.executable, "main.py"], cwd=tmp_path, capture_output=True, text=True)
+    assert done.stdout.split() == ["x", "=", "432"], done.stderr
 
 
 def test_what_has_no_translation_raises_and_the_rest_goes_on(tmp_path):
