@@ -137,6 +137,8 @@ def find_sources(
     while folder.name.startswith("+"):
         folder = folder.parent
     first = _on_the_path(path) if path.is_dir() else list(filter(is_octave, [path]))
+    if capital := next(path.glob("[!.]*.M"), None) if path.is_dir() else None:
+        raise CannotRun(f"Octave does not find {capital.name}: rename it {capital.stem}.m")
     if not first:
         raise CannotRun(f"{path.name} holds no .m file, live script or notebook in Octave")
     if len(first) > MAX_FILES:
