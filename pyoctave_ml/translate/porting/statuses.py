@@ -15,7 +15,7 @@ def status_of(draft: Draft, findings: Findings) -> str:
     parts = ["A starter file, with its blanks."] if draft.source.is_starter else []
     parts.append(_verdict(draft.source, findings))
     if draft.gaps:
-        parts.append(f"NOT TRANSLATED: {len(draft.gaps)} of its lines, which raise.")
+        parts.append("NOT TRANSLATED in full: some of it raises.")
     return " ".join(parts)
 
 
