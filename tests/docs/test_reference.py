@@ -38,6 +38,7 @@ def test_the_readme_links_to_every_page():
 @pytest.mark.parametrize(
     ("command", "pages"),
     [
+        ("port", ["porting"]),
         ("check", ["checking"]),
         ("record", ["checking", "recordings"]),
         ("grade", ["checking", "grading"]),

@@ -72,6 +72,12 @@ def test_the_commands_print_what_is_shown(page, scores):
         done = run(command, scores)
         assert shows(shown, done.stdout), f"{command}\n{done.stdout}{done.stderr}"
         assert done.returncode == exit_code(shown), command
+    if page == MIGRATING:  # It ports the folder, of which it and the README show a part.
+        for folder, language in (("matlab", "octave"), ("python", "python")):
+            files = (file.read_text() for file in (scores / folder).glob("[a-z]*.*"))
+            code = " ".join("".join(files).split())
+            for name in (page, "README.md"):
+                assert " ".join(blocks(name, language)[0].split()) in code
 
 
 def test_the_numerical_methods_assignment(scores):
