@@ -128,6 +128,7 @@ def test_inputs_replace_the_first_assignment_so_that_a_fixed_answer_fails(write)
 
 def test_comparing_nothing_is_undecided(pair):
     assert "nothing was compared" in pair("disp('hello')", "print('hello')").results[0].reason
+    assert pair("n = [3 4]; fplot(@sin, n)", "n = [3, 4]").verdict == "undecided"
     assert pair("n = 3; f = @(x) n * x;", "n = 3; f = 0").verdict == "undecided"
 
 
@@ -170,6 +171,13 @@ r = np.linalg.norm(A @ x - 1); print(r, x[8])"""
     assert report, report
     assert "within the reference's own noise" in str(report)
     assert check(write("wrong.py", python.format(1.2)), recording).verdict == "differ"
+
+
+def test_lost_digits_are_noise_but_an_exact_tie_is_not(pair):
+    octave = "v = exp(0.3 + [0 1e-12]); slope = diff(v) / 1e-12; x = [0.5 2.5]; r = round(x);"
+    python = "slope = np.exp(0.3); r = np.round([0.5, 2.5])"
+    result = pair(octave, python).results[0]
+    assert result.wrong_outputs == ["r"]
 
 
 def test_a_reference_that_stops_is_undecided_and_leaves_nothing_behind(pair):

@@ -93,7 +93,7 @@ class ScriptPlanner(Planner):
         if self.script.first_draw:
             reference = replace(reference, seed=self.seed)
             # Each run gets other draws. One that loads its data may well train for minutes.
-            if not (self._inputs or self.script.loads):
+            if not (self._inputs or self.script.loads or self.script.seeds):
                 drawing = seeded(reference, self.seed, [Case((), ())])
                 repeats = min(CASES, max(_DRAWS_COST // drawing.cost, 1)) if drawing.room else 1
         if asked := self.settings.for_function(name).cases:

@@ -178,7 +178,7 @@ class WholeScript(Agreement):
             given = [n for n in self.inputs if want.use_of(n).purpose is not Purpose.RESULT]
             has_ends = any(use.purpose in _ENDS for use in want.uses.values())
             told = [name for name in told if name not in given or name in WORDS]
-            if has_ends or want.printed or want.series:
+            if has_ends or want.printed or want.series or want.other_plots:
                 told = [n for n in told if n in WORDS or want.use_of(n).purpose in _ENDS]
         if told:
             return ""

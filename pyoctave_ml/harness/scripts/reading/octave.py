@@ -30,6 +30,7 @@ _PLOTS = {"plot", "plot3", "semilogx", "semilogy", "loglog", "scatter", "scatter
 _PLOTS |= {"stem", "stem3", "stairs", "errorbar", "line", "polar", "plotyy"}
 _SIZES = {"size", "numel", "length", "rows", "columns", "ndims", "isempty"}
 _ARITHMETIC = {"+", "-", "*", "/", "\\", "^", ".*", "./", ".\\", ".^"}
+_SEEDINGS = {"seed", "state", "twister"}
 _SHORTENS = {"num2str", "mat2str"}
 _FORMATS = {"fprintf", "printf", "sprintf", *_SHORTENS}
 # These use data, and show none of it in a way that is compared.
@@ -60,6 +61,7 @@ class OctaveScript:
         self.phrases = phrases_in(self._strings)
         self.loads = any(callee_of(each.statement) in LOADS for each in self._placed)
         self.divides = any(t.symbol == "\\" for text in texts for t in syntax.tokenize(text))
+        self.seeds = "rng" in self.calls or not _SEEDINGS.isdisjoint(self._strings)
         self._styles: dict[str, Style] = {}
 
     def place(self, line: int) -> str:

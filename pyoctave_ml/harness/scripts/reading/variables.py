@@ -96,6 +96,8 @@ def _purpose(
     last, stem = own[-1], name.lower().rstrip("0123456789_")
     if last.action is Action.ITERATE or stem in _THROWAWAY or name.startswith("_"):
         return Purpose.TEMPORARY
+    if last.is_constant and len(own) == 1 and not (stem == "temp" and after):
+        return Purpose.CONSTANT
     if any(step.action in (Action.PRINT, Action.PLOT) for step in after):
         return Purpose.SHOWN
     if within and not after:
@@ -106,7 +108,5 @@ def _purpose(
     is_used = bool(within) or any(step.action is not Action.OTHER for step in after)
     if is_used and stem == "temp":  # Where nothing uses it, it is a temperature.
         return Purpose.TEMPORARY
-    if last.is_constant and len(own) == 1:
-        return Purpose.CONSTANT
     # `[m, n] = size (X)` gives n only in passing.
     return Purpose.INTERMEDIATE if is_used or len(last.writes) > 1 else Purpose.RESULT

@@ -1,9 +1,9 @@
 function pyoctave_nudge (largest, names, steady)
   % Move the caller's variables of these NAMES, or else all, as other rounding might have.
   %
-  % The direction depends on the name and on the value's first digits. So equal elements stay
-  % equal, a symmetric matrix stays symmetric, and twice the ulps go twice as far the same way.
-  % Whole numbers may be subscripts or labels, and a STEADY scalar sets the length of a range.
+  % The direction depends on the name and on the value. So equal elements stay equal, a symmetric
+  % matrix stays symmetric, and twice the ulps take the same value twice as far. Numbers such as 3
+  % and 2.5 were never rounded, and a STEADY scalar sets the length of a range.
 
   plan = pyoctave_notes ("plan");
   if (isempty (names))
@@ -15,12 +15,14 @@ function pyoctave_nudge (largest, names, steady)
         || value(1) == plan.handle || (isscalar (value) && any (strcmp (name, steady))))
       continue;
     end
-    is_whole = value == round (value) & ! (plan.wholes && issquare (value) && ! isscalar (value));
-    movable = isfinite (value) & ! is_whole;
+    is_exact = value == round (value) | (isa (value, "double") & value == double (single (value)));
+    is_matrix = plan.wholes && issquare (value) && ! isscalar (value);
+    movable = isfinite (value) & (is_matrix | ! is_exact);
     if (any (movable(:)))
-      digits = double (typecast (single (abs (value(movable)(:))), "uint32"));
+      halves = double (typecast (double (abs (value(movable)(:))), "uint32"));
       salt = sum (sqrt (name{1} + (1:numel (name{1})) / 7));
-      turn = mod ((digits + salt) * sqrt (plan.direction + 0.1), 1) - 0.5;
+      bits = halves(1:2:end)(:) + halves(2:2:end)(:);
+      turn = mod ((bits + salt) * sqrt (plan.direction + 0.1), 1) - 0.5;
       steps = (0.6 * sign (turn) + 0.8 * turn) * plan.ulps * eps (class (value));
       value = full (value);
       value(movable) = value(movable)(:) .* (1 + steps);
