@@ -56,11 +56,11 @@ class Judge:
 
     def confirmed(self, results: Sequence[CaseResult]) -> list[CaseResult]:
         """Judge the mismatches again, knowing the reference's noise on those cases."""
-        # No noise explains a difference of form, and its outcome has been trimmed to hide it.
+        # No noise explains an error, or a difference of form, whose outcome is trimmed to hide it.
         places = [
             place
             for place, result in enumerate(results)
-            if result.expected.noise is None and set(result.faults) - {Fault.STRICT}
+            if result.expected.noise is None and set(result.faults) - {Fault.STRICT, Fault.RAISED}
         ]
         confirmed = list(results)
         # Noise takes many runs. If a dear function fails nearly everywhere, a few cases settle it.
