@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from pyoctave_ml.translate.code import Code, Level, called, infix, listed, number
 from pyoctave_ml.translate.kinds import COUNT, EMPTY, FLAG, Kind, Of, Shape
+from pyoctave_ml.translate.variables import PARAMETER
 
 
 def dense(code: Code) -> Code:
@@ -137,6 +138,8 @@ def as_kind(code: Code, wanted: Kind) -> Code:
     if not (code.kind.is_number and wanted.is_number):
         return code
     code = code if wanted.is_sparse else dense(code)
+    if code.kind == FLAG and Of.LOGICAL < wanted.of <= Of.COMPLEX:
+        code = counted(code)
     is_array = wanted.shape not in (Shape.SCALAR, Shape.UNKNOWN)
     if is_array and code.of < wanted.of <= Of.COMPLEX:  # It may be written into.
         is_cast_later = code.kind.is_scalar and wanted.shape.is_vector and wanted.of is Of.DOUBLE
@@ -168,6 +171,9 @@ def copied(code: Code) -> Code:
         return called("copy.deepcopy", code.kind, code)
     if code.shape is Shape.UNKNOWN:
         return called("copy.copy", code.kind, code)
+    is_given = any(isinstance(each, tuple) and PARAMETER in each for each in code.shares)
+    if is_given and code.of is Of.DOUBLE and not (code.kind.dtype or code.kind.is_sparse):
+        return Code(f"np.array({code}, dtype=float)", code.kind)  # A caller may pass integers.
     return Code(f"{code.atom}.copy()", code.kind)
 
 

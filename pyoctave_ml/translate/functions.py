@@ -252,8 +252,7 @@ class Scope:
             held = as_kind(given, variables.define(name, PARAMETER, kind))
             is_new = held.base.startswith("np.array(")
             if (name, PARAMETER) in self.facts.written and held.kind.is_mutable and not is_new:
-                is_plain = held.of is Of.DOUBLE and not (held.kind.dtype or held.kind.is_sparse)
-                held = Code(f"np.array({held}, dtype=float)") if is_plain else copied(held)
+                held = copied(replace(held, shares=frozenset({(name, PARAMETER)})))
             default = self.arguments.defaults.get(name)
             if default:
                 lines += [

@@ -140,13 +140,22 @@ def _by_axes(base: Code, subscripts: Sequence[Code]) -> Code:
     )
     texts = [position(each, end) for each, end in zip(subscripts, ends, strict=True)]
     arrays = [place for place in wide if not is_slice(subscripts[place], ends[place])]
-    if shape is Shape.ARRAY:  # Each axis stays, up to the last that is wide.
+    if arrays and len(subscripts) > 2 and shape is not Shape.ARRAY:
+        page = base.view(f"{base.atom}[:, :, {listed(texts[2:])}]", base.kind.shaped(Shape.MATRIX))
+        return _by_axes(page, subscripts[:2])
+    if len(arrays) > 1 or (arrays and len(wide) < len(subscripts) > 2):
+        lists = [
+            text
+            if place in arrays
+            else f"np.arange({end})[{text}]"
+            if place in wide
+            else f"[{text}]"
+            for place, (text, end) in enumerate(zip(texts, ends, strict=True))
+        ]
+        texts = [f"np.ix_({listed(lists)})"]
+    elif shape is Shape.ARRAY:  # Each axis stays, up to the last that is wide.
         for place in set(range(wide[-1])) - set(wide):
             texts[place] = f"None, {texts[place]}"
-    if len(arrays) > 1 or (arrays and len(subscripts) > 2 and len(wide) < len(subscripts)):
-        if len(subscripts) > 2:
-            raise Untranslatable("arrays as subscripts in three dimensions")
-        texts = [f"np.ix_({listed(texts)})"]
     text, kind = (
         f"{base.atom}[{listed(texts)}]",
         replace(base.kind, may_be_empty=False).shaped(shape),

@@ -245,21 +245,10 @@ class Program:
         assert found
         kinds = self._kinds(*found)
         usual = self._translation(*found, kinds)
-        own = (
-            tuple(
-                replace(kind, shape=given.shape)
-                if given.kind.is_number and kind.is_number
-                else kind
-                for given, kind in zip(arguments, kinds, strict=False)
-            )
-            + kinds[len(arguments) :]
-        )
-        if (
-            own != kinds
-            and usual.body
-            and (fitted := self._translation(*found, own)).body == usual.body
-        ):
-            return self.written_call(python, arguments, own, fitted)
+        for fit in (_as_it_is, _in_its_shape) if usual.body else ():
+            own = (*map(fit, kinds, arguments), *kinds[len(arguments) :])
+            if (fitted := self._translation(*found, own)).body == usual.body:
+                return self.written_call(python, arguments, own, fitted)
         return self.written_call(python, arguments, kinds, usual)
 
     @staticmethod
@@ -267,9 +256,7 @@ class Program:
         python: str, arguments: Sequence[Code], kinds: Sequence[Kind], callee: Translation
     ) -> Result:
         given = [
-            code
-            if code.is_spread or place >= len(kinds)
-            else as_kind(code, _passed(code, kinds[place]))
+            code if code.is_spread or place >= len(kinds) else as_kind(code, kinds[place])
             for place, code in enumerate(arguments)
         ]
         text = f"{python}({listed(given)})"
@@ -303,7 +290,12 @@ class Program:
         return Source("\n".join([*imports, "", body, ""]), dict(sorted(gaps.items())))
 
 
-def _passed(code: Code, wanted: Kind) -> Kind:
-    """A function that writes into an argument makes its own copy, of the class that it needs."""
-    is_narrower = wanted.of is not Of.WHOLE and code.of < wanted.of <= Of.COMPLEX
-    return replace(wanted, of=code.of) if is_narrower else wanted
+def _in_its_shape(parameter: Kind, given: Code) -> Kind:
+    are_numbers = parameter.is_number and given.kind.is_number
+    return replace(parameter, shape=given.shape) if are_numbers else parameter
+
+
+def _as_it_is(parameter: Kind, given: Code) -> Kind:
+    """Integers and logicals too, where doubles are expected."""
+    is_narrower = given.of < parameter.of <= Of.COMPLEX
+    return _in_its_shape(parameter.made_of(given.of) if is_narrower else parameter, given)

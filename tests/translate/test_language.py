@@ -13,6 +13,7 @@ CELL = "{1.5, 2.5, 4.5, turn}"
 WORD = "'hello world'"
 
 INDEXING = [
+    *("T([1 2], [2 1], 2)", "T([2 1], 1, :)", "T([2 1], :, [2 1])"),
     *("v(k)", "v(end)", "v(2:end)", "v(1:end - 1)", "v(end:-1:1)", "v(k:-1:1)", "v(1:k - 2)"),
     *(
         "v([1 1 2])",
@@ -108,6 +109,8 @@ HOLDERS = [
     "function y = f(A, c)\ny = [half(c), half(A)] + half(1);\nend\n"
     "function y = half(x)\ny = x / 2;\nend",
     "function y = f(c)\ny = left(c);\nend\nfunction y = left(x)\ny = x(:, 1)' * x;\nend",
+    "function y = f(v)\ny = g(v) + g(v > 0) + g(1:numel(v));\nend\n"
+    "function y = g(x)\ny = -x; y(1) = 0.5;\nend",
     "function y = f(k)\nif k < 2, y = 1; else, y = k * f(k - 1); end\nend",
     "function y = f(v)\ny = 0;\nfunction add(x)\ny = y + x * v(1);\nend\nadd(1); add(2);\nend",
     "function y = f(s)\npersistent calls\nif isempty(calls), calls = 0; end\n"
