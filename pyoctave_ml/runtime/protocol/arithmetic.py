@@ -57,7 +57,7 @@ def _remainder(x: Any, y: Any, exact: Any) -> Any:
 
 def mod(x: Any, y: Any) -> Any:
     """`mod (x, y)`: Python's `x % y`, but x where y is 0."""
-    if isinstance(x, (int, float)) and isinstance(y, (int, float)) and y and y % 1 == 0:
+    if isinstance(y, (int, float, np.integer)) and y and y % 1 == 0:
         return x % y
     return np.where(np.equal(y, 0), x, _remainder(x, y, np.mod))[()]
 

@@ -30,6 +30,8 @@ _ORDERS = {"fro": '"fro"', "inf": "np.inf", "-inf": "-np.inf"}
 
 def _square(call: Call, x: Code) -> tuple[Code, Kind]:
     """A matrix to factor, and the kind of its factors."""
+    if x.shape is Shape.ARRAY:
+        raise call.unsupported()
     x = matrix(floating(numbers(call, x)))
     return x, computed(_MATRIX, x)
 
@@ -51,8 +53,6 @@ def norm(call: Call, x: Code, order: Code | None = None) -> Code:
         return called("np.linalg.norm", kind, in_any_order(x))
     if is_vector and not x.may_be_empty:
         return called("np.linalg.norm", kind, flat(x), given)
-    if given == "2" and x.was_only(_MATRIX, Shape.ROW, _COLUMN) and x.shape is _MATRIX:
-        return called("np.linalg.norm", kind, x, 2)
     return called("oc.norm", kind, x, given)
 
 
@@ -89,6 +89,8 @@ def cross(call: Call, a: Code, b: Code, dimension: Code | None = None) -> Code:
 @rule("kron", sparse=True)
 def kron(call: Call, first: Code, second: Code, *others: Code) -> Code:
     a, b = floating(numbers(call, first)), inexact(call, second)
+    if Shape.ARRAY in (a.shape, b.shape):
+        raise call.unsupported()
     if a.kind.is_sparse or b.kind.is_sparse:
         kind = replace(computed(_MATRIX, a, b), is_sparse=True)
         text = f"scipy.sparse.csr_array(scipy.sparse.kron({matrix(a)}, {matrix(b)}))"

@@ -131,6 +131,8 @@ def eye(call: Call, *arguments: Code) -> Code:
 
 @rule("linspace logspace")
 def spaced(call: Call, first: Code, last: Code, length: Code | None = None) -> Code:
+    if any(end.was_seen_as(Shape.ROW, Shape.COLUMN) for end in (first, last)):
+        raise call.unsupported()
     first, last = (scalar(inexact(call, end)) for end in (first, last))
     kind, is_log = computed(Shape.ROW, first, last), call.name == "logspace"
     n = count(length) if length else number(50 if is_log else 100)
@@ -164,7 +166,8 @@ def diag(call: Call, x: Code, offset: Code | None = None) -> Code:
         return called(f"{x.atom}.diagonal", x.kind.shaped(Shape.COLUMN), *k)
     if x.shape.is_vector or x.kind.is_scalar:
         return called("np.diag", x.kind.shaped(Shape.MATRIX), flat(x), *k)
-    if x.shape is Shape.MATRIX and (k or not x.was_seen_as(Shape.ROW, Shape.COLUMN)):
+    is_grid = x.was_only(Shape.MATRIX, Shape.SCALAR, Shape.EMPTY) or (k and not x.seen)
+    if x.shape is Shape.MATRIX and is_grid:
         # NumPy's is a view that cannot be written into, so it is said to share with something.
         text, kind = f"np.diag({listed([x, *k])})", x.kind.shaped(Shape.COLUMN)
         return Code(text, kind, shares=x.shares | {"read-only"})

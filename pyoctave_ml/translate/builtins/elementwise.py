@@ -185,10 +185,11 @@ def in_class_of(result: Code, *inputs: Code) -> Code:
 
 @rule(" ".join(_OF_TWO))
 def function_of_two(call: Call, a: Code, b: Code) -> Code:
-    if gave_complex(call) and Of.COMPLEX not in (a.of, b.of):
+    is_complex = Of.COMPLEX in (a.of, b.of)
+    if is_complex != gave_complex(call) and call.seen:
         raise call.unsupported()
     a, b, kind = paired(call, inexact(call, a), inexact(call, b))
-    return called(_OF_TWO[call.name], real(kind) if call.name == "hypot" else kind, a, b)
+    return called(_OF_TWO[call.name], kind, a, b)
 
 
 @rule(" ".join(_OF_INTEGERS))

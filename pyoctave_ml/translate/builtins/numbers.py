@@ -84,6 +84,16 @@ def as_seen(x: Code) -> Code:
     return x
 
 
+def is_selection(x: Code) -> bool:
+    """Whether it is picked by a mask or by indices, and so may have one row or none another time."""
+    return (
+        x.level is Level.ATOM
+        and x.base.endswith("]")
+        and not x.shares
+        and not x.base.startswith("np.r_[")
+    )
+
+
 def in_any_order(x: Code) -> Code:
     """`x(:)` as x, for a NumPy function that takes all its elements whatever their order."""
     is_flattened = x.level is Level.ATOM and x.base.endswith(_BY_COLUMNS) and not x.offset

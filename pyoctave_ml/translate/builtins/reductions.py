@@ -10,6 +10,7 @@ from pyoctave_ml.translate.builtins.numbers import (
     in_any_order,
     inexact,
     is_blank,
+    is_selection,
     numbers,
     option,
     places,
@@ -20,6 +21,8 @@ from pyoctave_ml.translate.builtins.table import Call, rule
 from pyoctave_ml.translate.code import Code, Outputs, Result, called, listed, number, plus
 from pyoctave_ml.translate.conversions import count, counted, dense, flat, floating, matrix, shaped
 from pyoctave_ml.translate.kinds import COUNT, FLAG, Kind, Of, Shape
+
+_EXTREMES = {"max": "largest", "min": "smallest"}
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,7 @@ def _axis(call: Call, x: Code, dimension: Code | None) -> Code | None:
         return plus(count(dimension), -1)
     if x.shape is Shape.MATRIX:
         is_tall = x.was_only(Shape.MATRIX, Shape.COLUMN, Shape.SCALAR)
-        return number(0) if is_tall else None
+        return number(0) if is_tall and not is_selection(x) else None
     return None if x.shape in (Shape.ARRAY, Shape.UNKNOWN) else number(x.shape is Shape.ROW)
 
 
@@ -175,11 +178,14 @@ def extreme(
             raise call.unsupported()
         return _extreme_of_two(call, x, numbers(call, other))
     kind = replace(x.kind, of=Of.DOUBLE if x.of is Of.UNKNOWN else x.of, may_be_empty=False)
-    if call.outputs > 1 or x.may_be_empty or x.of is Of.COMPLEX:
-        text, shape = along(call, f"oc.{call.name}_and_index", x, dimension, reduces=True)
-        kinds = (kind.shaped(shape), places(shape))
-        is_blank_too = x.may_be_empty and shape is Shape.SCALAR
-        return Outputs(text, tuple(replace(each, may_be_empty=is_blank_too) for each in kinds))
+    if call.outputs > 1 or x.may_be_empty or x.of is Of.COMPLEX or is_selection(x):
+        function = f"{call.name}_and_index" if call.outputs > 1 else _EXTREMES[call.name]
+        text, shape = along(call, f"oc.{function}", x, dimension, reduces=True)
+        may_be_empty = x.may_be_empty and shape is Shape.SCALAR
+        value, index = (
+            replace(k, may_be_empty=may_be_empty) for k in (kind.shaped(shape), places(shape))
+        )
+        return Outputs(text, (value, index)) if call.outputs > 1 else Code(text, value)
     has_no_nan = x.of <= Of.WHOLE or "int" in x.kind.dtype
     return _reduced(call, f"np.{'' if has_no_nan else 'nan'}{call.name}", x, dimension, kind)
 
@@ -197,10 +203,12 @@ def _extreme_of_two(call: Call, a: Code, b: Code) -> Code:
 def running(call: Call, x: Code, dimension: Code | None = None) -> Code:
     terms = numbers(call, x)
     if call.name in ("cummax", "cummin"):
+        if x.of is Of.COMPLEX:
+            raise call.unsupported()
         text, shape = along(
-            call, f"np.f{call.name[3:]}.accumulate", counted(terms), dimension, reduces=False
+            call, f"np.f{call.name[3:]}.accumulate", terms, dimension, reduces=False
         )
-        return Code(text, counted(terms).kind.shaped(shape))
+        return Code(text, terms.kind.shaped(shape))
     terms = floating(terms) if call.name == "cumprod" or "int" in x.kind.dtype else terms
     text, shape = along(call, f"np.{call.name}", terms, dimension, reduces=False)
     return Code(text, computed(shape, terms, least=Of.WHOLE))
@@ -218,6 +226,8 @@ def diff(call: Call, x: Code, order: Code | None = None, dimension: Code | None 
 def trapezoids(
     call: Call, first: Code, second: Code | None = None, dimension: Code | None = None
 ) -> Code:
+    if second and second.kind.is_scalar and not (first.kind.is_scalar or dimension):
+        second, dimension = None, second
     y, options = inexact(call, second or first), []
     if second:
         x = inexact(call, first)

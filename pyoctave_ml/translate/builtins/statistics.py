@@ -15,7 +15,11 @@ from pyoctave_ml.translate.conversions import floating, matrix
 from pyoctave_ml.translate.kinds import Of, Shape
 
 _SCALAR, _MATRIX = Shape.SCALAR, Shape.MATRIX
-_SUMMARIES = {"range": "np.ptp", "skewness": "scipy.stats.skew", "kurtosis": "scipy.stats.kurtosis"}
+_SUMMARIES = {
+    "range": "oc.value_range",
+    "skewness": "scipy.stats.skew",
+    "kurtosis": "scipy.stats.kurtosis",
+}
 
 
 @rule(" ".join(_SUMMARIES))
@@ -55,7 +59,7 @@ def cov(call: Call, x: Code, flag: Code | None = None) -> Code:
         raise call.unsupported()
     options = ["bias=True"] * bool(flag and flag.constant)
     if x.shape.is_vector:
-        return called("np.var", computed(_SCALAR, x), x, *["ddof=1"] * (not options))
+        return called("np.var" if options else "oc.var", computed(_SCALAR, x), x)
     if x.was_only(_MATRIX):
         return called("np.cov", computed(_MATRIX, x), x, "rowvar=False", *options)
     return called("oc.cov", computed(_MATRIX, x), matrix(x), *options)

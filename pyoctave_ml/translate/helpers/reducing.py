@@ -9,7 +9,7 @@ import scipy
 from pyoctave_ml.runtime.protocol.arithmetic import first_axis
 
 
-def along(function: Callable[..., Any], x: Any, axis: int | None = None, **options: Any) -> Any:
+def along(function: Callable[..., Any], x: Any, /, axis: int | None = None, **options: Any) -> Any:
     """Apply a NumPy function along the axis that Octave takes: the first whose length is not 1.
 
     So the sum of a matrix that has one row is that row's sum. With an `axis`, or with more than two
@@ -36,6 +36,10 @@ def _extreme_and_index(x: Any, axis: int, sign: int) -> tuple[Any, Any]:
     if not x.shape[axis]:
         return np.zeros(0, x.dtype), np.zeros(0, int)
     keys = np.abs(x) if np.iscomplexobj(x) else x
+    if x.ndim == 1:  # Loops ask for this often, so it takes a short way.
+        place = keys.argmax() if sign > 0 else keys.argmin()
+        if keys[place] == keys[place]:
+            return x[place], place + 1
     index = keys.argmax(axis, keepdims=True) if sign > 0 else keys.argmin(axis, keepdims=True)
     if np.isnan(np.take_along_axis(keys, index, axis)).any():  # NumPy picks any NaN that there is.
         best = np.fmax.reduce(sign * keys, axis, keepdims=True)
@@ -51,6 +55,21 @@ def max_and_index(x: Any, axis: int = 0) -> tuple[Any, Any]:
 def min_and_index(x: Any, axis: int = 0) -> tuple[Any, Any]:
     """The smallest value but NaN, and its first place, counted from 1. Nothing gives nothing."""
     return _extreme_and_index(x, axis, -1)
+
+
+def largest(x: Any, axis: int = 0) -> Any:
+    """As `np.nanmax`, but nothing gives nothing, and complex numbers go by their size."""
+    return max_and_index(x, axis)[0]
+
+
+def smallest(x: Any, axis: int = 0) -> Any:
+    """As `np.nanmin`, but nothing gives nothing, and complex numbers go by their size."""
+    return min_and_index(x, axis)[0]
+
+
+def value_range(x: Any, axis: int = 0) -> Any:
+    """The largest less the smallest, passing over NaN."""
+    return largest(x, axis) - smallest(x, axis)
 
 
 def var(x: Any, axis: int | None = None) -> Any:

@@ -92,6 +92,7 @@ def lookup(table: Any, x: Any) -> Any:
 
 def histc(x: Any, edges: Any) -> tuple[Any, Any]:
     """How many values lie from each edge up to the next, or on the last, and each value's bin."""
+    edges = np.sort(edges)
     bins = np.where(x <= edges[-1], lookup(edges, x), 0)
     return np.bincount(bins, minlength=len(edges) + 1)[1:].astype(float), bins
 
