@@ -58,8 +58,7 @@ def dimensions(call: Call, sizes: Sequence[Code]) -> tuple[Shape, str]:
     if not sizes:
         return Shape.SCALAR, "()"
     if len(sizes) == 1 and (like := sizes[0].size_of) and like.kind.is_number:
-        is_array = like.shape in (Shape.MATRIX, Shape.ARRAY)
-        return like.shape, f"{like.atom}.shape" if is_array else f"np.shape({like})"
+        return like.shape, f"np.shape({like})"  # It reads the same for every shape.
     if (lengths := lengths_of(call, sizes)) is None:
         shape = Shape.ARRAY if gave(call, Shape.ARRAY) else Shape.MATRIX
         return shape, f"oc.shape_from({sizes[0]})"

@@ -85,7 +85,7 @@ def as_seen(x: Code) -> Code:
 
 
 def is_selection(x: Code) -> bool:
-    """Whether it is picked by a mask or by indices, and so may have one row or none another time."""
+    """Whether it is picked by a mask or by indices, so may have one row or none another time."""
     return (
         x.level is Level.ATOM
         and x.base.endswith("]")

@@ -45,6 +45,7 @@ def _shape_in(call: Call, sizes: Code) -> tuple[Shape, str]:
 def reshape(call: Call, x: Code, *sizes: Code) -> Code:
     like = sizes[0].size_of if len(sizes) == 1 else None
     lengths = lengths_of(call, [number(-1) if is_blank(size) else size for size in sizes])
+    shape: Shape
     if like and like.shape in (Shape.MATRIX, Shape.ARRAY) and like.kind.is_number:
         shape, text = like.shape, f"{like.atom}.shape"
     else:

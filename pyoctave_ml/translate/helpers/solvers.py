@@ -41,6 +41,7 @@ def fminsearch(
     edges = (math.sqrt(n + 1) - 1 + n * np.eye(n)) * max(abs(first).max(), 1) / (n * math.sqrt(2))
     simplex = [vertex(x) for x in (first, *(first + edges))]
     for round_ in itertools.count(1):
+        simplex.reverse()  # Of equals, the later one leads.
         simplex.sort(key=lambda each: each[0])
         values, points = map(np.array, zip(*simplex, strict=True))
         width = abs(points - points[0]).sum(axis=1).max() / max(1, abs(points[0]).sum())
