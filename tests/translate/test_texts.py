@@ -24,7 +24,7 @@ PRINTING = [
     r"puts(t); fputs(stdout, t); fdisp(stdout, t); disp(t); disp(k); disp([t; t]);",
     "display(t);",
     "y = k",
-    r"sprintf('%d|%5.2f|%x|%+d|%05d|%c;', odd, abs(z))",
+    r"sprintf('%d|%5.2f|%x|%+d|%05d|%i;%c', odd(1:6), 64 + k, odd(7), abs(z(1:2)))",
     r"sprintf('%f %e %-6g|% f|%u', odd)",
     r"sprintf('%s|%5s|%d|%d.', '', [], [], k)",
     r"sprintf('%d|%s|', t, t, 64 + k)",
