@@ -62,6 +62,11 @@ FILES = [
     "y1 = isfile(fullfile('.', 'table.txt')); y2 = isfolder([pwd filesep '.']);",
     "y1 = sscanf(sprintf('%f,', v), '%f,'); y2 = sscanf('ab 12', '%s %d');"
     " y3 = sscanf('1 2 3', '%d', [2 Inf]); y4 = sscanf('a=3 b', '%*[a-z]=%d');",
+    "a = v; b = c; save('-v7', 'own.mat', 'a', 'b'); x = load('own.mat'); y1 = x.a; y2 = x.b;",
+    "a = A; save own.txt a -ascii; y = load('own.txt');",
+    r"csvwrite('a.csv', A); dlmwrite('b.csv', c, '\t');"
+    " y1 = csvread('a.csv'); y2 = dlmread('b.csv');",
+    "[y1, y2, y3] = fileparts('/a/b.c.d'); [y4, y5, y6] = fileparts('/d'); y7 = fileparts('.d');",
     "y = imread('picture.png');",
 ]
 PACKAGED = [

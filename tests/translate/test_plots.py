@@ -39,13 +39,15 @@ colormap([cool(2); bone(2); copper(2); pink(2); spring(2); summer(2); autumn(2);
 colormap(viridis); colormap(turbo); sgtitle('all'); drawnow; shg; daspect([1 1 1]);
 pbaspect([1 1 1]);
 f = figure; hist(y); hist(y, [0 0.5 1]); histogram(y, 3); bar(A); fill(x, y, 'r'); spy(Z);
-quiver(x, y', x, y', 0); fplot(@(t) t ^ 2, [0 1], 'r'); grid on; box off; axis square; axis tight;
+quiver(x, y', x, y', 0); fplot(@(t) t ^ 2, [0 1], 99, 'r'); grid on; box off; axis square; axis tight;
 title({'\theta_0 = 5$ or 6$', 'e^{-t} of my_name, \foo'}, 'FontSize', 9); xlabel('\mu_1');
 ylabel('y');
 legend({'a', 'b'}, 'Location', 'NorthWest'); legend('a', 'Location', 'east'); text(0, 0, '\pi');
 xlim([0 1]); ends = ylim; ylim(ends); xticks([0 1]); xticklabels({'a', 'b'}); yticks(0);
 yticklabels({'c'});
 set(gca, 'XScale', 'linear', 'FontSize', 9); set(gcf, 'Color', 'w');
+inset = axes('Position', [0.6 0.6 0.2 0.2]); area(y); patch(x, y, x(1:3)); axes(inset); plot(y);
+C = colormap(jet(3));
 print('-dpng', 'first'); saveas(gcf, 'second.png'); close(f);
 """
 PROMPT = """

@@ -51,6 +51,7 @@ ERRORS = [
     "assert(k > 0); assert(v, v); assert(s, s + 1e-9, 1e-6); assert(t, t); y = k;",
     snippet("assert(v > 0, 'no %d', k); y = k;", fails=True),
     snippet("assert(s, s * 1.01, -1e-3); y = k;", fails=True),
+    snippet("error(nargchk(2, 3, k)); y = k;", fails=True),
     snippet("print_usage(); y = k;", fails=True),
 ]
 STRINGS = [
@@ -86,7 +87,7 @@ STRINGS = [
     " y5 = iscellstr(t);",
     "y1 = isspace(t); y2 = isalpha(t); y3 = isletter(t(1)); y4 = isdigit(t); y5 = isalnum(t);"
     " y6 = isupper(t); y7 = islower(t);",
-    "[blanks(k) newline]",
+    "y1 = [blanks(k) newline]; y2 = isstring(t);",
     "y1 = dec2bin(k + 9); y2 = dec2hex(k + 250, 4); y3 = bin2dec(y1); y4 = hex2dec(y2);",
     "y = t; y(k) = '!'; y(end + 2) = '?'; y(y == 'a') = '_'; y([1 2]) = [];",
 ]

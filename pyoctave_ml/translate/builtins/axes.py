@@ -52,6 +52,15 @@ def figure(call: Call, *arguments: Code) -> Result:
     return Code(f"{text}.number", DRAWN) if call.outputs else Effect((text,))
 
 
+@rule("axes")
+def axes(call: Call, *arguments: Code) -> Result:
+    which, rest = split(arguments)
+    place = properties(call, rest).get("position")
+    if which:
+        return Effect((f"plt.sca({which[0]})",))
+    return _done(call, f"plt.axes({plain(place) if place else ''})")
+
+
 @rule("gca gcf")
 def current(call: Call) -> Code:
     return Code("plt.gca()" if call.name == "gca" else "plt.gcf().number", DRAWN)
@@ -212,7 +221,9 @@ def palette(call: Call, n: Code | None = None) -> Code:
 
 
 @rule("colormap")
-def colormap(call: Call, *arguments: Code) -> Effect:
+def colormap(call: Call, *arguments: Code) -> Result:
+    if call.outputs and len(arguments) == 1 and arguments[0].kind.is_number:
+        return called("oc.colormap", arguments[0].kind, arguments[0])
     if call.outputs or len(own := _own(call)) != 1:
         raise call.unsupported()
     (colours,) = own

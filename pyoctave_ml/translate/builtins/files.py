@@ -7,10 +7,11 @@ import numpy as np
 
 from pyoctave_ml.compat.load import load as read
 from pyoctave_ml.translate.builtins.table import Call, rule
-from pyoctave_ml.translate.builtins.templates import as_template, is_a_row, word
+from pyoctave_ml.translate.builtins.templates import as_template, is_a_row, without_escapes, word
 from pyoctave_ml.translate.code import (
     Code,
     Effect,
+    Outputs,
     Result,
     Untranslatable,
     called,
@@ -18,7 +19,7 @@ from pyoctave_ml.translate.code import (
     number,
     text_of,
 )
-from pyoctave_ml.translate.conversions import count, shaped
+from pyoctave_ml.translate.conversions import cast, count, matrix, shaped
 from pyoctave_ml.translate.helpers.files import scan_steps
 from pyoctave_ml.translate.kinds import COUNT, FLAG, NUMBER, STRUCT, TEXT, Kind, Of, Shape, joined
 
@@ -101,6 +102,41 @@ def load(call: Call, *arguments: Code) -> Result:
     return Effect(lines, {key: _held(f"{source}[{key!r}]", kind) for key, kind in kinds.items()})
 
 
+@rule("save")
+def save(call: Call, *arguments: Code) -> Effect:
+    """It writes MATLAB's format, which `load` reads in either language, or with -ascii a table."""
+    options = {word(each) for each in arguments if word(each).startswith("-")}
+    file, *names = [each for each in arguments if word(each) not in options] or [text_of("")]
+    values = {word(name): value for name in names if (value := call.variable(word(name)))}
+    is_plain = all(value.kind.is_number or is_a_row(value) for value in values.values())
+    if not names or len(values) < len(names) or not is_plain or options & {"-append", "-struct"}:
+        raise call.unsupported()
+    held = {name: v if is_a_row(v) else matrix(_as_octave_has(v)) for name, v in values.items()}
+    if "-ascii" not in options:
+        pairs = listed(f"{name!r}: {value}" for name, value in held.items())
+        return Effect((f"scipy.io.savemat({file}, {{{pairs}}}, appendmat=False)",))
+    if len(held) > 1:
+        raise call.unsupported()
+    style = "% .16e" if "-double" in options else "% .8e"
+    return Effect((f"np.savetxt({file}, {listed(held.values())}, fmt={style!r})",))
+
+
+def _as_octave_has(value: Code) -> Code:
+    return cast(value, Of.DOUBLE) if value.of is Of.WHOLE else value
+
+
+@rule("csvwrite dlmwrite")
+def dlmwrite(call: Call, file: Code, table: Code, separator: Code | None = None) -> Effect:
+    if (
+        not table.kind.is_number
+        or (separator and call.name == "csvwrite")
+        or word(separator)[:2] == "-a"
+    ):
+        raise call.unsupported()
+    between = without_escapes(separator or text_of(","))
+    return Effect((f'np.savetxt({file}, {matrix(table)}, fmt="%.16g", delimiter={between})',))
+
+
 @rule("csvread dlmread")
 def dlmread(call: Call, name: Code, *others: Code) -> Code:
     rest = [text_of(","), *others] if call.name == "csvread" else list(others)
@@ -181,6 +217,11 @@ def fullfile(call: Call, first: Code, *others: Code) -> Code:
         raise call.unsupported()
     rest = (text_of(word(each).lstrip("/")) if word(each) else each for each in others)
     return called("os.path.join", TEXT, first, *rest)
+
+
+@rule("fileparts")
+def fileparts(call: Call, path: Code) -> Outputs:
+    return Outputs(f"oc.fileparts({path})", (TEXT, TEXT, TEXT))
 
 
 @rule("filesep pwd")

@@ -99,9 +99,9 @@ def _series(call: Call, data: Sequence[Code]) -> list[str]:
     """The x and y of just one series."""
     if pair := _counted(data):
         return pair
-    if len(data) != 1 or data[0].shape not in _FLAT:
+    if len(data) not in (1, 2) or any(each.shape in (Shape.MATRIX, Shape.ARRAY) for each in data):
         raise call.unsupported()
-    return [f"*np.squeeze(oc.columns_of({data[0]}), axis=2)"]
+    return [f"*np.squeeze(oc.columns_of({listed(data)}), axis=2)"]
 
 
 def _styled(call: Call, rest: Sequence[Code]) -> tuple[str, dict[str, Code]]:
@@ -115,7 +115,7 @@ def _colour(style: str, keyword: str) -> list[str]:
     return [f"{keyword}={letter!r}" for letter in style if letter in "rgbcmykw"]
 
 
-@rule("stairs stem errorbar fill")
+@rule("stairs stem errorbar fill patch area")
 def series(call: Call, *arguments: Code) -> Result:
     data, rest = split(arguments)
     style, given = _styled(call, rest)
@@ -129,9 +129,19 @@ def series(call: Call, *arguments: Code) -> Result:
     if call.name == "errorbar" and len(data) in (2, 3):
         parts = [*_series(call, data[:-1]), f"yerr={data[-1]}", f"fmt={style!r}", *options]
         return drawn(call, f"plt.errorbar({listed(parts)})")
-    if call.name == "fill" and (len(data) == 2 or (len(data) == 3 and data[2].elements)):
+    if call.name == "area" and len(data) < 3:
+        return drawn(call, f"plt.fill_between({listed(_series(call, data))})")
+    if (
+        call.name in ("fill", "patch")
+        and len(data) > 1
+        and [e.shape for e in data[2:]] in ([], [Shape.ROW])
+    ):
         colour = [f"color={plain(each)}" for each in data[2:]] or _colour(style, "color")
-        return drawn(call, f"plt.fill({listed(_series(call, data[:2]) + colour)})")
+        return drawn(
+            call,
+            f"plt.fill({listed(_series(call, data[:2]) + colour)})",
+            replaces=call.name == "fill",
+        )
     raise call.unsupported()
 
 
@@ -268,10 +278,11 @@ def spy(call: Call, x: Code, *looks: Code) -> Result:
 
 
 @rule("fplot")
-def fplot(call: Call, function: Code, limits: Code, *rest: Code) -> Result:
+def fplot(call: Call, function: Code, limits: Code, *others: Code) -> Result:
     """Octave chooses the points as it goes. These are evenly spaced."""
     if function.of is not Of.HANDLE or call.outputs:
         raise call.unsupported()
+    _, rest = split(others)
     style, given = _styled(call, rest)
     y = f"[{call.apply(function, [Code('_at', NUMBER)])} for _at in _x]"
     options = [repr(style)] * bool(style) + keywords(given, line_property)

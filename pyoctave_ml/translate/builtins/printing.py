@@ -165,6 +165,8 @@ def error(call: Call, first: Code, *others: Code) -> Effect:
         return Effect()
     if str(first).isidentifier() and not others:  # An empty message is no error.
         return Effect((f"if len({first}):", f"    {line}"))
+    if first.level is Level.CONDITIONAL and not others:
+        return Effect((f"if _message := {first}:", "    raise ValueError(_message)"))
     return Effect((line,))
 
 
@@ -176,6 +178,13 @@ def rethrow(call: Call, caught: Code) -> Effect:
 @rule("print_usage")
 def print_usage(call: Call) -> Effect:
     return Effect(('raise TypeError("Invalid call")',))
+
+
+@rule("nargchk")
+def nargchk(call: Call, least: Code, most: Code, given: Code) -> Code:
+    many = f'"too many input arguments" if {given.atom} > {most.atom} else ""'
+    text = f'"not enough input arguments" if {given.atom} < {least.atom} else {many}'
+    return Code(text, TEXT, Level.CONDITIONAL)
 
 
 @rule("warning", spread=True)

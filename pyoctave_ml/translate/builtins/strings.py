@@ -207,6 +207,12 @@ def str2double(call: Call, x: Code) -> Code:
     return called("oc.str2double", NUMBER.shaped(x.shape) if x.of is Of.CELL else NUMBER, x)
 
 
+@rule("isstring")
+def isstring(call: Call, x: Code) -> Code:
+    """Octave has no such class."""
+    return Code("False", FLAG)
+
+
 @rule("char", spread=True)
 def char(call: Call, x: Code, *others: Code) -> Code:
     if (others or x.is_spread) and all(map(is_a_row, call.arguments)):

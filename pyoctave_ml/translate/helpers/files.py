@@ -3,6 +3,7 @@
 import functools
 import io
 import itertools
+import os
 import re
 import sys
 from pathlib import Path
@@ -169,6 +170,13 @@ def exist(name: str) -> int:
     """2 for a file, 7 for a folder, and 0 if there is neither."""
     path = Path(name).expanduser()
     return 7 if name and path.is_dir() else 2 if path.is_file() else 0
+
+
+def fileparts(path: str) -> tuple[str, str, str]:
+    """A path's folder, its name, and its extension with the dot."""
+    folder, file = os.path.split(path)
+    name, dot, extension = file.rpartition(".")
+    return (folder, name, dot + extension) if dot else (folder, file, "")
 
 
 def loaded(value: Any) -> Any:

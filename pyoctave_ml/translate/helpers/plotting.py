@@ -22,9 +22,10 @@ def ishold() -> bool:
 
 
 def _swapped(old: Any, projection: str | None) -> Any:
-    place = old.get_subplotspec()
+    in_grid, place = old.get_subplotspec(), old.get_position()
     old.remove()
-    return plt.gcf().add_subplot(place, projection=projection)
+    add = plt.gcf().add_subplot if in_grid else plt.gcf().add_axes
+    return add(in_grid or place, projection=projection)
 
 
 def new_plot() -> Any:
@@ -157,13 +158,14 @@ def palette(name: str, n: int = 256) -> np.ndarray:
     return np.asarray(plt.get_cmap(name)(np.linspace(0, 1, n))[:, :3])
 
 
-def colormap(colours: Any) -> None:
+def colormap(colours: Any) -> Any:
     """Colour images and surfaces by these rows of red, green and blue."""
     from matplotlib import colormaps, colors
 
     name = f"colours {len(colormaps)}"
     colormaps.register(colors.ListedColormap(colours, name))
     plt.set_cmap(name)
+    return colours
 
 
 def subplot(rows: int, columns: int, place: Any) -> Any:
