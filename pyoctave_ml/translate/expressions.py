@@ -173,7 +173,7 @@ class Expressions:
         if name not in RULES:
             raise Untranslatable(f"{name}, which is not among the files or the built-ins known")
         arguments = arguments if name in KEEP_SPARSE else list(map(dense, arguments))
-        call = Call(name, arguments, outputs, seen, self.scope.folder, self._apply)
+        call = Call(name, arguments, outputs, seen, self.scope.folder, self._apply, self._variable)
         try:
             inspect.signature(RULES[name]).bind(call, *arguments)
         except TypeError:
@@ -181,6 +181,9 @@ class Expressions:
         if name not in KEEP_SPREAD and any(argument.is_spread for argument in arguments):
             raise call.unsupported()
         return RULES[name](call, *arguments)
+
+    def _variable(self, name: str) -> Code | None:
+        return self.variables.use(name) if self.variables.has(name) else None
 
     def _apply(self, handle: Code, arguments: Sequence[Code]) -> Code:
         return first_of(self.applied(handle, arguments))

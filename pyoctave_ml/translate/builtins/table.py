@@ -21,6 +21,7 @@ class Call:
     seen: frozenset[Kind]
     folder: Path
     apply: Callable[[Code, Sequence[Code]], Code]
+    variable: Callable[[str], Code | None]  # For a built-in that is given a variable's name.
 
     def unsupported(self) -> Untranslatable:
         return Untranslatable(f"this form of {self.name}")
