@@ -103,11 +103,13 @@ def test_the_search_tells_a_rare_fault_from_a_right_port(m_file, body, call, rig
     ("header", "body", "call", "port"),
     [
         pytest.param(
-            "y = f (span, n)",
-            "y = span * (1:n);",
-            "f (5, 4)",
-            lambda most: lambda span, n: [span * (k + 1) for k in range(n)[:most]],
-            id="a count below another",
+            "y = f (span, n, mode)",
+            "y = span * (1:n); if (mode == 3), y = -y; end",
+            "f (5, 4, 5)",
+            lambda most: (
+                lambda span, n, mode: np.arange(1, n + 1)[:most] * (-span if mode == 3 else span)
+            ),
+            id="a count below another, and below an option",
         ),
         pytest.param(
             "y = f (T, angles)",
