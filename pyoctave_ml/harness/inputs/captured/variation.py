@@ -321,6 +321,7 @@ class _Variation:
                 all_leaves[k].is_scalar and all_leaves[k].arrays[0].dtype == float for k in (a, b)
             )
             if (all_leaves[a].numbers < all_leaves[b].numbers).all()
+            if all(self.facts.choices(all_leaves[k].name) is None for k in (a, b))  # No options.
             if all_leaves[a].is_whole or plan.least.get(f"k{b}") != 0
         ]
         vectors = [
