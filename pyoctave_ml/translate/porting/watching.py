@@ -29,8 +29,8 @@ from pyoctave_ml.translate.observing import OBSERVER, Observer
 from pyoctave_ml.translate.porting.planning import script_session
 from pyoctave_ml.translate.porting.sources import Source
 
-# For each function: the script's calls, drawn cases, and the most that the search may try.
-FIXED, DRAWN, SEARCHED, FEWEST = 4, 40, 300, 4
+# For each function: cases that are taken as they are drawn, and the most that the search may try.
+DRAWN, FEWEST, SEARCHED = 24, 4, 300
 _OTHER_SEED = 2**31 + 1
 
 
@@ -159,16 +159,26 @@ class _Mirror:
 
 def _valid_cases(check: Check, live: Live) -> list[Case]:
     """Drawn with another seed than the final check's, and then steered to the lines not reached."""
-    drawn = min(live.drawn, max(DRAWN // check.cost, FEWEST))
+    seed, drawn = live.seed + _OTHER_SEED, min(live.drawn, max(DRAWN // check.cost, FEWEST))
+    pool = [case for batch in live.inputs.batches(seed + 1, 2 * live.drawn) for case in batch]
     other = replace(
         live,
-        seed=live.seed + _OTHER_SEED,
+        seed=seed,
         drawn=drawn,
-        fixed=live.fixed[:FIXED] if drawn else live.fixed[:DRAWN],
+        fixed=[*_unlike(live.fixed)[:DRAWN], *_unlike(pool)[: 4 * drawn]],
         budget=min(live.budget, SEARCHED // check.cost),
     )
     with Exploration(replace(check, oracle=other)) as exploration:
         return [each.case for batch in exploration.batches() for each in batch if not each.discard]
+
+
+def _unlike(cases: Sequence[Case]) -> list[Case]:
+    """Two of each mix of scalars, rows, columns and matrices, however seldom it is drawn."""
+    alike: dict[object, list[Case]] = {}
+    for case in cases:
+        shapes = (getattr(value, "shape", ()) for value in case.arguments)
+        alike.setdefault(tuple(tuple(min(n, 2) for n in s) for s in shapes), []).append(case)
+    return [own[place] for place in (0, 1) for own in alike.values() if place < len(own)]
 
 
 def _add_roles(source: Source, name: str, cases: Sequence[Case]) -> None:
