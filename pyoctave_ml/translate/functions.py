@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from pyoctave_ml import syntax
 from pyoctave_ml.syntax import tree, walk
+from pyoctave_ml.translate.actions import assigned_in
 from pyoctave_ml.translate.arguments import Arguments
 from pyoctave_ml.translate.code import Code, Result, listed
 from pyoctave_ml.translate.conversions import as_kind, copied, empty, shaped
@@ -16,7 +17,7 @@ from pyoctave_ml.translate.expressions import Expressions
 from pyoctave_ml.translate.kinds import EMPTY, UNKNOWN, Kind, Of, Shape, joined
 from pyoctave_ml.translate.layout import Layout, comment_lines, docstring
 from pyoctave_ml.translate.names import Names, function_name
-from pyoctave_ml.translate.statements import Statements, assigned_in
+from pyoctave_ml.translate.statements import Statements
 from pyoctave_ml.translate.variables import PARAMETER, Facts, Variables
 
 if TYPE_CHECKING:

@@ -10,10 +10,10 @@ from typing import Any
 
 from pyoctave_ml import syntax
 from pyoctave_ml.syntax import tree
+from pyoctave_ml.translate.actions import assigned_in
 from pyoctave_ml.translate.assigning import root_of
 from pyoctave_ml.translate.kinds import Kind, Of, Shape, joined
 from pyoctave_ml.translate.observations import GROWTH, Observed, Site, site_of
-from pyoctave_ml.translate.statements import assigned_in
 
 OBSERVER = Path(__file__).parent / "m"
 

@@ -76,6 +76,7 @@ ASSIGNING = [
     "y = T; y(:, :, 1) = A;",
 ]
 FLOW = [
+    "y = 0; for each = v, v(end) = 0; y = y + each; end",
     "if v > 0, y = 1; elseif s > 0, y = 2; else, y = 3; end",
     "y = 0; if v(v > 100), y = 1; end",
     "switch k, case 1, y = 10; case {2, 3}, y = 20; otherwise, y = 0; end",
