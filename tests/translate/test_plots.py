@@ -34,12 +34,14 @@ shading interp; lighting flat; material dull; camlight; rotate3d on; surfl(Z); s
 subplot(223); mesh(Z); meshc(Z); waterfall(Z); axis([0 4 0 3 0 1]); text(1, 1, 1, 'a'); cla;
 subplot(2, 2, 4); contour(1:4, 1:3, Z, [0.5 0.5], 'b'); contourf(Z, 3); contour(Z, x);
 pcolor(Z); colorbar; caxis([0 1]); image(Z); imshow(Z); h = imagesc([0 1], [2 3], Z, [0 1]);
-colormap(gray); colormap('jet'); colormap(1 - hot(5)); clim([0 2]); axis image off; axis ij;
+colormap(gray); colormap('jet'); colormap(1 - hot(5)); clim([0 2]); axis image off;
+axis ij;
 colormap([cool(2); bone(2); copper(2); pink(2); spring(2); summer(2); autumn(2); winter(2)]);
 colormap(viridis); colormap(turbo); sgtitle('all'); drawnow; shg; daspect([1 1 1]);
 pbaspect([1 1 1]);
 f = figure; hist(y); hist(y, [0 0.5 1]); histogram(y, 3); bar(A); fill(x, y, 'r'); spy(Z);
-quiver(x, y', x, y', 0); fplot(@(t) t ^ 2, [0 1], 99, 'r'); grid on; box off; axis square; axis tight;
+quiver(x, y', x, y', 0); fplot(@(t) t ^ 2, [0 1], 99, 'r');
+grid on; box off; axis square; axis tight;
 title({'\theta_0 = 5$ or 6$', 'e^{-t} of my_name, \foo'}, 'FontSize', 9); xlabel('\mu_1');
 ylabel('y');
 legend({'a', 'b'}, 'Location', 'NorthWest'); legend('a', 'Location', 'east'); text(0, 0, '\pi');

@@ -90,6 +90,7 @@ STRINGS = [
     "y1 = [blanks(k) newline]; y2 = isstring(t);",
     "y1 = dec2bin(k + 9); y2 = dec2hex(k + 250, 4); y3 = bin2dec(y1); y4 = hex2dec(y2);",
     "y = t; y(k) = '!'; y(end + 2) = '?'; y(y == 'a') = '_'; y([1 2]) = [];",
+    "y = t; y(2:k + 1) = ''; x = {y, k}; y1 = t(x{2});",
 ]
 SNIPPETS = PRINTING + ERRORS + STRINGS
 
