@@ -115,11 +115,9 @@ class Actions:
             return [str(expressions.value(value))]
         if isinstance(target, tree.Name) and isinstance(value, tree.Lambda):
             return self._named_handle(target, value)
-        is_deletion = (
-            isinstance(target, tree.Index)
-            and isinstance(value, tree.Matrix)
-            and not any(value.rows)
-        )
+        is_nothing = isinstance(value, tree.Matrix) and not any(value.rows)
+        is_nothing |= isinstance(value, tree.String) and not value.value
+        is_deletion = isinstance(target, tree.Index) and is_nothing
         return self.assigner.lines(target, None if is_deletion else expressions.value(value))
 
     def _named_handle(self, target: tree.Name, node: tree.Lambda) -> list[str]:
