@@ -72,7 +72,9 @@ def truth(code: Code) -> Code:
 
 
 def scalar(code: Code) -> Code:
-    """The one element of what must have just one."""
+    """The one element of what must have just one. Of `size (A)`, Octave takes the first."""
+    if code.size_of and code.elements:
+        return code.elements[0]
     if code.shape in (Shape.SCALAR, Shape.UNKNOWN) or not code.kind.is_number:
         return code
     return Code(f"{dense(code).atom}.item()", code.kind.shaped(Shape.SCALAR), seen=code.seen)

@@ -111,9 +111,14 @@ class Kind:
         fields = dict(self.fields)
         for name, kind in other.fields:
             fields[name] = fields.get(name, kind) | kind
+        are_alike = are_numbers or self.of is other.of
+        # Text and a number, say, are each held in their own way.
+        is_mixed = not are_alike and Of.UNKNOWN not in (self.of, other.of)
         return Kind(
-            self.shape | other.shape,
-            max(self.of, other.of) if are_numbers or self.of is other.of else Of.UNKNOWN,
+            Shape.UNKNOWN
+            if is_mixed and self.shape is not other.shape
+            else self.shape | other.shape,
+            max(self.of, other.of) if are_alike else Of.UNKNOWN,
             self.dtype if self.dtype == other.dtype else "",
             self.is_sparse and other.is_sparse,
             self.may_be_empty or other.may_be_empty or Shape.EMPTY in (self.shape, other.shape),

@@ -1,7 +1,10 @@
 function value = pyoctave_seen (site, value)
   % Pass a value on, and log its kind if that is new at this site.
   % A kind is its class, its shape, whether it is sparse, the kinds of its items, and of its fields.
-  persistent known = {};
+  persistent known = {} counts = zeros (1, 1e5);
+  if (site <= 1e5 && ++counts(site) > 1000 && mod (counts(site), 101))  % A test in a long loop.
+    return;
+  end
   kind = described (value, 0);
   if (site > numel (known))
     known{site} = {};
