@@ -197,7 +197,8 @@ FUNCTIONS: dict[str, Operation] = {
     **ELEMENTWISE,
     **REARRANGING,
     **{name: functools.partial(np.array, value) for name, value in CONSTANTS.items()},
-    **{name: _reduction(getattr(np, name)) for name in ("sum", "prod", "mean", "any", "all")},
+    **{name: _reduction(getattr(np, name)) for name in ("sum", "prod", "mean", "all")},
+    "any": _reduction(lambda x, **where: np.any(abs(x) > 0, **where)),  # NaN is not true to it.
     **{name: _running(getattr(np, name)) for name in ("cumsum", "cumprod")},
     "sumsq": _reduction(lambda x, **where: np.sum(abs(x) ** 2, **where)),
     "diff": lambda x: np.diff(x, axis=_axis(x, None)),

@@ -188,14 +188,14 @@ def eig(call: Call, a: Code, b: Code | None = None) -> Result:
 @rule("qr")
 def qr(call: Call, x: Code, flag: Code | None = None) -> Result:
     x, kind = _square(call, x)
-    options = ['mode="economic"'] * _is_economical(call, flag)
+    is_vector = bool(flag and flag.constant == "vector")
+    options = ['mode="economic"'] * (not is_vector and _is_economical(call, flag))
     if call.outputs == 3:
-        last = places(Shape.ROW) if flag and flag.constant == 0 else None
-        if flag and not last:
-            raise call.unsupported()
-        return Outputs(
-            f"oc.pivoted_qr({x}, economy={bool(flag)})", (kind, kind, last or real(kind))
-        )
+        if is_vector or (flag and flag.constant == 0):
+            return Outputs(
+                f"oc.ordered_qr({listed([x, *options])})", (kind, kind, places(Shape.ROW))
+            )
+        return Outputs(f"oc.pivoted_qr({listed([x, *options])})", (kind, kind, real(kind)))
     if call.outputs < 2:  # Octave then leaves its reflections under the diagonal.
         raise call.unsupported()
     return Outputs(f"scipy.linalg.qr({listed([x, *options])})", (kind, kind))

@@ -14,7 +14,7 @@ from pyoctave_ml.translate.builtins.numbers import (
     vector,
 )
 from pyoctave_ml.translate.builtins.table import Call, rule
-from pyoctave_ml.translate.code import Code, Level, Outputs, Result, called, listed, number
+from pyoctave_ml.translate.code import Code, Level, Outputs, Result, called, listed, number, plus
 from pyoctave_ml.translate.conversions import count, flat, floating, matrix, scalar, whole
 from pyoctave_ml.translate.kinds import NUMBER, Kind, Of, Shape
 
@@ -214,5 +214,16 @@ def sphere(call: Call, faces: Code | None = None) -> Outputs:
 
 
 @rule("hamming hanning blackman")
-def window(call: Call, n: Code) -> Code:
+def window(call: Call, n: Code, word: Code | None = None) -> Code:
+    if word and option(call, word, "periodic symmetric") == "periodic":
+        return Code(f"np.{call.name}({plus(count(n), 1)})[:-1]", DOUBLES.shaped(Shape.COLUMN))
     return called(f"np.{call.name}", DOUBLES.shaped(Shape.COLUMN), count(n))
+
+
+@rule("peaks")
+def peaks(call: Call, n: Code | None = None) -> Result:
+    """With no outputs, it draws."""
+    if not call.outputs or (n and not n.kind.is_scalar):
+        raise call.unsupported()
+    text = f"oc.peaks({count(n) if n else 49})"
+    return Outputs(text, (DOUBLES,) * 3) if call.outputs > 1 else Code(f"{text}[2]", DOUBLES)

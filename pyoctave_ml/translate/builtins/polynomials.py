@@ -102,11 +102,12 @@ def interp1(call: Call, x: Code, y: Code, at: Code, *others: Code) -> Code:
 @rule("interp2")
 def interp2(call: Call, x: Code, y: Code, z: Code, at_x: Code, at_y: Code, *others: Code) -> Code:
     options = _method_and_fill(call, others, "linear")
-    if at_x.shape.is_vector and at_y.shape.is_vector and at_x.shape is not at_y.shape:
-        at_x, at_y = Code(f"{at_x.atom}[None, :]", matrix(at_x).kind), Code(f"{at_y.atom}[:, None]")
-    elif at_x.shape is not at_y.shape:
-        raise call.unsupported()
-    return called("oc.interp2", computed(at_x.shape, z), x, y, matrix(z), at_x, at_y, *options)
+    shape = at_x.shape | at_y.shape
+    if at_x.shape.is_vector and at_y.shape.is_vector and shape is Shape.MATRIX:  # They span a grid.
+        at_x, at_y = Code(f"{at_x.atom}[None, :]"), Code(f"{at_y.atom}[:, None]")
+    elif at_x.kind.is_scalar != at_y.kind.is_scalar:
+        shape = Shape.COLUMN if at_x.kind.is_scalar else Shape.ROW
+    return called("oc.interp2", computed(shape, z), x, y, matrix(z), at_x, at_y, *options)
 
 
 @rule("gradient")
@@ -116,7 +117,7 @@ def gradient(call: Call, x: Code, *steps: Code) -> Result:
         raise call.unsupported()
     if x.shape.is_vector:
         return called("np.gradient", computed(x.shape, x), x, *steps)
-    if not x.was_only(Shape.MATRIX):
+    if not (x.was_only(Shape.MATRIX) or (call.outputs == 2 and x.shape is not Shape.ARRAY)):
         raise call.unsupported()
     # Octave's first output is along the rows, which is NumPy's second.
     return Outputs(f"np.gradient({listed([x, *steps])}, axis=(1, 0))", (computed(x.shape, x),) * 2)

@@ -56,3 +56,9 @@ def spdiags(call: Call, columns: Code, offsets: Code, height: Code, width: Code)
     columns = matrix(floating(numbers(call, columns)))
     kind = _SPARSE.made_of(computed(Shape.MATRIX, columns).of)
     return called("oc.spdiags", kind, columns, whole(offsets), count(height), count(width))
+
+
+@rule("spconvert")
+def spconvert(call: Call, triples: Code) -> Code:
+    """Each row is two subscripts and a real value."""
+    return called("oc.spconvert", _SPARSE, matrix(numbers(call, triples)))

@@ -72,13 +72,16 @@ def lu(A: Any) -> tuple[Any, Any, Any]:
     return L, U, P.T
 
 
-def pivoted_qr(A: Any, economy: bool) -> tuple[Any, Any, Any]:
-    """Q, R and P, for which `A @ P == Q @ R`. With `economy`, P is the columns' order, from 1."""
-    if economy:
-        Q, R, order = scipy.linalg.qr(A, mode="economic", pivoting=True)
-        return Q, R, order.astype(int) + 1
-    Q, R, order = scipy.linalg.qr(A, pivoting=True)
-    return Q, R, np.eye(len(order))[:, order]
+def ordered_qr(A: Any, mode: Any = "full") -> tuple[Any, Any, Any]:
+    """Q, R and an order of the columns, from 1, for which `A[:, order - 1] == Q @ R`."""
+    Q, R, order = scipy.linalg.qr(A, mode=mode, pivoting=True)
+    return Q, R, order.astype(int) + 1
+
+
+def pivoted_qr(A: Any, mode: str = "full") -> tuple[Any, Any, Any]:
+    """Q, R and P, for which `A @ P == Q @ R`."""
+    Q, R, order = ordered_qr(A, mode)
+    return Q, R, np.eye(len(order))[:, order - 1]
 
 
 def rref(A: Any) -> tuple[Any, Any]:

@@ -56,3 +56,11 @@ def sphere(faces: int) -> tuple[Any, Any, Any]:
     """The x, y and z of a grid on the unit sphere."""
     around, up = np.meshgrid(np.linspace(0, 2, faces + 1), np.linspace(-0.5, 0.5, faces + 1))
     return *pol2cart(np.pi * around, np.cos(np.pi * up)), np.sin(np.pi * up)
+
+
+def peaks(count: int) -> tuple[Any, Any, Any]:
+    """The x, y and z of the sample surface of three Gaussian bumps."""
+    x, y = np.meshgrid(*[np.linspace(-3, 3, count)] * 2)
+    weights = 3 * (1 - x) ** 2, 10 * (x**3 + y**5 - x / 5), -1 / 3
+    squares = x**2 + (y + 1) ** 2, x**2 + y**2, (x + 1) ** 2 + y**2
+    return x, y, sum(w * np.exp(-square) for w, square in zip(weights, squares, strict=True))

@@ -18,6 +18,12 @@ def sparse(rows: Any, columns: Any, values: Any, shape: tuple[int, int] | None =
     return result
 
 
+def spconvert(triples: Any) -> Any:
+    """The matrix for rows that each have two subscripts, from 1, and a value."""
+    rows, columns, values = triples.T
+    return sparse(rows.astype(int), columns.astype(int), values)
+
+
 def full(x: Any) -> Any:
     """x as a dense array, if it is sparse."""
     return x.toarray() if issparse(x) else x
