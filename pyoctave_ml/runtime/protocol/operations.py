@@ -41,6 +41,12 @@ def _anywhere(condition: Value) -> bool:
     return bool(condition.any() if condition.ndim else condition)
 
 
+def _quick_if_positive(name: str) -> Operation:
+    """The plain function is far quicker for one number."""
+    plain, extended = elementwise.PLAIN[name], elementwise.EXTENDED[name]
+    return lambda x: plain(x) if type(x) is np.float64 and x > 0 else extended(x)
+
+
 def _reciprocal(function: Operation) -> Operation:
     return lambda x: 1 / function(x)
 
@@ -177,6 +183,7 @@ CONSTANTS = {name: value for name, (_, value) in elementwise.CONSTANTS.items()}
 ELEMENTWISE: dict[str, Operation] = {
     **elementwise.PLAIN,
     **elementwise.EXTENDED,
+    **{name: _quick_if_positive(name) for name in ("sqrt", "log", "log2", "log10", "log1p")},
     **{name: _reciprocal(elementwise.PLAIN[of]) for name, of in elementwise.RECIPROCALS.items()},
     "erf": _each(math.erf),
     "erfc": _each(math.erfc),
