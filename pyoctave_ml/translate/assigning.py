@@ -342,7 +342,7 @@ def _assignment(base: Code, subscripts: Sequence[Code], value: Code) -> str:
     is_everywhere = first is COLON or (first.of is Of.LOGICAL and first.shape is base.shape)
     if not others and is_one and is_everywhere and base.shape is not Shape.UNKNOWN:
         return f"{base.atom}[{':' if first is COLON else dense(first)}] = {value}"
-    if not others and base.shape in (Shape.MATRIX, Shape.ARRAY) and first is COLON:
+    if not others and base.shape in (Shape.MATRIX, Shape.ARRAY, Shape.UNKNOWN) and first is COLON:
         return f"{base.atom}.T.flat[:] = {flat(value)}"
     slot = indexing.selected(replace(base, kind=replace(base.kind, is_sparse=False)), subscripts)
     if base.kind.is_sparse and not others:

@@ -205,6 +205,14 @@ def test_files_find_private_functions_packages_and_scripts(tmp_path):
     assert done.stdout.split() == ["x", "=", "432"], done.stderr
 
 
+def test_code_that_never_ran_is_still_python(tmp_path):
+    source = translated(
+        "function x = f(x, v)\nx(:) = v; x(1, :) = v'; x(x > 0) = [];\nend", tmp_path
+    )
+    compile(source.text, "f.py", "exec")
+    assert not source.gaps
+
+
 def test_what_has_no_translation_raises_and_the_rest_goes_on(tmp_path):
     source = translated("function y = f()\nx = evalin('base', 'x');\ny = x + 1;\nend\n", tmp_path)
     assert list(source.gaps) == [2]

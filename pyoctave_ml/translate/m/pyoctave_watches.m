@@ -1,5 +1,6 @@
 function yes = pyoctave_watches (statement, from)
-  % Whether this run of a statement is watched: its first few are, and ever fewer after them.
+  % Whether this run of a statement is watched: all of a short loop's are, so that its last
+  % round is seen, and ever fewer of a long one's.
   % With FROM, the statements from there on start their counts again.
   persistent counts = zeros (1, 1e4);
   if (nargin > 1)
@@ -9,5 +10,5 @@ function yes = pyoctave_watches (statement, from)
     counts(2 * statement) = 0;
   end
   count = ++counts(statement);
-  yes = count < 4 || ! bitand (count, count - 1);
+  yes = count < 10 || ! bitand (count, count - 1);
 end
