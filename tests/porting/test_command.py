@@ -40,7 +40,8 @@ FILES = {
     "partly.m": function("y = partly (x)", "y = 2 * x;", "eval ('y = y + 1;');"),
     "broken.m": "function y = broken (x)\n  y = (x + ;\nend\n",
     "Shape.m": "classdef Shape\n  properties\n    side\n  end\nend\n",
-    "test_lab.mlx": live_script("a = 3;", "b = a * 4.5;"),
+    # Its timing agrees only if the noise is measured, and passes only if that is recorded.
+    "test_lab.mlx": live_script("tic; a = 3;", "b = a * 4.5; seconds = toc;"),
     "extra/other.m": function("y = other (x)", "y = x;"),
 }
 
