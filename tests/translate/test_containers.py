@@ -1,9 +1,13 @@
 """Cells, structs, files, random numbers and minimisers, against live Octave."""
 
+import shutil
+
 import numpy as np
 import pytest
 from matplotlib import image
 
+from pyoctave_ml.files import OCTAVE_REF
+from pyoctave_ml.translate.helpers.files import dlmread
 from tests.support import run_octave
 from tests.translate.kit import Trial, snippet
 
@@ -87,6 +91,12 @@ PACKAGED = [
         end""",
         rtol=1e-5,  # With no gradient, it takes differences.
     ),
+    snippet(
+        """function [y1, y2, y3] = descent(c)
+          f = @(x) deal(sum((x - c) .^ 4), 4 * (x - c) .^ 3);
+          [y1, y2, y3] = fmincg(f, 0 * c, optimset('MaxIter', 2));
+        end""",
+    ),
     "y1 = gray(k + 1); y2 = hsv(k + 3);",
     "[y1, y2] = hist(v, 4); y3 = hist([c; 0.5], -2:2); y4 = hist(1:5, 4);"
     " [y5, y6] = hist([k k], 4);",
@@ -107,6 +117,7 @@ def trial(tmp_path_factory):
     (folder / "ragged.csv").write_text("a,b,c\n1,,3\n4.5,5\n\n6,7,8\n")
     (folder / "lines.txt").write_text("12 first line\n\n  last")
     image.imsave(folder / "picture.png", rng.random((3, 4, 3)))
+    shutil.copy(OCTAVE_REF / "fmincg.m", folder)
     run_octave(
         "row = randn(1, 3); column = randn(3, 1); one = 2; flags = randn(2) > 0; words = 'ab';"
         "bytes = uint8([1 200]); thin = speye(3); items = {1:2, 1:3}; nested.inner = column;"
@@ -119,3 +130,9 @@ def trial(tmp_path_factory):
 @pytest.mark.parametrize("code", SNIPPETS, ids=str)
 def test_agrees(trial, code):
     trial.check(code)
+
+
+def test_a_table_with_another_separator_is_refused(tmp_path):
+    (tmp_path / "tabs.csv").write_text("1.5\t2\n3\t4\n")
+    with pytest.raises(ValueError, match="separator"):
+        dlmread(tmp_path / "tabs.csv", ",")

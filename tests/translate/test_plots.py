@@ -10,19 +10,21 @@ import pytest
 
 from pyoctave_ml import syntax
 from pyoctave_ml.harness import check
+from pyoctave_ml.translate.helpers.printing import mat2str
 from pyoctave_ml.translate.names import HELPERS
 from pyoctave_ml.translate.porting.assembling import helpers_module, helpers_used
 from pyoctave_ml.translate.program import Module, Program
 from tests.translate.kit import helper_module
 
-DATA = "rand('state', 3); x = rand(1, 4); y = rand(4, 1); A = rand(4, 2); Z = rand(3, 4);\n"
+_SIZES, _RNG = {"x": (1, 4), "y": (4, 1), "A": (4, 2), "Z": (3, 4)}, np.random.default_rng(3)
+DATA = "".join(f"{name} = {mat2str(_RNG.random(size))};\n" for name, size in _SIZES.items())
 # The check of a script compares each of these with what Octave is given.
 SERIES = """
-plot(x, y, 'r--o', 'LineWidth', 2, 'Color', [0 0.5 0]); plot(y); plot(2 * rand(1, 3), '-;fit;');
+plot(x, y, 'r--o', 'LineWidth', 2, 'Color', [0 0.5 0]); plot(y); plot(sqrt(x), '-;fit;');
 plot(x, y, 'k', x, 2 * y); plot(x, A); plot(x, A'); plot(A); plot(A, 2 * A); plot(x + 1i);
 plot(x(1), y(1), 'redsquare'); style = {'b:', 'MarkerSize', 3}; plot(x, y, style{:});
 semilogx(x, y); semilogy(y); loglog(x, A); line([0 1], x(1:2), 'Color', 'k'); line(x, A);
-stairs(x, y, 'r'); stem(y); stem(3 * rand(1, 2)); errorbar(x, y, y / 9, 'o');
+stairs(x, y, 'r'); stem(y); stem(exp(x)); errorbar(x, y, y / 9, 'o');
 scatter(x, y, 15, [A, y], 'filled'); scatter(x, y, [], 'r', 'x'); scatter(x, y, 9, [1 0 0]);
 bar(y); bar(x, y, 0.5, 'r'); barh(y);
 plot3(x, y, y, 'r'); plot3(A, A, 2 * A); scatter3(x, y, x);

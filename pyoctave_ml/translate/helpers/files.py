@@ -25,12 +25,20 @@ def fileread(name: str) -> str:
         return content.decode("latin-1")
 
 
+class _Reading(io.StringIO):
+    """A file that is read. Its `whole` text is at hand without a copy, for `fscanf`."""
+
+    def __init__(self, whole: str) -> None:
+        super().__init__(whole)
+        self.whole = whole
+
+
 def fopen(name: str, mode: str = "r") -> int:
     """Open a file of text to read, write or append. It gives -1 if that fails."""
     number = next(k for k in itertools.count(3) if k not in _OPEN_FILES)
     try:
         if mode[0] == "r":
-            _OPEN_FILES[number] = io.StringIO(fileread(name))
+            _OPEN_FILES[number] = _Reading(fileread(name))
         else:
             _OPEN_FILES[number] = Path(name).expanduser().open(mode[0], encoding="utf-8")
     except OSError:
@@ -129,7 +137,7 @@ def sscanf(words: str, template: str, size: Any = np.inf) -> Any:
 def fscanf(number: int, template: str, size: Any = np.inf) -> Any:
     """`sscanf` on what is left of a file."""
     file = stream(number)
-    found, place = _scanned(file.getvalue(), file.tell(), template, size)
+    found, place = _scanned(file.whole, file.tell(), template, size)
     file.seek(place)
     return found
 
@@ -154,7 +162,10 @@ def _cell_number(cell: str) -> float:
     try:
         return float(cell)
     except ValueError:
-        return float([*sscanf(cell, "%f", 1), 0][0])
+        numbers = sscanf(cell, "%f")
+    if len(numbers) > 1:  # Octave would make one complex number of them.
+        raise ValueError(f"the cell {cell!r} has several numbers: is the separator right?")
+    return float(numbers.sum())
 
 
 def imread(name: str) -> np.ndarray:

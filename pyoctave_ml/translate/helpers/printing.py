@@ -43,12 +43,12 @@ def template_parts(template: str) -> tuple[tuple[str, str, str], ...]:
 
 def _converted(layout: str, letter: str, value: float) -> str:
     """One number. A conversion that cannot show it gives way to one that can."""
+    if letter in "feEgG" and math.isfinite(value):
+        return f"%{layout}{letter}" % value
     padded = "%" + "-" * ("-" in layout) + layout.lstrip("-+ #0").partition(".")[0] + "s"
     if not math.isfinite(value):
         sign = "-" if value < 0 else "+" * ("+" in layout)
         return padded % (sign + ("NaN" if math.isnan(value) else "Inf"))
-    if letter in "feEgG":
-        return f"%{layout}{letter}" % value
     lowest, limit = {"d": (-(2**63), 2**63), "c": (0, 0x110000)}.get(letter, (0, 2**64))
     if value % 1 or not lowest <= value < limit:
         return f"%{layout}g" % value
