@@ -42,7 +42,7 @@ def call(
     try:
         result = function(*given)
         several = result if isinstance(result, tuple) else () if result is None else (result,)
-        outputs = [from_python(output, 0, sample) for output in several]
+        outputs = [from_python(_undrawn(output), 0, sample) for output in several]
     except (Exception, SystemExit) as error:
         if isinstance(error, (ImportError, NameError, AttributeError, LoadError)):
             where = _last_place(error) or getattr(function, "__name__", "it")
@@ -56,6 +56,12 @@ def call(
         elif not modified and _fingerprint(value) != before[index]:
             modified = index + 1
     return Outcome(CallStatus.RETURNED, tuple(outputs), "", modified)
+
+
+def _undrawn(output: Any) -> Any:
+    """What Matplotlib drew counts as 0, which Octave's stubs give for a graphics handle."""
+    one = output[0] if isinstance(output, list) and output else output
+    return 0.0 if type(one).__module__.startswith(("matplotlib.", "mpl_toolkits.")) else output
 
 
 def _fingerprint(value: Any) -> bytes:
