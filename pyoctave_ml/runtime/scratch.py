@@ -18,6 +18,7 @@ SPARE_FILES, SPARE_BYTES = 2000, 128 * 2**20
 
 _CODE = (".m", ".mlx", ".py", ".ipynb")
 _LEVELS_ABOVE, _MAX_TEXT = 3, 2**22
+_MAKES_A_PATH = re.compile(rb"[/\\]|\.\.|(?i:path|join|fullfile|dir|import|from|load|\bcd\b)")
 _WORD = re.compile(rb"\w+")
 _LOOKS_ABOVE = re.compile(rb"(?<!\.)\.\.(?!\.)|mfilename|__file__|\b(cd|pwd|chdir|getcwd|cwd)\b")
 
@@ -144,4 +145,9 @@ def _is_named(entry: Path, words: set[bytes]) -> bool:
 def _is_in_a_path(entry: Path, code: bytes) -> bool:
     stem = os.fsencode(entry.stem)
     before = rb"""(?:[/\\'"]|\b(?:import|from|load|cd|addpath) )"""
-    return stem in code and bool(re.search(before + re.escape(stem) + rb"(?!\w)", code))
+    if stem not in code:
+        return False
+    naming = re.compile(before + re.escape(stem) + rb"(?!\w)")
+    lines = (line for line in code.splitlines() if naming.search(line))
+    # A whole folder is dear to copy, and a word in quotes may be only the mode of an `fopen`.
+    return any(entry.is_file() or _MAKES_A_PATH.search(line) for line in lines)

@@ -24,6 +24,7 @@ from pyoctave_ml.runtime.scratch import ScratchCopy
 
 # A process replies with what it has after this long, so the deadline bounds one call, not a batch.
 SLICE_SECONDS = 0.5
+_LOADING_TIMEOUTS = 6
 
 
 class Target(NamedTuple):
@@ -86,6 +87,7 @@ class Session:
         self._process: Process | None = None
         self._folders: tuple[Path, ...] = ()
         self._answered: set[Target] = set()
+        self._loaded: object = None
         self._lock, self._closed = threading.Lock(), False
         self.version = ""
 
@@ -200,6 +202,11 @@ class Session:
                 (call.draws.to_value() for call in calls if call.draws), (1, -1)
             )
         self._folders = target.folders
+        if self.language == "Python" and (process, file, target.name) != self._loaded:
+            # Importing may take longer than a call may. The call itself tells of any error.
+            loading = pack([request | {"only_loads": np.ones((1, 1))}])
+            process.ask(loading, _LOADING_TIMEOUTS * self.timeout)
+            self._loaded = process, file, target.name
         packed = pack([request, *(value for call in calls for value in call.arguments)])
         reply = process.ask(packed, self.timeout + SLICE_SECONDS)
         try:

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from pyoctave_ml.harness import CannotRun, Settings, assert_agrees, check, run_check
+from pyoctave_ml.harness import CannotRun, Settings, assert_agrees, check, load_python, run_check
 
 
 @pytest.fixture
@@ -168,3 +168,21 @@ def test_checking_nothing_is_never_a_pass(m_file, write):
 def test_the_same_seed_gives_the_same_report(versus):
     runs = [versus(np.round, "y = round (x);", seed=seed).failed for seed in (3, 3, 4)]
     assert runs[0] == runs[1] != runs[2]
+
+
+def test_a_slow_import_is_not_taken_for_a_slow_call(m_file, write):
+    port = write("port.py", "from slow import two\ndef twice(x):\n    return two * x\n")
+    write("slow.py", "import time\ntwo = time.sleep(3) or 2\n")
+    reference = m_file("y = twice (x)", "y = 2 * x;")
+    assert check(port, reference, inputs="x: real", cases=10, timeout=2)
+
+
+def test_a_star_import_under_an_if_serves_each_file_that_asks(write):
+    write("new.py", "A, B = 2, 3\nC = 5\n")
+    write("kinds.py", "import sys\nif sys.version_info > (3,):\n    from new import *\n")
+    write("other.py", "from kinds import *\nFACTOR = C\n")
+    port = write(
+        "port.py",
+        "from kinds import *\nfrom other import FACTOR\ndef f():\n    return A * FACTOR\n",
+    )
+    assert load_python(port, "f")() == 10

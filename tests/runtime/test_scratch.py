@@ -4,6 +4,7 @@ import pytest
 
 from pyoctave_ml.harness import check, record
 from pyoctave_ml.runtime import scratch
+from pyoctave_ml.runtime.scratch import ScratchCopy
 
 HERE = "fileparts (mfilename ('fullpath'))"
 
@@ -85,3 +86,12 @@ def test_a_large_folder_is_copied_as_far_as_the_code_names_it(write, tmp_path, m
     copy.add(folder)
     copied = {path.name for path in copy.of(folder).rglob("*.*")}
     assert (copied, copy.is_whole) == ({"f.m", "wanted.txt", "deep.txt", "tiny.txt"}, False)
+
+
+def test_a_word_in_quotes_does_not_bring_a_folder_from_above(write, tmp_path):
+    code = write("top/code/f.m", "cd ..\nfopen (name, 'wt');\nload (fullfile (up, 'data', name));")
+    unrelated, data = write("top/wt/big.txt", "1"), write("top/data/x.txt", "1")
+    copy = ScratchCopy(tmp_path / "copy")
+    copy.add(code.parent)
+    assert copy.of(data).exists()
+    assert not copy.of(unrelated).exists()

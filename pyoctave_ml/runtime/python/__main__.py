@@ -65,6 +65,8 @@ def answer(packed: bytes) -> bytes:
     try:
         rest = iter(with_callees(values, load))
         function, unlike_an_import = _loaded(*place)
+        if "only_loads" in request:
+            return pack([request["token"]])
         watcher = _watcher(function, copies) if request["watched"].item() else None
         run = watcher.call if watcher else functools.partial(call, function)
         end = time.monotonic() + request["slice"].item()

@@ -129,10 +129,10 @@ class Program:
         names = {name for name in step.changes if not name.startswith("<")}
         if step.changes_outside or step.imports:
             names = {name for name in names if not self._context.is_from_sibling(name)}
-            names -= {*self._context.owners} - {ANY_NAME}
+            names -= {*self._context.owners}
         elif names != step.changes:
             return False
-        return ANY_NAME not in names and not names & self._changed
+        return ANY_NAME not in step.changes and not names & self._changed
 
     def needs(self, names: Iterable[str], also: Iterable[Step] = ()) -> Slice:
         """The steps that give these names their last values, and that let `also` run."""
