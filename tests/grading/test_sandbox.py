@@ -185,7 +185,10 @@ def test_being_slow_on_every_case_is_bounded(monkeypatch):
 
 FORGE = """
 import sys
-worker = sys._getframe(2).f_globals
+worker = sys._getframe()
+while worker.f_code.co_name != "answer":
+    worker = worker.f_back
+worker = worker.f_globals
 pack = worker.setdefault("honest", worker["pack"])
 worker["pack"] = lambda reply: {}
 """
