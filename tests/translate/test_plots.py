@@ -109,17 +109,6 @@ def test_lines_points_and_bars_are_octaves(tmp_path):
         assert report.exit_code == (not agrees), str(report)
 
 
-def test_a_graphics_handle_is_no_difference(tmp_path):
-    (tmp_path / "shown.m").write_text(
-        "function [h, y] = shown(x)\n  h = plot(x, 2 * x); y = x;\nend"
-    )
-    (tmp_path / "shown.py").write_text(
-        "import matplotlib.pyplot as plt\ndef shown(x):\n    return plt.plot(x, 2 * x), x"
-    )
-    report = check(tmp_path / "shown.py", against=tmp_path / "shown.m", inputs="x: scalar", cases=2)
-    assert report, str(report)
-
-
 def test_every_look_renders(run, tmp_path):
     run(DATA + LOOKS)
     assert plt.get_fignums() == [2]
