@@ -43,7 +43,7 @@ def pair_up(
     expected = _read_like(expected, got)
     got = _read_like(got, expected)
     if isinstance(expected, str) or isinstance(got, str):
-        if not (isinstance(expected, str) and isinstance(got, str) and expected == got):
+        if not (isinstance(expected, str) and isinstance(got, str) and _is_same(expected, got)):
             raise Unlike(
                 Fault.VALUE if type(got) is type(expected) else Fault.CLASS, where, expected, got
             )
@@ -118,6 +118,11 @@ def on_diagonal(got: Value, expected: Value) -> Value:
     matrix = np.zeros(expected.shape, vector.dtype)
     np.fill_diagonal(matrix, vector.ravel())
     return matrix
+
+
+def _is_same(expected: str, got: str) -> bool:
+    """Octave keeps the bytes of a file that is not UTF-8. Python may have read them as Latin-1."""
+    return expected == got or got == expected.translate({0xDC00 + k: k for k in range(128, 256)})
 
 
 def _read_like(value: Value, other: Value) -> Value:

@@ -110,6 +110,8 @@ class OctaveScript:
             return style._replace(pads=True)
         if is_indirect or not strings:
             strings, names, nodes = self._strings, frozenset(self.calls), [*syntax.walk(self._tree)]
+        if is_indirect and names & {"disp", "display"}:  # They fill up four decimals, as in 0.0341.
+            style = style._replace(fixed=frozenset({4}))
         digits = {5} if names & _SHORTENS else set()
         for node in nodes:
             match node:
