@@ -1,6 +1,7 @@
 """Why a case differs, counts for nothing, or was never run. Each value is its wording in a report.
 
-Recordings store these values, so they may be added to but not reworded.
+Recordings store these values, so they may be added to but not reworded. A colon parts a
+discard from its detail there, so none may have one.
 """
 
 from enum import StrEnum
@@ -45,7 +46,7 @@ class Discard(StrEnum):
     DISPUTED = "the solution and the built-in suite disagree"
     NOT_RUN = "the candidate was given up"
     STEPS = "rounding decides at which step it stops"
-    UNCALLED = "no way was found to call the handle that it returns: call that in a --script"
+    UNCALLED = "no way was found to call the handle that it returns"
     LAYOUT = "a vector is too short for the matrices that --row-major declares"
 
 

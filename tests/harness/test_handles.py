@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from pyoctave_ml.grading.assignment import prepare
-from pyoctave_ml.harness import CannotRun, Recording, check, load_handle, record
+from pyoctave_ml.harness import CannotRun, Discard, Recording, check, load_handle, record
 from pyoctave_ml.harness.inputs.language import parse_spec
 from pyoctave_ml.harness.inputs.rng import Rng
 from pyoctave_ml.runtime.protocol.values import Handle, all_handles
@@ -159,6 +159,14 @@ def test_a_recording_with_text_for_a_handle_is_refused(course):
     )
     with pytest.raises(CannotRun, match="not a formula"):
         Recording.from_bytes(forged.to_bytes())
+
+
+def test_a_case_whose_handle_cannot_be_called_is_recorded_as_that(m_file):
+    folder = m_file("p = picky (k)", "p = @(x) [1, 2](k);").parent
+    recording = record(folder, inputs="k: in 1..3", cases=30)
+    report = check({"picky": lambda k: lambda x: k}, Recording.from_bytes(recording.to_bytes()))
+    assert report, report
+    assert Discard.UNCALLED in report.results[0].no_evidence
 
 
 def test_students_in_either_language_are_graded(course):
