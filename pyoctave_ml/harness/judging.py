@@ -154,6 +154,8 @@ class Judge:
         is_not_finite = result.comparison.discard is Discard.NOT_FINITE or faults == {Fault.FINITE}
         if tolerance.lenient and is_not_finite:
             return Waiver.NOT_FINITE
+        if faults == {Fault.TIMED_OUT} and expected.case.edge == Edge.LARGE:
+            return Waiver.TOO_SLOW
         if faults == {Fault.RAISED}:
             if any(map(_has_no_number, expected.outputs)):
                 return Waiver.NOT_FINITE

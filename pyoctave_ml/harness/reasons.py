@@ -55,6 +55,7 @@ class Waiver(StrEnum):
 
     NOT_FINITE = "the reference gives NaN or Inf"
     ILL_CONDITIONED = "the case is ill-conditioned"
+    TOO_SLOW = "it runs out of time at a size that only the search tried"
     NOT_SQUARE = "it refuses a matrix that is not square"
     FEWER_ARGUMENTS = "it refuses fewer arguments than the script passed"
     NO_DISTRIBUTION = "NumPy will not draw with a sign that the script never passed"

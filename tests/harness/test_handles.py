@@ -190,6 +190,19 @@ def test_what_no_formula_holds_is_checked_live_only(course, write):
         record(course / "m", **options)
 
 
+def test_a_port_may_want_its_start_as_a_vector_though_some_cases_never_use_it(m_file, write):
+    body = "while (t < last), y = y + f (y) / 4; t = t + 1; end"
+    folder = m_file("y = march (f, y, t, last)", body).parent
+    script = write("main.m", "march (@sin, 0.5, 2.5, 2.75); march (@sin, 0.5, 0.5, 0.75);")
+
+    def march(f, y, t, last):
+        while t < last:
+            y, t = y + f(y[0]) / 4, t + 1
+        return y
+
+    assert (report := check({"march": march}, folder, script=script, cases=30)), report
+
+
 def test_a_constant_handle_does_not_hide_a_slip(m_file, write):
     folder = m_file("y = mix (f, g, x)", "y = f (x) + 2 * g (x);").parent
     script = write("main.m", "one = @(x) 1 + 0 * x; mix (one, one, 0.5);")

@@ -84,7 +84,8 @@ def best_way(
     def last_resorts() -> Iterator[Binding]:
         """A vector of one would also hide a fault of Python's own numbers, such as 1 / 0."""
         has_raised = any(Fault.RAISED in result.faults for result in results)
-        if has_raised and not any(map(_right_outputs, results)):
+        telling = [result for result in results if result.expected.case.captured] or results
+        if has_raised and not any(map(_right_outputs, telling)):
             yield from with_scalars_wrapped(best, cases)
 
     for way in chain(rest, last_resorts()):

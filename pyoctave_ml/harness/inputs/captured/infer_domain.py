@@ -129,7 +129,7 @@ def _is_an_interval(k: int, relations: SizeRelations, facts: CodeFacts) -> bool:
     if not leaf.is_whole or leaf.samples[0].dtype != float:
         return False
     is_pair = all(array.shape == (1, 2) and array[0, 0] < array[0, 1] for array in leaf.arrays)
-    is_counting = facts.has_use(leaf.name, Use.SUBSCRIPT, Use.MATCHED, Use.SIZE)
+    is_counting = facts.has_use(leaf.name, Use.MATCHED, Use.SIZE)
     return is_pair and leaf.arrays[0][0, 0] <= 0 and not is_counting
 
 
