@@ -1,5 +1,6 @@
 """Scratch copies of people's folders, so that nothing their code writes lands in the real ones."""
 
+import contextlib
 import os
 import re
 import shutil
@@ -103,7 +104,8 @@ class ScratchCopy:
             size -= own_size
             if size >= 0 and not self.of(file).exists():
                 self.of(file).parent.mkdir(parents=True, exist_ok=True)
-                self._copy_file(file)
+                with contextlib.suppress(FileNotFoundError):  # Another program removed it.
+                    self._copy_file(file)
         fits = len(found) <= count and size >= 0
         self.is_whole &= fits
         return fits

@@ -103,7 +103,7 @@ def test_staying_finite_is_said_to_be_the_only_difference():
         ("error ('not today');", "not today"),
         ("y = x + mod (1e6 * time (), 1000);", "read the clock"),
         ("y = containers.Map ();", "cannot be compared"),
-        ("y = (x;", "near line 2"),
+        ("y = (x;", "f.m, line 2"),
     ],
 )
 def test_a_failing_reference_is_undecided(versus, body, reason):
