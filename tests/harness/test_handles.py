@@ -210,6 +210,12 @@ def test_a_constant_handle_does_not_hide_a_slip(m_file, write):
     assert check(swapped, folder, script=script, cases=30).verdict == "differ"
 
 
+def test_a_number_for_a_handle_differs_and_is_explained(m_file):
+    folder = m_file("p = line (t)", "n = length (t); p = @(x) x + sum (t) / n;").parent
+    report = check({"line": lambda t: 0.5}, folder, inputs="t: n x 1", cases=10)
+    assert report.results[0].difference.kind == "class"
+
+
 def test_a_returned_handle_of_a_vector_is_not_called_on_a_number(m_file):
     folder = m_file("s = model (A)", "s.apply = @(x) A * x; s.rate = @(t, y) -t * y;").parent
 

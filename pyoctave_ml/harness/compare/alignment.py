@@ -65,7 +65,7 @@ def pair_up(
             mentions.add("it spells its fields in another way")
         for name in expected:
             yield from pair_up(expected[name], got[name], mentions, f"{where}.{name}")
-    elif not hasattr(got, "dtype") or (expected.dtype == object) != (got.dtype == object):
+    elif not _are_arrays(expected, got) or (expected.dtype == object) != (got.dtype == object):
         raise Unlike(Fault.CLASS, where, expected, got)
     elif not _same_shape(expected.shape, got.shape, mentions):
         raise Unlike(Fault.SHAPE, where, expected, got)
@@ -118,6 +118,10 @@ def on_diagonal(got: Value, expected: Value) -> Value:
     matrix = np.zeros(expected.shape, vector.dtype)
     np.fill_diagonal(matrix, vector.ravel())
     return matrix
+
+
+def _are_arrays(*values: Value) -> bool:
+    return all(hasattr(value, "dtype") for value in values)
 
 
 def _is_same(expected: str, got: str) -> bool:
