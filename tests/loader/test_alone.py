@@ -5,7 +5,10 @@ import shutil
 import subprocess
 import sys
 
+from matplotlib.figure import Figure
+
 from pyoctave_ml.files import PACKAGE
+from pyoctave_ml.harness import load_python
 
 PORT = """
 import matplotlib.pyplot as plt
@@ -41,3 +44,11 @@ def test_it_runs_alone_and_plots_do_nothing(write, tmp_path):
     )
     assert done.stdout == "[]\n", done.stderr
     assert not list(tmp_path.glob("*.png"))
+
+
+def test_the_program_that_loads_a_port_still_saves_its_own_figures(write, tmp_path, monkeypatch):
+    write({"port.py": PORT})
+    monkeypatch.chdir(tmp_path)
+    load_python("port.py", "f")()
+    Figure().savefig("mine.png")
+    assert [file.name for file in tmp_path.glob("*.png")] == ["mine.png"]

@@ -131,7 +131,7 @@ class Planner:
         settings = self.settings
         self._given = Given(settings.inputs_for(names))
         may_infer = settings.infers_inputs and self._is_octave and not self.is_builtin
-        if may_infer and not (settings.inputs or settings.script):
+        if may_infer and settings.inputs in (None, "", [], (), {}) and not settings.script:
             self._self_supplied = names
         if not (self._given or settings.script):
             return

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import sys
+import traceback
 from collections.abc import Callable, Iterator
 from types import ModuleType
 from typing import Any
@@ -12,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from .context import library_state
+from .outdated import STARRED
 
 _ABSENT = object()
 
@@ -73,10 +75,24 @@ def silence_plots() -> None:
     pyplot: Any = sys.modules.get("matplotlib.pyplot")
     if pyplot is None or not hasattr(pyplot, "close"):
         return
-    pyplot.show = lambda *arguments, **options: pyplot.close("all")
-    pyplot.pause = pyplot.imsave = pyplot.savefig = pyplot.Figure.savefig = _nothing
-    pyplot.Figure.ginput = pyplot.Figure.waitforbuttonpress = _nothing
+    _replace_for_ports(pyplot, "show", lambda: pyplot.close("all"))
+    for name in ("pause", "imsave", "savefig"):
+        _replace_for_ports(pyplot, name, lambda: None)
+    for name in ("savefig", "ginput", "waitforbuttonpress"):
+        _replace_for_ports(pyplot.Figure, name, lambda: None)
 
 
-def _nothing(*arguments: object, **options: object) -> None:
-    return None
+def _replace_for_ports(owner: object, name: str, instead: Callable[[], object]) -> None:
+    """The program that calls `load_python` shares the library, and keeps the real function."""
+    real = getattr(owner, name)
+    if hasattr(real, "is_silenced"):
+        return
+
+    @functools.wraps(real)
+    def silenced(*arguments: object, **options: object) -> object:
+        callers = traceback.walk_stack(sys._getframe())
+        in_a_port = any(STARRED in frame.f_builtins for frame, _ in callers)
+        return instead() if in_a_port else real(*arguments, **options)
+
+    vars(silenced)["is_silenced"] = True
+    setattr(owner, name, silenced)
