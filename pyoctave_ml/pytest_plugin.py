@@ -53,7 +53,8 @@ class Parity:
             settings, against = Settings.among(options, self._home), self._locate(against)
             if recording is not None and not self._config.getoption("parity_live"):
                 against = self._recorded(against, Path(self._locate(recording)), settings)
-                settings = replace(settings, script=None, inputs=None)
+                path = [folder for folder in settings.path if Path(folder).exists()]
+                settings = replace(settings, script=None, inputs=None, path=path)
             elif is_recording(against):
                 settings = replace(settings, script=given.script, inputs=given.inputs)
             report = run_check(self._locate(candidate), against, settings)

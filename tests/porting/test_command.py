@@ -8,6 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from pyoctave_ml.translate.porting import port
 from tests.layouts.kit import live_script
 from tests.porting.kit import contents, folder_of, function, run_python, status
 from tests.support import run_cli
@@ -16,7 +17,8 @@ DRIVER = """%% Data
 X = load ("points.txt");
 %% Results
 total = ridge ([0.5; 2], X, 0.25) + geo.area (3.5) + copy (2.5);
-cubed = cube (1.5);
+addpath lib
+cubed = cube (twice (1.5));
 show (X);
 function y = cube (x)
   y = x * x * x;
@@ -42,6 +44,7 @@ FILES = {
     "Shape.m": "classdef Shape\n  properties\n    side\n  end\nend\n",
     # Its timing agrees only if the noise is measured, and passes only if that is recorded.
     "test_lab.mlx": live_script("tic; a = 3;", "b = a * 4.5; seconds = toc;"),
+    "lib/twice.m": function("y = twice (x)", "y = 2 * x;"),
     "extra/other.m": function("y = other (x)", "y = x;"),
 }
 
@@ -62,7 +65,7 @@ def test_each_file_has_its_own_and_none_hides_a_module(run):
     names = {name for name in contents(run.out) if not name.startswith((".", "tests/"))}
     assert names == {
         *("driver.py", "ridge.py", "tidy.py", "geo/area.py", "copy_.py", "show.py", "partly.py"),
-        *("broken.py", "Shape.py", "test_lab.py", "hand_in.py", "send.py"),
+        *("broken.py", "Shape.py", "test_lab.py", "hand_in.py", "send.py", "twice.py"),
         *("octave_helpers.py", "points.txt", "pyproject.toml"),
     }
     assert contents(run.root / "matlab") == run.before
@@ -71,7 +74,7 @@ def test_each_file_has_its_own_and_none_hides_a_module(run):
 def test_the_report_has_every_function_and_script(run):
     rows = [line.split() for line in run.done.stdout.splitlines() if re.match(r" \S", line)]
     verdicts = {row[0]: row[-1] for row in rows if row and row[-1] in ("agree", "differ")}
-    agreeing = ("ridge", "geo.area", "copy", "cube", "driver", "test_lab")
+    agreeing = ("ridge", "geo.area", "copy", "twice", "cube", "driver", "test_lab")
     assert verdicts == dict.fromkeys(agreeing, "agree") | {"partly": "differ"}, run.done.stdout
     assert run.done.returncode == 1
 
@@ -124,7 +127,14 @@ def test_pytest_is_green_without_octave_and_guards_the_code(run, tmp_path):
     out = shutil.copytree(run.out, tmp_path / "moved")
     options = {"cwd": out, "env": os.environ | {"OCTAVE_EXECUTABLE": "absent"}}
     done = run_python("-m", "pytest", "-q", **options)
-    assert done.returncode == 0 and "4 passed, 1 xfailed" in done.stdout, done.stdout
+    assert done.returncode == 0 and "5 passed, 1 xfailed" in done.stdout, done.stdout
     (out / "tidy.py").write_text((out / "tidy.py").read_text().replace("x + 1", "x + 2"))
     done = run_python("-m", "pytest", "-qx", **options)
     assert done.returncode == 1 and "ridge: differ" in done.stdout, done.stdout
+
+
+def test_a_script_from_outside_finds_the_folder(tmp_path):
+    folder = folder_of(tmp_path, {"twice.m": function("y = twice (x)", "y = 2 * x;")})
+    (tmp_path / "outside.m").write_text("y = twice (1.5);\n")
+    ported = port(folder, tmp_path / "python", script=tmp_path / "outside.m", cases=10)
+    assert ported and ported.report.asked == ["twice", "outside"], ported

@@ -52,7 +52,8 @@ def record(plan: Plan, settings: Settings, stack: contextlib.ExitStack) -> Findi
         _record_group(group, findings)
     own = replace(settings, script=None, inputs=None, suite=None, cases=None, only=(), skip=())
     for script in plan.checked_scripts:
-        name = script.file.stem
+        name, is_outside = script.file.stem, script.file.parent != plan.folder
+        own = replace(own, path=[*settings.path, *[plan.folder] * is_outside])
         try:
             recording = record_script(script.file, own, stack)
         except CannotRun as error:

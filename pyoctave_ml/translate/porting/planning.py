@@ -13,7 +13,7 @@ from pathlib import Path
 from pyoctave_ml.harness.calling.binding import Candidate
 from pyoctave_ml.harness.checks import Check
 from pyoctave_ml.harness.discovery.pairing import selected
-from pyoctave_ml.harness.discovery.sides import Side
+from pyoctave_ml.harness.discovery.sides import Side, existing
 from pyoctave_ml.harness.inputs.given import Given
 from pyoctave_ml.harness.reasons import NotChecked, Undecided
 from pyoctave_ml.harness.reference.planning import Planner
@@ -22,6 +22,7 @@ from pyoctave_ml.harness.scripts.running import MOST_TIMEOUTS
 from pyoctave_ml.harness.settings import Settings
 from pyoctave_ml.harness.suites import CATALOGUE
 from pyoctave_ml.runtime.capture import Calls, Capture, capture
+from pyoctave_ml.runtime.octave.layout import PRIVATE, home_of
 from pyoctave_ml.runtime.octave.signatures import inner_signatures
 from pyoctave_ml.runtime.protocol.signature import Signature
 from pyoctave_ml.runtime.scratch import ScratchCopy
@@ -55,14 +56,9 @@ class Group(Planner):
     def _capture(
         self, script: Path | Mapping[str, Sequence[str]], functions: Sequence[Signature]
     ) -> Capture:
-        if not isinstance(script, Path):
-            return super()._capture(script, functions)
-        if script not in self._captures:
-            session = partial(script_session, self.settings)
-            self._captures[script] = capture(
-                script, functions, self.side.helpers, self.seed, session
-            )
-        return self._captures[script]
+        if isinstance(script, Path):
+            return self._captures[script]
+        return super()._capture(script, functions)
 
     @cached_property
     def _from_examples(self) -> dict[str, tuple[Calls, str]]:
@@ -95,15 +91,17 @@ class Plan:
         self.groups: list[Group] = []
         self.scripts: list[Source] = []
         self.left_out: dict[Item, str] = {}
-        self._folder, self._settings, self._captures = (
+        self.folder, self._settings, self._captures = (
             sources.folder,
             settings,
             dict[Path, Capture](),
         )
         self._suite, self._given = CATALOGUE.named(settings.suite), Given(settings.inputs)
         named = sources.of(Path(settings.script).resolve()) if settings.script else None
-        scripts = [each for each in files if each is named or _is_a_driver(each, self._folder)]
-        offered = [(each, own) for each in files for own in _offered(each, self._folder)]
+        scripts = [each for each in files if each is named or _is_a_driver(each, self.folder)]
+        offered = [(each, own) for each in files for own in self._offered(each, files)]
+        self._signatures = {(each, own.name): own for each, own in offered}
+        self._homes = list(dict.fromkeys(self._home_of(each) for each, _ in offered))
         names = [*(own.name for _, own in offered), *(each.file.stem for each in scripts)]
         wanted = selected(list(dict.fromkeys(names)), settings, None)
         self._given.assign([own for _, own in offered])
@@ -125,24 +123,47 @@ class Plan:
             callees = {n: s for s, n in self._waiting if s.signature and s.file in script.reached}
             if callees := callees | own:
                 self._settings.progress(script.file.name, 0, 1)
-                found = self._calls_of(script, list(callees))
+                found = self._calls_of(script, callees)
                 if found.stopped and script in self.checked_scripts:
                     self.checked_scripts.remove(script)
                     self.left_out[script, script.file.stem] = stopped(found.stopped)
                 for name in (name for name in callees if name in found.calls):
-                    self._place((callees[name], name), self._folder, script.file, stack)
+                    home = self.folder if name in own else self._home_of(callees[name])
+                    self._place((callees[name], name), home, script.file, stack)
         for source, name in list(self._waiting):
-            reference = self._folder if source.signature else source.file
+            reference = self._home_of(source) if source.signature else source.file
             self._place((source, name), reference, None, stack)
         for group in self.groups:
             group.prepare(list(group.homes))
 
-    def _calls_of(self, script: Source, names: Sequence[str]) -> Capture:
-        settings = replace(self._own_settings("", script.file), suite=None, inputs=None)
-        with Side(self._folder, settings, is_port=False) as side:
-            group = Group(side, settings, self._captures)
-            group.prepare([name for name in names if name in group.names()])
-            return group.capture
+    def _home_of(self, source: Source) -> Path:
+        """The folder that `check` would be given for its functions."""
+        return home_of(source.file) if source.signature else self.folder
+
+    def _offered(self, source: Source, files: Sequence[Source]) -> list[Signature]:
+        """The functions to check. Private ones, and those in `--path`, have only their callers."""
+        home, own = source.file.parent, source.signature
+        if home == self.folder and not own:
+            inner = inner_signatures(source.file) if source.is_script and not source.fault else []
+            return [each for each in inner if each.returns]
+        if not (own and own.returns and home.is_relative_to(self.folder)) or home.name == PRIVATE:
+            return []
+        is_helper = any(home == Path(each).resolve() for each in self._settings.path)
+        has_rival = sum(each.file.name == source.file.name for each in files) > 1
+        return [own] if home_of(source.file) == self.folder or not (is_helper or has_rival) else []
+
+    def _calls_of(self, script: Source, callees: Mapping[str, Source]) -> Capture:
+        """One run serves the functions of every folder."""
+        settings = self._settings
+        functions = [self._signatures[source, name] for name, source in callees.items()]
+        self._captures[script.file] = found = capture(
+            script.file,
+            [function for function in functions if function.file != script.file],
+            list(map(existing, settings.path)),
+            settings.seed,
+            partial(script_session, settings),
+        )
+        return found
 
     def _own_settings(self, name: str, script: Path | None) -> Settings:
         """A function that is not the suite's, or that no spec names, goes without those options."""
@@ -160,6 +181,9 @@ class Plan:
         self, item: Item, reference: Path, script: Path | None, stack: contextlib.ExitStack
     ) -> None:
         (source, name), settings = item, self._own_settings(item[1], script)
+        if reference in self._homes and reference != self.folder:
+            others = (home for home in self._homes if home != reference)
+            settings = replace(settings, path=[*settings.path, *others])
         alike = (g for g in self.groups if (g.side.path, g.settings) == (reference, settings))
         if not (group := next(alike, None)):
             side = stack.enter_context(Side(reference, settings, is_port=False))
@@ -184,14 +208,3 @@ def _is_a_driver(source: Source, folder: Path) -> bool:
     if not source.is_script or source.file.parent != folder:
         return False
     return bool(source.signature or source.fault) or has_work(source.file)
-
-
-def _offered(source: Source, folder: Path) -> list[Signature]:
-    """The functions that `check` would ask for. The rest are checked through their callers."""
-    home = source.file.parent
-    if home != folder and not (home.name.startswith("+") and folder in home.parents):
-        return []
-    if source.signature:
-        return [source.signature] if source.signature.returns else []
-    inner = inner_signatures(source.file) if source.is_script and not source.fault else []
-    return [each for each in inner if each.returns]
