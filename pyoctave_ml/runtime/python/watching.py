@@ -233,7 +233,7 @@ def _functions_reached(function: object) -> list[FunctionType]:
     pending, seen = [function], {id(function)}
     for each in pending:
         found: list[object] = []
-        if isinstance(each, FunctionType) and not _is_library(each.__code__.co_filename):
+        if isinstance(each, FunctionType) and not _is_library(each):
             reached.append(each)
             names = sorted({name for code in _codes_in(each.__code__) for name in code.co_names})
             found = [each.__globals__.get(name) for name in names]
@@ -251,7 +251,11 @@ def _functions_reached(function: object) -> list[FunctionType]:
     return reached
 
 
-def _is_library(filename: str) -> bool:
+def _is_library(function: FunctionType) -> bool:
+    """A module may say so itself, as the helpers that `port` writes do."""
+    if function.__globals__.get("__coverage__") is False:
+        return True
+    filename = function.__code__.co_filename
     is_installed = "site-packages" in filename or filename.startswith(_NOT_THE_USERS)
     return is_installed or filename.startswith(("<", sys.base_prefix + "/lib"))
 

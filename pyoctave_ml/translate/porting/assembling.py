@@ -10,6 +10,7 @@ from pyoctave_ml.files import PACKAGE
 # Function handles share the first, which must stay with the worker.
 _SOURCES = ("runtime/protocol/arithmetic.py", "translate/helpers/*.py")
 _DOCSTRING = '"""What Octave does in its own way, for the code in this folder."""'
+_UNCOUNTED = "__coverage__ = False  # pyoctave-ml check does not count these lines."
 
 
 class _Definition(NamedTuple):
@@ -48,7 +49,7 @@ def helpers_module(names: Iterable[str]) -> str:
         add(name, "")
     imports = sorted({each.text for each in chosen if each.is_import})
     rest = (each.text for each in chosen if not each.is_import)
-    return "\n\n".join([_DOCSTRING, "\n".join(imports), *rest]) + "\n"
+    return "\n\n".join([_DOCSTRING, "\n".join(imports), _UNCOUNTED, *rest]) + "\n"
 
 
 @functools.cache
