@@ -15,6 +15,7 @@ from pyoctave_ml.translate.code import (
     held_to,
     listed,
     number,
+    plus,
     text_of,
 )
 from pyoctave_ml.translate.conversions import empty
@@ -137,13 +138,15 @@ class Actions:
             and symbol in "+-*/"
             and not after.kind.dtype
         )
+        held, given = (plus(each, -before.offset) for each in (before, after))
         if (
             is_simple
-            and lines == [f"{before} = {after}"]
+            and (symbol in "+-" or not before.offset)
+            and lines == [f"{held} = {given}"]
             and before.kind.is_number
             and value.kind.is_number
         ):
-            return [f"{before} {symbol}= {value}"]
+            return [f"{held} {symbol}= {value}"]
         return lines
 
     def _several(

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pyoctave_ml.syntax import tree
 from pyoctave_ml.translate import indexing
-from pyoctave_ml.translate.code import Code, Untranslatable, called, listed, text_of
+from pyoctave_ml.translate.code import Code, Untranslatable, called, listed, plus, text_of
 from pyoctave_ml.translate.conversions import (
     as_kind,
     copied,
@@ -19,7 +19,7 @@ from pyoctave_ml.translate.conversions import (
     scalar,
     shaped,
 )
-from pyoctave_ml.translate.expressions import Expressions
+from pyoctave_ml.translate.expressions import Expressions, is_end_plus_one
 from pyoctave_ml.translate.indexing import COLON, is_single
 from pyoctave_ml.translate.kinds import COUNT, EMPTY, FLAG, STRUCT, UNKNOWN, Kind, Of, Shape
 from pyoctave_ml.translate.operators import with_class
@@ -47,6 +47,8 @@ class Assigner:
     def lines(self, target: tree.Expression, value: Code | None) -> list[str]:
         """With no value, the elements are deleted."""
         if isinstance(target, tree.Name) and value:
+            if self.variables.shifts(target.name, target, may=self._is_index(target.name, value)):
+                value = plus(value, -1)
             python, held = self.variables.names[target.name], self.held(target.name, target, value)
             return [] if str(held) == python else [f"{python} = {held}"]
         if not (name := root_of(target)):
@@ -57,6 +59,7 @@ class Assigner:
         ) and not variables.is_shared(name):
             variables.facts.started.add(name)
             variables.facts.kinds.setdefault((name, UNSET), EMPTY)
+        variables.facts.unshifted |= variables.current(name)
         path: list[_Part] = []
         while isinstance(target, _Part):
             path, target = [target, *path], target.value
@@ -75,16 +78,24 @@ class Assigner:
         variables.define(name, path[-1], kind)
         return writer.lines
 
+    def _is_index(self, name: str, value: Code) -> bool:
+        """Whether it reads better counting from 0, as the result of `find` does."""
+        is_from_one = value.offset > 0 or value.base == self.variables.names[name]
+        is_from_one |= isinstance(value.constant, float) and value.constant >= 1
+        is_plain = value.of is Of.WHOLE and not value.is_spread
+        return is_from_one and is_plain and name in self.expressions.scope.indices
+
     def held(self, name: str, place: tree.Node, value: Code) -> Code:
         """Define a variable, and give the value as that must hold it."""
         variables = self.variables
         if value.is_spread:
             value = value.view(f"{value.atom}[0]", value.kind)
         given = as_kind(value, variables.define(name, place, value.kind))
-        if not given.kind.is_mutable:
+        if not given.kind.is_mutable or given.offset:
             return given
         if variables.needs_a_copy(name, place, given):
-            return copied(given)
+            # An argument that is written into was made floats on entry.
+            return copied(replace(given, shares=given.shares - variables.facts.written))
         variables.shares[name, place] = given.shares
         return given
 
@@ -105,7 +116,7 @@ class _Writer:
             return self._field(base, self.expressions.field_name(step.name), rest, value)
         subscripts = self.expressions.subscripts(base, step.arguments)
         self.next_along = [
-            place for place, each in enumerate(step.arguments) if _is_end_plus_one(each)
+            place for place, each in enumerate(step.arguments) if is_end_plus_one(each)
         ]
         if value is None and not rest:
             return self._deleted(base, subscripts)
@@ -228,6 +239,8 @@ class _Writer:
         of = of if base.shape is Shape.EMPTY else base.of if base.of in _KEPT else max(of, base.of)
         kind = replace(base.kind, shape=shape, of=of)
         base = replace(base, kind=kind)
+        if kind.of is Of.LOGICAL and value.constant in (0, 1):
+            value = Code(str(value.constant == 1), FLAG)
         if "int" in kind.dtype and value.kind.dtype != kind.dtype:
             value = with_class(value, kind.dtype)
         if shape is Shape.SCALAR:
@@ -284,13 +297,6 @@ class _Writer:
             if base.shape is Shape.MATRIX:
                 self.lines[-1] += "[None, :]"
         return replace(kind, is_sparse=False, may_be_empty=True)
-
-
-def _is_end_plus_one(node: tree.Expression) -> bool:
-    match node:
-        case tree.Binary(tree.End(), "+", tree.Number(1)):
-            return True
-    return False
 
 
 def _is_next(subscripts: Sequence[Code], base: Code) -> bool:

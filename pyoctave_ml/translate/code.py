@@ -5,7 +5,17 @@ from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import IntEnum, auto
 
-from pyoctave_ml.translate.kinds import COUNT, NUMBER, TEXT, UNKNOWN, Kind, Of, Shape, joined
+from pyoctave_ml.translate.kinds import (
+    COUNT,
+    NUMBER,
+    TEXT,
+    UNKNOWN,
+    Kind,
+    Oddity,
+    Of,
+    Shape,
+    joined,
+)
 
 
 class Untranslatable(Exception):
@@ -66,6 +76,8 @@ class Code:
     seen: frozenset[Kind] = frozenset()
     shares: frozenset[Hashable] = frozenset()
     is_spread: bool = False
+    is_product: bool = False  # Of matrices.
+    is_numpy: bool = False  # Surely NumPy's, so that a division by zero does not raise.
     is_verbatim: bool = False  # Text in double quotes, whose escapes `printf` does not read again.
 
     def __str__(self) -> str:
@@ -99,6 +111,9 @@ class Code:
 
     def was_only(self, *shapes: Shape) -> bool:
         return bool(self.seen) and all(kind.shape in shapes for kind in self.seen)
+
+    def was_ever(self, oddity: Oddity) -> bool:
+        return any(kind.oddity is oddity for kind in self.seen)
 
     @property
     def may_be_empty(self) -> bool:
@@ -154,7 +169,12 @@ def text_of(value: str) -> Code:
 def plus(code: Code, amount: int) -> Code:
     if isinstance(code.constant, float):
         return number(code.constant + amount, whole=code.of is Of.WHOLE)
-    return Code(code.base, code.kind, code.level, code.offset + amount)
+    return Code(code.base, code.kind, code.level, code.offset + amount, shares=code.shares)
+
+
+def without_offset(code: Code) -> Code:
+    """For where only its size matters."""
+    return replace(code, offset=0)
 
 
 def infix(left: Code, symbol: str, right: Code, kind: Kind) -> Code:
@@ -164,9 +184,15 @@ def infix(left: Code, symbol: str, right: Code, kind: Kind) -> Code:
         first = second
     elif level is Level.POWER:
         first, second = Level.ATOM, Level.UNARY
-    elif level in (Level.AND, Level.OR):
+    elif level is Level.AND:
         second = level
-    return Code(f"{left.at(first)} {symbol} {right.at(second)}", kind, level)
+    elif level is Level.OR:  # Few remember that `and` binds first.
+        first, second = (Level.NOT if x.level is Level.AND else level for x in (left, right))
+    elif symbol in "*/" and left.is_product and not right.kind.is_scalar:
+        first = second  # Without them, `A @ x * y` reads as if `x * y` came first.
+    text = f"{left.at(first)} {symbol} {right.at(second)}"
+    is_numpy = symbol == "@" or (level >= Level.SUM and (left.is_numpy or right.is_numpy))
+    return Code(text, kind, level, is_product=symbol == "@", is_numpy=is_numpy)
 
 
 def called(function: str, kind: Kind, *arguments: object) -> Code:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from pyoctave_ml.translate.code import Code, Level, called, infix, listed, number
+from pyoctave_ml.translate.code import Code, Level, called, infix, listed, number, without_offset
 from pyoctave_ml.translate.kinds import COUNT, EMPTY, FLAG, Kind, Of, Shape
 from pyoctave_ml.translate.variables import PARAMETER
 
@@ -47,6 +47,8 @@ def count(code: Code) -> Code:
 def cast(code: Code, of: Of) -> Code:
     name = {Of.LOGICAL: "bool", Of.WHOLE: "int", Of.DOUBLE: "float", Of.COMPLEX: "complex"}[of]
     kind = replace(code.kind, of=of, dtype="")
+    if code.of is Of.COMPLEX and of is Of.WHOLE:
+        code = replace(called("np.real", code.kind, code), seen=code.seen)
     if isinstance(code.constant, float) and of in (Of.WHOLE, Of.DOUBLE):
         return number(int(code.constant) if of is Of.WHOLE else code.constant, whole=of is Of.WHOLE)
     if code.kind.is_scalar and not code.kind.may_be_empty:
@@ -66,6 +68,8 @@ def mask(code: Code) -> Code:
 def truth(code: Code) -> Code:
     """One logical, as `if` reads a value: it is not empty, and has no zero."""
     code = dense(numeric(code))
+    if isinstance(code.constant, float):
+        return Code(str(code.constant != 0), FLAG)
     if code.may_be_empty or not (code.kind.is_scalar or code.seen):
         return called("oc.is_true", FLAG, code)
     return mask(code) if code.kind.is_scalar else called("np.all", FLAG, code)
@@ -181,7 +185,7 @@ def copied(code: Code) -> Code:
 
 def length_along(code: Code, axis: int) -> Code:
     """`size (x, axis + 1)`."""
-    shape = code.shape
+    shape, code = code.shape, without_offset(code)
     if code.kind.is_scalar and code.of is not Of.CELL:
         return number(1)
     if shape is Shape.EMPTY:
@@ -202,6 +206,7 @@ def length_along(code: Code, axis: int) -> Code:
 
 def element_count(code: Code) -> Code:
     """`numel (x)`."""
+    code = without_offset(code)
     if code.shape in (Shape.MATRIX, Shape.ARRAY):
         if code.kind.is_number and not code.kind.is_sparse:
             return Code(f"{code.atom}.size", COUNT)

@@ -52,9 +52,17 @@ def as_one(result: Result) -> Code:
     return first_of(result)
 
 
+def is_end_plus_one(subscript: tree.Expression) -> bool:
+    match subscript:
+        case tree.Binary(tree.End(), "+", tree.Number(1)):
+            return True
+    return False
+
+
 class Expressions:
     def __init__(self, scope: "Scope", variables: Variables) -> None:
         self.scope, self.variables = scope, variables
+        self.is_tried = False  # Whether an error here would be caught.
         self._ends: list[Code] = []
         self._bound: dict[str, Code] = {}  # The parameters of the handles that this is inside.
 
@@ -129,7 +137,9 @@ class Expressions:
                 code = indexing.COLON if isinstance(node, tree.Colon) else self.value(node)
             finally:
                 self._ends.pop()
-            found.append(indexing.COLON if code.constant == ":" else code)
+            code = indexing.COLON if code.constant == ":" else code
+            is_guarded = self.is_tried and not (isinstance(node, tree.End) or is_end_plus_one(node))
+            found.append(indexing.guarded(code) if is_guarded else code)
         return found
 
     def _function_in(self, node: tree.Expression) -> str:

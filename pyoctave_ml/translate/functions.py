@@ -10,7 +10,7 @@ from pyoctave_ml import syntax
 from pyoctave_ml.syntax import tree, walk
 from pyoctave_ml.translate.actions import assigned_in
 from pyoctave_ml.translate.arguments import Arguments
-from pyoctave_ml.translate.code import Code, Result, listed
+from pyoctave_ml.translate.code import Code, Result, called, listed
 from pyoctave_ml.translate.conversions import as_kind, copied, empty, shaped
 from pyoctave_ml.translate.describing import description
 from pyoctave_ml.translate.expressions import Expressions
@@ -18,6 +18,7 @@ from pyoctave_ml.translate.kinds import EMPTY, UNKNOWN, Kind, Of, Shape, joined
 from pyoctave_ml.translate.layout import Layout, comment_lines, docstring
 from pyoctave_ml.translate.names import Names, function_name
 from pyoctave_ml.translate.statements import Statements
+from pyoctave_ml.translate.usage import as_nested, mostly_subscripts
 from pyoctave_ml.translate.variables import PARAMETER, Facts, Variables
 
 if TYPE_CHECKING:
@@ -85,6 +86,13 @@ class Scope:
         """A script's variables are its results, and a nested function's may be its parent's."""
         return bool(not self.function or self.around or syntax.computes_nothing(self.function))
 
+    @cached_property
+    def indices(self) -> set[str]:
+        """The variables that may count from 0. Those that others see count from 1."""
+        if not self.function or self.keeps_every_name:
+            return set()
+        return mostly_subscripts(self.function) - {each.name for each in self.function.outputs}
+
     def gives_a_tuple(self, handle: Kind) -> bool:
         if not handle.fields:
             return self.program.has_tuple_handles
@@ -141,7 +149,13 @@ class Scope:
     def _inner_scope(self, name: str) -> "Scope":
         if name not in self._inner:
             function = self.nested[name]
-            kinds = self.module.parameter_kinds(function)
+            names = (getattr(each, "name", "") for each in function.inputs)
+            kinds = [
+                as_nested(kind, parameter, function)
+                for kind, parameter in zip(
+                    self.module.parameter_kinds(function), names, strict=True
+                )
+            ]
             self._inner[name] = Scope(self.program, self.module, function, kinds, self)
         return self._inner[name]
 
@@ -250,7 +264,7 @@ class Scope:
             lines.insert(0, f"nonlocal {listed(self.names[name] for name in shared)}")
         for place, (name, kind) in enumerate(zip(self.arguments.named, self.kinds, strict=False)):
             given = Code(self.names[name], kind)
-            held = as_kind(given, variables.define(name, PARAMETER, kind))
+            held = as_kind(self._at_least_1d(name, given), variables.define(name, PARAMETER, kind))
             is_new = held.base.startswith("np.array(")
             if (name, PARAMETER) in self.facts.written and held.kind.is_mutable and not is_new:
                 held = copied(replace(held, shares=frozenset({(name, PARAMETER)})))
@@ -268,7 +282,31 @@ class Scope:
         if self.arguments.has_rest:
             items = joined(self.kinds[len(self.arguments.named) :]) or self.arguments.varargin
             variables.define("varargin", PARAMETER, replace(items, shape=Shape.ROW, of=Of.CELL))
+        for name in self._left_to_nested:
+            start = statements.actions.assigner.held(name, self.function, empty(EMPTY))
+            lines.append(f"{self.names[name]} = {start}")
         return lines
+
+    def _at_least_1d(self, name: str, given: Code) -> Code:
+        """A vector may come as a number if it never came as more, or through a handle."""
+        assert self.function
+        shapes = {kind.shape for kind in self.seen_after(self.function, name)}
+        may_be_bare = Shape.SCALAR in shapes and (self.around or len(shapes) == 1)
+        is_vector = given.shape.is_vector and given.kind.is_number
+        return called("np.atleast_1d", given.kind, given) if may_be_bare and is_vector else given
+
+    @cached_property
+    def _left_to_nested(self) -> list[str]:
+        """The variables that this function reads or returns, and only its nested ones assign."""
+        assert self.function
+        own = [each for each in self.block if not isinstance(each, tree.Function)]
+        read = {node.name for each in own for node in walk(each) if isinstance(node, tree.Name)}
+        read |= {each.name for each in self.function.outputs}
+        theirs = set[str]()
+        for inner in self.nested.values():
+            private = {getattr(each, "name", "") for each in (*inner.inputs, *inner.outputs)}
+            theirs |= assigned_in(inner) - private
+        return sorted((read & theirs).difference(self.arguments.named, *map(assigned_in, own)))
 
     def _leave(self) -> list[str]:
         if self.function is None:

@@ -3,7 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pyoctave_ml.translate.code import Code, Level, Untranslatable, listed, plus
+from pyoctave_ml.translate.code import (
+    Code,
+    Level,
+    Untranslatable,
+    called,
+    listed,
+    plus,
+    without_offset,
+)
 from pyoctave_ml.translate.conversions import (
     count,
     dense,
@@ -15,8 +23,8 @@ from pyoctave_ml.translate.conversions import (
     shaped,
     whole,
 )
-from pyoctave_ml.translate.kinds import TEXT, UNKNOWN, Kind, Of, Shape
-from pyoctave_ml.translate.operators import range_arguments
+from pyoctave_ml.translate.kinds import TEXT, UNKNOWN, Kind, Oddity, Of, Shape
+from pyoctave_ml.translate.operators import direction, range_arguments
 
 COLON = Code(":", Kind(Shape.COLUMN, Of.WHOLE))
 
@@ -53,10 +61,12 @@ def position(subscript: Code, end: Code) -> str:
 
 
 def _slice(subscript: Code, end: Code) -> str | None:
-    if not subscript.span or not isinstance(by := subscript.span[1].constant, float) or by % 1:
+    if not subscript.span or subscript.span[1].of is not Of.WHOLE:
+        return None
+    if not (way := direction(subscript.span[1])):
         return None
     first, step, last = map(count, subscript.span)
-    if by < 0:  # A start of -1, or a stop of it, would mean the last element.
+    if way < 0:  # A start of -1, or a stop of it, would mean the last element.
         is_end = first.base == end.base and not first.offset
         if not (is_end or first.constant) or not isinstance(last.constant, float):
             return None
@@ -65,11 +75,25 @@ def _slice(subscript: Code, end: Code) -> str | None:
     start = "" if first.constant == 1 else position(first, end)
     if last.base == end.base and last.offset <= 0 and end.constant is None:
         stop = str(last.offset or "")
-    elif last.offset < -1 or (last.level is Level.SUM and " - " in last.base):
+    elif _may_be_negative(last):
         stop = f"max({last}, 0)"
     else:
         stop = str(last)
-    return f"{start}:{stop}" if by == 1 else f"{start}:{stop}:{step}"
+    return f"{start}:{stop}" if step.constant == 1 else f"{start}:{stop}:{step}"
+
+
+def _may_be_negative(last: Code) -> bool:
+    """Then Octave's range is empty, but Python's slice would count from the end."""
+    is_a_difference = last.offset < -1 or (last.level is Level.SUM and " - " in last.base)
+    return is_a_difference or last.was_ever(Oddity.NEGATIVE) or last.level is Level.UNARY
+
+
+def guarded(subscript: Code) -> Code:
+    """One that raises wherever Octave's does, for code that catches the error."""
+    is_sure = isinstance(subscript.constant, float) and subscript.constant >= 1
+    if is_sure or subscript is COLON or subscript.of is Of.LOGICAL or subscript.is_spread:
+        return subscript
+    return called("oc.subscript", subscript.kind.made_of(Of.WHOLE), numeric(subscript))
 
 
 def along_a_vector(base: Code, subscripts: Sequence[Code]) -> Sequence[Code]:
@@ -89,6 +113,8 @@ def selected(base: Code, subscripts: Sequence[Code]) -> Code:
         raise Untranslatable("a list of subscripts from a cell")
     if not base.kind.is_number:
         return _of_sequence(base, subscripts)
+    if base.offset:
+        return plus(selected(without_offset(base), subscripts), base.offset)
     shorter = along_a_vector(base, subscripts)
     if len(shorter) == 1:
         part = _linear(dense(base), shorter[0])
@@ -121,7 +147,7 @@ def _linear(base: Code, subscript: Code) -> Code:
     return (
         base.view(text, kind.shaped(shape))
         if is_slice(subscript, end)
-        else Code(text, kind.shaped(shape))
+        else Code(text, kind.shaped(shape), is_numpy=base.shape.is_vector)
     )
 
 

@@ -56,6 +56,14 @@ class Of(IntEnum):
     UNKNOWN = auto()
 
 
+class Oddity(Enum):
+    """What Octave showed of one number, where Python would part from it."""
+
+    ZERO = "zero"
+    NEGATIVE = "negative"  # And whole, so that it may end a slice.
+    NOT_FINITE = "special"
+
+
 @dataclass(frozen=True)
 class Kind:
     """`dtype` is NumPy's name for single or an integer class. `items` are what a cell holds or a
@@ -69,7 +77,7 @@ class Kind:
     may_be_empty: bool = False
     items: "Kind | None" = None
     fields: tuple[tuple[str, "Kind"], ...] = ()
-    is_special: bool = False  # Only of what Octave showed: a number that was Inf or NaN.
+    oddity: Oddity | None = None  # Only of what Octave showed.
 
     @property
     def is_scalar(self) -> bool:
@@ -129,7 +137,7 @@ class Kind:
 
 def joined(kinds: Iterable[Kind]) -> Kind | None:
     found = list(kinds)
-    return replace(reduce(Kind.__or__, found), is_special=False) if found else None
+    return replace(reduce(Kind.__or__, found), oddity=None) if found else None
 
 
 UNKNOWN = Kind()

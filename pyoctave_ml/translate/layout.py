@@ -1,5 +1,6 @@
 """Python's lines, with the comments and blank lines of the source kept in their places."""
 
+import re
 import textwrap
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -9,6 +10,8 @@ from pyoctave_ml.syntax import tree
 
 INDENT = "    "
 CELL = "# %%"
+_WIDTH = 88
+_FOR_THE_EDITOR = re.compile(r"%#ok(<[^>]*>)?\s*")  # It silences a warning of MATLAB's.
 
 
 def comment_lines(comment: tree.Comment) -> list[str]:
@@ -16,7 +19,7 @@ def comment_lines(comment: tree.Comment) -> list[str]:
     lines = comment.text.splitlines() or [""]
     if len(lines) > 1:
         return textwrap.dedent("\n".join(lines[1:-1])).splitlines()
-    return [lines[0].lstrip("%#").removeprefix("...").rstrip()]
+    return [_FOR_THE_EDITOR.sub("", lines[0]).lstrip("%#").removeprefix("...").rstrip()]
 
 
 def _printable(text: str) -> str:
@@ -74,20 +77,27 @@ class Layout:
         self._end = max(self._end, position) if self._end >= 0 else self._end
 
     def statement(self, start: int, end: int, lines: Sequence[str]) -> None:
-        """Write what stands for this stretch of the source. A comment after it stays after it."""
+        """Write what stands for this stretch of the source, with the comment after it."""
         self.reach(start)
         inside = []
         while self._waiting and self._waiting[0].start < end:
             inside += comment_lines(self._waiting.popleft())
-        self.add(*(as_comment(text) for text in inside if text.strip()), *lines)
-        self._end = end
+        self._end, after = end, ""
         if self._waiting and not self.text[end : self._waiting[0].start].strip(" \t;,)"):
             comment = self._waiting.popleft()
-            words, self._end = as_comment(" ".join(comment_lines(comment))), comment.end
-            if lines and words != "#":
-                self.lines[-1] += f"  {words}"
-            elif words != "#":
-                self.add(words)
+            after, self._end = " ".join(comment_lines(comment)).rstrip(), comment.end
+        last = f"{lines[-1]}  {as_comment(after)}" if lines else ""
+        if after and last and len(INDENT * self._depth + last.rpartition("\n")[2]) <= _WIDTH:
+            lines = [*lines[:-1], last]
+        else:  # The formatter would break up the code to make room for it.
+            inside.append(after)
+        self.add(*(as_comment(text) for text in inside if text.strip()), *lines)
+
+    def drop_idle_test(self) -> None:
+        """Nothing is left of `if exist ("OCTAVE_VERSION"), fflush (stdout); end`."""
+        if [line.strip() for line in self.lines[-2:]] == ["if True:", "pass"]:
+            del self.lines[-2:]
+            self._statements -= 2
 
     def skip_to(self, position: int) -> None:
         self._end = position

@@ -12,21 +12,22 @@ from pyoctave_ml import syntax
 from pyoctave_ml.syntax import tree
 from pyoctave_ml.translate.actions import assigned_in
 from pyoctave_ml.translate.assigning import root_of
-from pyoctave_ml.translate.kinds import Kind, Of, Shape, joined
+from pyoctave_ml.translate.kinds import Kind, Oddity, Of, Shape, joined
 from pyoctave_ml.translate.observations import GROWTH, Observed, Site, site_of
 
 OBSERVER = Path(__file__).parent / "m"
 
 _CLASSES = {
     "logical": Of.LOGICAL,
-    "whole": Of.WHOLE,
+    **dict.fromkeys(("whole", "zero", "negative"), Of.WHOLE),
     "complex": Of.COMPLEX,
     "char": Of.TEXT,
     "cell": Of.CELL,
     "struct": Of.STRUCT,
     "function_handle": Of.HANDLE,
-    "double": Of.DOUBLE,
+    **dict.fromkeys(("double", "special"), Of.DOUBLE),
 }
+_ODDITIES = {each.value: each for each in Oddity}
 _PLAIN = tree.Number | tree.String | tree.Colon | tree.End | tree.Ignored | tree.Handle
 # A list such as `c{:}` would be cut to its first item, and a call may give no value.
 _LISTS = tree.CellIndex | tree.Field
@@ -73,30 +74,19 @@ class Observer:
     def _shows(self, node: tree.Node, names: Sequence[str]) -> str:
         return "".join(f"pyoctave_seen({self._number(node, name)},{name});" for name in names)
 
-    def _block(self, block: tree.Block, first: str = "") -> None:
-        """`first` goes before its first statement."""
+    def _block(self, block: tree.Block) -> None:
         for statement in block:
-            if first and not isinstance(statement, tree.ArgumentsBlock | tree.Function):
-                self._edits.append((statement.start, statement.start, first))
-                first = ""
             self._statement(statement)
+
+    def _begin_with(self, block: tree.Block, text: str) -> None:
+        starts = [s.start for s in block if not isinstance(s, tree.ArgumentsBlock | tree.Function)]
+        self._edits += [(start, start, text) for start in starts[:1]]
 
     def _statement(self, node: tree.Statement) -> None:
         if isinstance(node, tree.Evaluate):
             self._edits.append((node.start, node.end, self._twice(node)))
             return
-        first = ""
-        if isinstance(node, tree.Function):
-            names = [each.name for each in node.inputs if isinstance(each, tree.Variable)]
-            shown = (
-                f"if(nargin>={place}){self._shows(node, [name])}end;"
-                for place, name in enumerate(names, 1)
-            )
-            first = f"if(pyoctave_entered({self._statements + 1})){''.join(shown)}end;"
-        elif isinstance(node, tree.For) and isinstance(node.target, tree.Name):
-            first = (
-                f"if(pyoctave_watches({self._next()})){self._shows(node, [node.target.name])}end;"
-            )
+        first = self._next()
         for child in syntax.children(node):
             for test in (child.test,) if isinstance(child, tree.Branch) else ():
                 self._edits.append((test.start, test.end, self._wrapped(test)))
@@ -105,9 +95,18 @@ class Observer:
             if part := getattr(node, name, None):
                 self._edits.append((part.start, part.end, self._wrapped(part)))
         for name in ("body", "otherwise", "handler", "cleanup"):
-            self._block(getattr(node, name, ()), first if name == "body" else "")
+            self._block(getattr(node, name, ()))
         if isinstance(node, tree.Function):
-            self._next()
+            shown = "".join(
+                f"if(nargin>={place}){self._shows(node, [each.name])}end;"
+                for place, each in enumerate(node.inputs, 1)
+                if isinstance(each, tree.Variable)
+            )
+            entered = f"pyoctave_entered({first},{self._statements})"
+            self._begin_with(node.body, f"if({entered}){shown}end;")
+        elif isinstance(node, tree.For) and isinstance(node.target, tree.Name):
+            shown = self._shows(node, [node.target.name])
+            self._begin_with(node.body, f"if(pyoctave_watches({first})){shown}end;")
 
     def _next(self) -> int:
         self._statements += 1
@@ -200,7 +199,7 @@ def _kind(shown: list[Any]) -> Kind:
     """m/pyoctave_seen.m gives the layout."""
     name, shape, is_sparse, items, fields = shown
     is_exact = name == "single" or "int" in name
-    of = _CLASSES.get(name, Of.DOUBLE if is_exact or name == "special" else Of.UNKNOWN)
+    of = _CLASSES.get(name, Of.DOUBLE if is_exact else Of.UNKNOWN)
     dtype = ("float32" if name == "single" else name) if is_exact else ""
     kind = Kind(Shape[shape], of, dtype, bool(is_sparse))
     if kind.shape is Shape.EMPTY and of is Of.TEXT:
@@ -218,7 +217,7 @@ def _kind(shown: list[Any]) -> Kind:
         False,
         held,
         named,
-        name == "special",
+        _ODDITIES.get(name),
     )
 
 

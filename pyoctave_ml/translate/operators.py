@@ -17,7 +17,7 @@ from pyoctave_ml.translate.conversions import (
     shaped,
     truth,
 )
-from pyoctave_ml.translate.kinds import FLAG, Kind, Of, Shape
+from pyoctave_ml.translate.kinds import FLAG, Kind, Oddity, Of, Shape
 
 COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 _OPPOSITES = {" is not ": " is ", " is ": " is not ", " == ": " != "}
@@ -91,8 +91,11 @@ def with_class(code: Code, dtype: str) -> Code:
 
 def _may_divide_by_zero(left: Code, right: Code, seen: frozenset[Kind]) -> bool:
     """Python's own numbers raise where Octave gives Inf or NaN."""
-    is_seen = any(kind.is_special for kind in seen) and not right.constant
-    return left.kind.is_scalar and right.kind.is_scalar and (is_seen or right.constant == 0)
+    is_seen = right.was_ever(Oddity.ZERO) or right.of is Of.LOGICAL
+    if not (right.seen or right.constant):  # Octave does not show a field, but only the result.
+        is_seen |= any(kind.oddity is Oddity.NOT_FINITE for kind in seen)
+    are_plain = all(each.kind.is_scalar and not each.is_numpy for each in (left, right))
+    return are_plain and (is_seen or right.constant == 0)
 
 
 def _is_small_count(code: Code) -> bool:
@@ -255,12 +258,25 @@ def transposed(code: Code, *, conjugate: bool = True) -> Code:
 
 def colon(first: Code, step: Code, last: Code) -> Code:
     """`first:step:last`."""
-    first, step, last = (scalar(counted(code)) for code in (first, step, last))
-    if first.of is step.of is Of.WHOLE and isinstance(step.constant, float) and step.constant:
-        span = first, step, _rounded_towards(last, down=step.constant > 0)
+    first, step, last = (_real(scalar(counted(code))) for code in (first, step, last))
+    if first.of is step.of is Of.WHOLE and direction(step):
+        span = first, step, _rounded_towards(last, down=direction(step) > 0)
         return replace(called("np.arange", Kind(_ROW, Of.WHOLE), *range_arguments(span)), span=span)
     kind = Kind(_ROW, Of.DOUBLE)
     return replace(called("oc.colon", kind, first, step, last), span=(first, step, last))
+
+
+def direction(step: Code) -> int:
+    """The sign of a step, or 0 if it is not known. `n + 1` steps along a diagonal."""
+    if isinstance(step.constant, float):
+        return (step.constant > 0) - (step.constant < 0)
+    was_positive = step.seen and not any(kind.oddity for kind in step.seen)
+    return int(bool(was_positive) and step.offset > 0 and step.level is Level.ATOM)
+
+
+def _real(code: Code) -> Code:
+    is_complex = code.of is Of.COMPLEX
+    return called("np.real", code.kind.made_of(Of.DOUBLE), code) if is_complex else code
 
 
 def _rounded_towards(code: Code, *, down: bool) -> Code:
@@ -268,14 +284,14 @@ def _rounded_towards(code: Code, *, down: bool) -> Code:
         return code
     if isinstance(code.constant, float) and code.constant % 1 == 0:
         return count(code)
-    return called("math.floor" if down else "math.ceil", cast(code, Of.WHOLE).kind, code)
+    rounded = called("math.floor" if down else "math.ceil", cast(code, Of.WHOLE).kind, code)
+    return replace(rounded, seen=code.seen)
 
 
 def range_arguments(span: tuple[Code, Code, Code], shift: int = 0) -> list[Code]:
-    """For `range` or `np.arange`, of a span of integers with a constant step, less `shift`."""
+    """For `range` or `np.arange`, of a span of integers whose direction is known, less `shift`."""
     first, step, last = span
-    assert isinstance(step.constant, float)
-    start, stop = plus(first, -shift), plus(last, (1 if step.constant > 0 else -1) - shift)
+    start, stop = plus(first, -shift), plus(last, direction(step) - shift)
     if step.constant != 1:
         return [start, stop, step]
     return [stop] if start.constant == 0 else [start, stop]

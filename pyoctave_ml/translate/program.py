@@ -8,13 +8,14 @@ from pathlib import Path
 
 from pyoctave_ml import syntax
 from pyoctave_ml.syntax import tree
-from pyoctave_ml.translate.code import Code, Effect, Outputs, Result, Untranslatable, listed
-from pyoctave_ml.translate.conversions import as_kind
+from pyoctave_ml.translate.code import Code, Effect, Outputs, Result, Untranslatable, called, listed
+from pyoctave_ml.translate.conversions import as_kind, scalar
 from pyoctave_ml.translate.figures import drawing_functions, without_needless_holds
 from pyoctave_ml.translate.functions import Scope, Translation
-from pyoctave_ml.translate.kinds import UNKNOWN, Kind, Of, Shape, joined
+from pyoctave_ml.translate.kinds import COUNT, UNKNOWN, Kind, Of, Shape, joined
 from pyoctave_ml.translate.names import IMPORTS, Names, function_name
 from pyoctave_ml.translate.observations import Observed
+from pyoctave_ml.translate.usage import as_used
 
 _TO_WHOLE = (
     "int(",
@@ -104,7 +105,10 @@ class Module:
 
     def parameter_kinds(self, function: syntax.tree.Function) -> tuple[Kind, ...]:
         names = (getattr(each, "name", "") for each in function.inputs)
-        return tuple(_as_parameter(self.observed.after(function, name)) for name in names)
+        return tuple(
+            as_used(_as_parameter(self.observed.after(function, name)), name, function)
+            for name in names
+        )
 
 
 def _as_parameter(seen: frozenset[Kind]) -> Kind:
@@ -256,7 +260,7 @@ class Program:
         python: str, arguments: Sequence[Code], kinds: Sequence[Kind], callee: Translation
     ) -> Result:
         given = [
-            code if code.is_spread or place >= len(kinds) else as_kind(code, kinds[place])
+            code if code.is_spread or place >= len(kinds) else _passed(code, kinds[place])
             for place, code in enumerate(arguments)
         ]
         text = f"{python}({listed(given)})"
@@ -288,6 +292,14 @@ class Program:
                 imports.append(f"from {home.python} import {function_name(name)}{alias}")
         gaps = {line: what for part in parts for line, what in part.gaps.items()}
         return Source("\n".join([*imports, "", body, ""]), dict(sorted(gaps.items())))
+
+
+def _passed(code: Code, parameter: Kind) -> Code:
+    """A parameter may only have happened to be whole, so a fraction must not be cut off."""
+    is_whole = bool(code.seen) and all(kind.of <= Of.WHOLE for kind in code.seen)
+    if parameter == COUNT and code.of > Of.WHOLE and code.kind.is_number and not is_whole:
+        return called("oc.int_if_whole", COUNT, scalar(code))
+    return as_kind(code, parameter)
 
 
 def _in_its_shape(parameter: Kind, given: Code) -> Kind:

@@ -15,6 +15,7 @@ from pyoctave_ml.translate.code import (
     held_to,
     infix,
     listed,
+    plus,
     text_of,
 )
 from pyoctave_ml.translate.conversions import copied, dense, empty, truth
@@ -184,6 +185,7 @@ class Statements:
                     self._statement(statement)
                 self.layout.reach(self._before_keyword(node.end))
         self.resume(*after, self.state)
+        self.layout.drop_idle_test()
 
     def _else_at(self, branch: tree.Branch, first: int) -> int:
         """Just past the keyword between the last branch and what is done otherwise."""
@@ -211,8 +213,7 @@ class Statements:
         def write() -> None:
             if isinstance(node, tree.While):
                 test = self._condition(node.test)
-                header = "while True:" if str(test) == "1 != 0" else f"while {test}:"
-                self._block(header, node, node.test.end, node.body, node.end)
+                self._block(f"while {test}:", node, node.test.end, node.body, node.end)
                 return
             self._block("while True:", node, node.start + len("do"), node.body, node.test.start)
             self.resume(self.state, *self._loops[-1].continues)
@@ -233,11 +234,10 @@ class Statements:
         if not variables.facts.written.isdisjoint(values.shares):  # Octave reads them only once.
             values = copied(values)
         is_counted = values.span is not None and values.of is Of.WHOLE
-        shift = int(
-            is_counted
-            and _is_a_subscript(name, node)
-            and (name, node) not in variables.facts.unshifted
-        )
+        is_a_row = values.shape in (Shape.ROW, Shape.SCALAR)
+        are_indices = is_a_row and values.of is Of.WHOLE and values.offset == 1
+        may_shift = are_indices or (is_counted and not _starts_below_one(values))
+        shift = int(variables.shifts(name, node, may=may_shift and _is_a_subscript(name, node)))
 
         def write() -> None:
             if values.span and is_counted:
@@ -246,13 +246,11 @@ class Statements:
                     COUNT,
                 )
             else:
-                source, kind = _columns(values)
+                source, kind = _columns(plus(values, -shift) if shift else values)
             each = Code(variables.names[name], kind, shares=values.shares)
             held = self.actions.assigner.held(
                 name, node, held_to(each, self.scope.seen_after(node, name))
             )
-            if shift:
-                variables.shifted.add((name, node))
             header = f"for {each} in {source}:" + (
                 f"\n    {each} = {held}" if str(held) != str(each) else ""
             )
@@ -263,6 +261,8 @@ class Statements:
     def _try(self, node: tree.Try | tree.UnwindProtect) -> None:
         second = node.handler if isinstance(node, tree.Try) else node.cleanup
         before, middle = self.state, second[0].start if second else node.end
+        was_tried = self.expressions.is_tried
+        self.expressions.is_tried |= isinstance(node, tree.Try)
         self._block(
             "try:",
             node,
@@ -270,6 +270,7 @@ class Statements:
             node.body,
             node.body[-1].end if node.body else node.start,
         )
+        self.expressions.is_tried = was_tried
         after, header = self.state, "finally:"
         self.resume(before, after)
         if isinstance(node, tree.Try):
@@ -297,6 +298,12 @@ def _columns(values: Code) -> tuple[str, Kind]:
     if values.shape in (Shape.COLUMN, Shape.SCALAR) and values.of is not Of.TEXT:
         return f"[{values}]", kind
     return values.at(Level.OR), kind.shaped(Shape.SCALAR)
+
+
+def _starts_below_one(values: Code) -> bool:
+    """`for k = 0:n` counts from 0 already."""
+    first, _, last = values.span or (values,) * 3
+    return any(isinstance(end.constant, float) and end.constant < 1 for end in (first, last))
 
 
 def _is_a_subscript(name: str, loop: tree.For) -> bool:

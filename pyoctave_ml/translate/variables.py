@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 
 from pyoctave_ml.translate.code import Code
-from pyoctave_ml.translate.kinds import UNKNOWN, Kind, joined
+from pyoctave_ml.translate.kinds import UNKNOWN, Kind, Of, joined
 from pyoctave_ml.translate.names import Names
 
 # A variable's name, and the node that assigns it or one of the two places below.
@@ -22,14 +22,16 @@ PARAMETER, UNSET = "parameter", "unset"
 class Facts:
     """All that the passes have learnt. It only grows.
 
-    A definition is `written` into later, `replaced` later, or a loop counter that is `unshifted`
-    since it cannot count from 0. An unset variable that is written into must be `started` as empty.
+    A definition is `written` into later, or `replaced` later. An index is `shifted` to count
+    from 0, unless it turns out that it must be `unshifted`.
+    An unset variable that is written into must be `started` as empty.
     A cell or a struct is `dug_into` if something that it holds is written into.
     """
 
     kinds: dict[Definition, Kind] = field(default_factory=dict)
     written: set[Hashable] = field(default_factory=set)
     replaced: set[Definition] = field(default_factory=set)
+    shifted: set[Definition] = field(default_factory=set)
     unshifted: set[Definition] = field(default_factory=set)
     started: set[str] = field(default_factory=set)
     read: set[Definition] = field(default_factory=set)
@@ -38,7 +40,12 @@ class Facts:
 
     def state(self) -> object:
         sets = (self.written, self.replaced, self.unshifted, self.started, self.read, self.dug_into)
-        return dict(self.kinds), [len(each) for each in sets], dict(self.at_loops)
+        return (
+            dict(self.kinds),
+            len(self.shifted),
+            [len(each) for each in sets],
+            dict(self.at_loops),
+        )
 
 
 def merged(states: Iterable[Reaching | None]) -> Reaching | None:
@@ -59,7 +66,6 @@ class Variables:
     def __init__(self, facts: Facts, names: Names, around: "Variables | None" = None) -> None:
         self.facts, self.names, self.around = facts, names, around
         self.reaching: Reaching = {}
-        self.shifted: set[Definition] = set()
         self.shares: dict[Definition, frozenset[Hashable]] = {}
         self.slots: set[str] = set()  # The fields that have been assigned, as Python has them.
 
@@ -95,11 +101,17 @@ class Variables:
         ]
         kind = joined([*known, *filter(None, [at_least])]) or UNKNOWN
         facts.kinds |= dict.fromkeys(definitions, kind)
-        if len(definitions) > 1:
-            facts.unshifted |= definitions
+        is_shifted = bool(definitions) and definitions <= facts.shifted - facts.unshifted
+        if not is_shifted or kind.of is not Of.WHOLE:
+            facts.unshifted |= definitions & facts.shifted
         shares = definitions.union(*(self.shares.get(each, ()) for each in definitions))
-        is_shifted = bool(definitions & self.shifted)
         return Code(self.names[name], kind, offset=int(is_shifted), shares=shares)
+
+    def shifts(self, name: str, place: Hashable, *, may: bool) -> bool:
+        """Whether a definition counts from 0. All that reach one use must count alike."""
+        definition = name, place
+        (self.facts.shifted if may else self.facts.unshifted).add(definition)
+        return definition not in self.facts.unshifted
 
     def wanted(self, name: str, place: Hashable) -> Kind | None:
         return self.facts.kinds.get((name, place))

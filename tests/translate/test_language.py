@@ -7,7 +7,7 @@ import pytest
 
 from pyoctave_ml.translate.program import Module, Program
 from tests.translate import programs
-from tests.translate.kit import Trial, snippet
+from tests.translate.kit import Trial, helper_module, snippet
 
 CELL = "{1.5, 2.5, 4.5, turn}"
 WORD = "'hello world'"
@@ -87,6 +87,11 @@ FLOW = [
     "for j = 1:numel(v), if v(j) > 0, break; end, end, y = j;",
     "y = 1; for j = 1:3, if j == k, return; end, y = y + j; end",
     "try, y = v(100); catch, y = -1; end",
+    "try, y = v(k - k); catch, y = -1; end",
+    "try, y = sum(v(2:100)); catch, y = -1; end",
+    "y = v; try, y(k - k) = 1; catch, y(end + 1) = 2; end",
+    "y = []; for j = 0:2, y = [y, sum(v(1:j - 1))]; end",
+    "y = S; y(1:size(S, 1) + 1:end) = 0;",
     "y = 1; unwind_protect, y = 2; unwind_protect_cleanup, y = y + 1; end_unwind_protect",
     "lambda = s; len = 2; np = v; I = 3; y = lambda * len * I + numel(np);",
 ]
@@ -117,6 +122,23 @@ HOLDERS = [
     "function y = f(s)\npersistent calls\nif isempty(calls), calls = 0; end\n"
     "calls = calls * 0 + 1; y = calls * s;\nend",
 ]
+# Indices that count from 0 inside, until something needs them to count from 1.
+COUNTING = [
+    "at = find(v > 0); y1 = v(at); y2 = w(at); y3 = numel(at);",
+    "at = find(v > 0); y1 = v(at) + w(at); y2 = at * 2;",
+    "at = find(v > -99); y1 = v(at) + w(at); at(1) = 2; y2 = v(at);",
+    "at = find(v > -99); y1 = v(at) + w(at); y2 = at - 1; y2(1) = 9; y3 = v(at);",
+    "at = find(v > -99); y = 0; for j = at, y = y + v(j) * w(j); end",
+    "at = find(v > 0); some = at(w(at) > 0); y = v(some);",
+    "j = 1; y = 0; while j < numel(v), y = y + v(j) * v(j + 1); j += 1; end",
+    "j = 1; y = 0; while j <= numel(v), y = y + v(j) * w(j) * v(j); j *= 2; end",
+    "j = 1; if s > 0, j = k; end, y = v(j) + w(j);",
+    "j = 1; if s > 0, j = 4 / 2; end, y = v(j) + w(j);",
+    "j = 2; f = @() v(j) + w(j); j = 1; y = f() + v(j);",
+]
+NESTED = [
+    "function [x, y] = f(s)\nfunction set(t)\nx = 2 * t;\nend\nset(s); y = x + 1;\nend",
+]
 DRAWN = {name: f"round(4 * randn({a}, {b})) / 2" for name, (a, b) in programs.ARGUMENTS.items()}
 PROGRAMS = [
     snippet(
@@ -128,7 +150,7 @@ PROGRAMS = [
 ]
 SNIPPETS = [
     snippet(code, m="m") if isinstance(code, str) else code
-    for code in (*INDEXING, *OPERATORS, *ASSIGNING, *FLOW, *HOLDERS)
+    for code in (*INDEXING, *OPERATORS, *ASSIGNING, *FLOW, *HOLDERS, *COUNTING, *NESTED)
 ]
 
 
@@ -182,6 +204,33 @@ end
         "y = 2",
     ]
     assert body[-3:] == ["# Nothing here.", "# Last.", "return y"]
+
+
+def test_a_long_line_has_its_comment_above_it(tmp_path):
+    words = "long " * 18
+    text = f"function y = f()\ny = 1; % {words}\ny = 2; %#ok<NASGU>\nend\n"
+    lines = [line.strip() for line in translated(text, tmp_path).text.strip().splitlines()]
+    assert lines[1:4] == [f"# {words.strip()}", "y = 1", "y = 2"]
+
+
+def test_indices_count_from_zero(trial):
+    assert "at = np.flatnonzero(v > 0)\n" in trial.source(snippet(COUNTING[0], m="m")).text
+    assert "v[j] * v[j + 1]" in trial.source(snippet(COUNTING[6], m="m")).text
+
+
+def test_what_octave_showed_too_little_of_is_not_cut_short(tmp_path):
+    """It only ever saw one element, and whole numbers."""
+    summing = "function y = f(s)\ny = 0;\nfor j = 1:numel(s), y = y + s(j); end\nend"
+    halving = (
+        "function y = f(s)\nif s > 99, y = g(s / 2); else, y = g(2); end\nend\n"
+        "function y = g(n)\ny = n;\nif n < 9, y = sum(1:n); end\nend"
+    )
+    trial = Trial([summing, halving], tmp_path)
+    names = {"oc": helper_module()}
+    for code in (summing, halving):
+        exec(trial.source(code).text.replace("import octave_helpers as oc", ""), names)
+    assert (names["snippet0"](2.5), names["snippet0"]([1, 2])) == (2.5, 3)
+    assert names["snippet1"](101) == 50.5
 
 
 def test_files_find_private_functions_packages_and_scripts(tmp_path):

@@ -95,7 +95,7 @@ def rounding(call: Call, x: Code) -> Code:
     if "int" in x.kind.dtype:
         return x
     if x.of is Of.COMPLEX and call.name != "round":
-        raise call.unsupported()
+        return called("oc.by_parts", _like(x), _written(PLAIN[call.name]), x)
     # Python's own give an integer, but refuse Inf and NaN.
     is_finite = call.seen and all(kind.of is Of.WHOLE for kind in call.seen)
     if is_finite and x.kind.is_scalar and call.name != "round":

@@ -82,7 +82,7 @@ def _reduced(
     if dimension and dimension.of is Of.TEXT and option(call, dimension, "all"):
         x, dimension = flat(x), None
     if isinstance(x, _Reduced) and x.function == function and x.of_matrix and not dimension:
-        return called(function, kind.shaped(Shape.SCALAR), x.of_matrix)
+        return Code(f"{function}({x.of_matrix})", kind.shaped(Shape.SCALAR), is_numpy=True)
     is_whole = not dimension and x.shape is Shape.COLUMN
     text, shape = along(
         call, function, in_any_order(x) if is_whole else x, dimension, *options, reduces=True
@@ -91,7 +91,11 @@ def _reduced(
         x.shape is Shape.MATRIX and shape.is_vector and not options and function != "np.median"
     )
     return _Reduced(
-        text, kind.shaped(shape), function=function, of_matrix=x if is_of_matrix else None
+        text,
+        kind.shaped(shape),
+        is_numpy=True,
+        function=function,
+        of_matrix=x if is_of_matrix else None,
     )
 
 

@@ -27,6 +27,18 @@ def is_true(x: Any) -> bool:
     return bool(np.size(x) and np.all(x))
 
 
+def subscript(k: Any) -> Any:
+    """k as integers. It raises as Octave does, where Python would count from the end."""
+    if np.any((np.asarray(k) < 1) | (np.asarray(k) % 1 != 0)):
+        raise IndexError(f"index ({k}): subscripts must be positive integers")
+    return np.asarray(k).astype(int)[()]
+
+
+def int_if_whole(x: Any) -> Any:
+    """x as an `int`, unless that would change it."""
+    return int(x) if x % 1 == 0 else x
+
+
 def issparse(x: Any) -> bool:
     """Whether x is a sparse matrix. SciPy's own test takes a while to import."""
     return hasattr(x, "toarray")

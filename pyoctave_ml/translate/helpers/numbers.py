@@ -89,3 +89,8 @@ def magic(n: int) -> Any:
     start = (row % half == reach).astype(int)
     is_exchanged = ((start <= column) & (column < start + reach)) | (column > n - reach)
     return np.where(is_exchanged, np.roll(square, half, axis=0), square)
+
+
+def by_parts(function: Any, x: Any) -> Any:
+    """A function of reals, applied to the real part and to the imaginary part."""
+    return function(np.real(x)) + 1j * function(np.imag(x))

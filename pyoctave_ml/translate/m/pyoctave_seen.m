@@ -1,9 +1,24 @@
 function value = pyoctave_seen (site, value)
   % Pass a value on, and log its kind if that is new at this site.
   % A kind is its class, its shape, whether it is sparse, the kinds of its items, and of its fields.
-  persistent known = {} counts = zeros (1, 1e5);
-  if (site <= 1e5 && ++counts(site) > 1000 && mod (counts(site), 101))  % A test in a long loop.
+  persistent known = {} counts = zeros (1, 1e5) latest = zeros (1, 1e5);
+  if (site > 1e5)
+  elseif (++counts(site) > 1000 && mod (counts(site), 101))  % A test in a long loop.
     return;
+  elseif ((isa (value, "double") || islogical (value)) && isreal (value))
+    % Most values are like the one before, and this mark tells so sooner than a description.
+    if (isscalar (value))
+      mark = [value == fix(+value), value > 0, value < 0, isfinite(value), abs(value) < 2^53];
+      mark = mark * [1; 2 * mark(1); 4 * mark(1); 8; 16] + 1;
+    else
+      [height, width, pages] = size (value);
+      mark = min ([height, width, pages], 2) * [40; 120; 360] + 1080;
+    end
+    mark += [issparse(value), islogical(value)] * [3000; 6000];
+    if (mark == latest(site))
+      return;
+    end
+    latest(site) = mark;
   end
   kind = described (value, 0);
   if (site > numel (known))
@@ -21,7 +36,7 @@ function kind = described (value, depth)
   if (iscomplex (value))
     name = "complex";
   elseif (isscalar (value) && isfloat (value) && value == fix (value) && abs (value) < 2^53)
-    name = merge (name(1) == "d", "whole", name);
+    name = merge (name(1) == "d", {"negative", "zero", "whole"}{sign (value) + 2}, name);
   elseif (isscalar (value) && isa (value, "double") && ! isfinite (value))
     name = "special";
   elseif (is_function_handle (value))
