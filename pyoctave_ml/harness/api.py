@@ -238,6 +238,6 @@ def _recorded(against: Source | Recording | None, settings: Settings) -> Recordi
         against = Recording.read(against)
     if not isinstance(against, Recording):
         return None
-    if settings.script or settings.inputs:
+    if settings.script or settings.inputs is not None:
         raise CannotRun("a recording holds its own inputs: leave out --script and --inputs")
     return against

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import math
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Sized
 from dataclasses import dataclass, field, fields, replace
 from difflib import get_close_matches
 from pathlib import Path
@@ -97,7 +97,9 @@ class Settings:
     def inputs_for(self, names: Sequence[str]) -> GivenInputs | None:
         """The inputs for the whole run, and those of these functions alone."""
         own = [spec for name in names for spec in self._table(name).get("inputs", ())]
-        return [self.inputs or [], own] if own else self.inputs
+        if not own:
+            return self.inputs
+        return own if self.inputs is None else [self.inputs, own]
 
     def _table(self, name: str) -> dict[str, Any]:
         tables = (table for key, table in self.functions.items() if plain(key) == plain(name))
@@ -114,8 +116,8 @@ class Settings:
 
     def request(self) -> dict[str, object]:
         """What was asked of a recording, as far as it can be written down."""
-        inputs = [self.inputs] if isinstance(self.inputs, str) else self.inputs or []
-        text = json.dumps(inputs, default=lambda strategy: "a strategy")
+        inputs = [self.inputs] if isinstance(self.inputs, str) else self.inputs
+        text = json.dumps([] if inputs is None else inputs, default=lambda strategy: "a strategy")
         own = {
             f"{function}.{key}": json.dumps(table[key])
             for function, table in self.functions.items()
@@ -127,6 +129,8 @@ class Settings:
     def __post_init__(self) -> None:
         for name in _LISTS:
             object.__setattr__(self, name, _as_tuple(getattr(self, name), name in _WITH_COMMAS))
+        if isinstance(self.inputs, Sized) and len(self.inputs) == 0:
+            object.__setattr__(self, "inputs", None)  # Hypothesis warns if a strategy is tested so.
         if self.vectors:
             object.__setattr__(self, "vectors", self.vectors.lower().replace("-", "").rstrip("s"))
         if self.suite:

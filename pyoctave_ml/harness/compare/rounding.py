@@ -30,7 +30,7 @@ NEAR_RUNS = 4 * _DIRECTIONS
 _STRIDE, _STRIDES = 3e-3, 7
 _TRACE_ULPS, _STEADY = 8, 1e-12
 _TERM_ULPS = 8
-_POLE = 1e9
+_POLE, _CHAOS = 1e9, 1e-4
 
 
 @dataclass(frozen=True)
@@ -221,6 +221,17 @@ class Rounding(Agreement):
             traces = np.where(traces <= (np.inf if is_open else small), traces, 0).max(axis=0)
             noise.append(coarse(np.maximum.reduce([smooth, traces, np.nan_to_num(stairs)]) / _ULPS))
         return tuple(noise)
+
+    def chaos(self, expected: Arguments, near: Arguments, far: Arguments) -> Noise | None:
+        """Noise that explains anything, if the first two nudged runs part so far that the case can
+        be no evidence."""
+        flats = [
+            [self._flat(output, want, run[output]) for run in (expected, near, far)]
+            for output, want in enumerate(expected)
+        ]
+        if not any(largest(a - b) > _CHAOS * largest(base) > 0 for base, a, b in flats):
+            return None
+        return tuple(coarse(np.full(base.size, max(largest(base), 1))) for base, *_ in flats)
 
     def slopes(self, expected: Arguments, reruns: Sequence[Arguments], ulps: int) -> Noise:
         """How far each element moves for one ulp, from pairs of runs at `ulps` and twice that.

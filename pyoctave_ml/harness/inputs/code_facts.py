@@ -120,11 +120,19 @@ class CodeFacts:
     def reaches_a_solver(self) -> bool:
         return any(map(_SOLVER.fullmatch, self._all_calls))
 
-    @property
+    @cached_property
+    def _all_nodes(self) -> list[syntax.tree.Node]:
+        texts = map(syntax.read_source, files_reached(self._files, self.folders))
+        return [node for text in texts for node in syntax.walk(_tree(text))]
+
+    @cached_property
     def stops_by_itself(self) -> bool:
         """Whether it, or a helper, has a loop or a recursion that ends on a condition."""
-        texts = map(syntax.read_source, files_reached(self._files, self.folders))
-        return any(map(_stops_by_itself, (node for t in texts for node in syntax.walk(_tree(t)))))
+        return any(map(_stops_by_itself, self._all_nodes))
+
+    @property
+    def loops(self) -> bool:
+        return self.stops_by_itself or any(isinstance(n, syntax.tree.For) for n in self._all_nodes)
 
     @property
     def measures_a_gap(self) -> bool:

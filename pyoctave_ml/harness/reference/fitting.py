@@ -8,11 +8,12 @@ import numpy as np
 from pyoctave_ml.harness.calling.binding import Binding, Part
 from pyoctave_ml.harness.compare.agreement import Agreement, Tolerance
 from pyoctave_ml.harness.compare.rounding import Rounding, magnitude
+from pyoctave_ml.harness.compare.steps import Steps
 from pyoctave_ml.harness.inputs.cases import Case
 from pyoctave_ml.harness.inputs.code_facts import CodeFacts
 from pyoctave_ml.runtime.functions import FileFunction
 from pyoctave_ml.runtime.launch import OCTAVE_SIDE
-from pyoctave_ml.runtime.protocol.values import Arguments, Value
+from pyoctave_ml.runtime.protocol.values import Arguments, Value, handles_in
 from pyoctave_ml.runtime.protocol.wire import pack
 
 _MAX_OUTPUTS = 16
@@ -39,12 +40,30 @@ def with_every_output(reference: Binding, cases: Sequence[Case]) -> Binding:
 
 
 def fitted_agreement(
-    reference: Binding, preset: Agreement | None, sample: Callable[[], Sequence[Case]]
+    reference: Binding,
+    preset: Agreement | None,
+    sample: Callable[[], Sequence[Case]],
+    *,
+    is_scripted: bool,
 ) -> Agreement:
     """A contract's agreement holds only as far as the reference bears it out."""
-    if preset is None or (preset.random and not _draws_as_described(reference, preset, sample())):
+    facts = facts_of(reference)
+    if preset is None:
+        agreement = replace(_fitted_rounding(reference, sample), decomposes=facts.decomposes)
+        has_tolerance = facts.stops_by_itself and facts.measures_a_gap
+        is_iteration = has_tolerance or searches_with_a_handle(reference, sample)
+        return Steps(**vars(agreement)) if is_iteration else agreement
+    if preset.random and not _draws_as_described(reference, preset, sample()):
         return _fitted_rounding(reference, sample)
+    if isinstance(preset, Rounding) and is_scripted:
+        # A contract keeps clear of lost digits, but a script may not.
+        return replace(preset, rough=facts.loses_digits)
     return preset
+
+
+def searches_with_a_handle(reference: Binding, sample: Callable[[], Sequence[Case]]) -> bool:
+    stops_by_itself = facts_of(reference).stops_by_itself
+    return stops_by_itself and any(handles_in(case.arguments) for case in sample())
 
 
 def _draws_as_described(reference: Binding, agreement: Agreement, cases: Sequence[Case]) -> bool:

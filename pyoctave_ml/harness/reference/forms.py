@@ -47,7 +47,7 @@ def in_each_form(check: Check) -> list[Check]:
 
 def _refitted(agreement: Rounding, reference: Binding, sample: Sequence[Case]) -> Rounding:
     """Which outputs are free in sign is found anew, since they are other outputs."""
-    own = fitted_agreement(reference, None, lambda: sample)
+    own = fitted_agreement(reference, None, lambda: sample, is_scripted=False)
     assert isinstance(own, Rounding)
     label = own.label if type(agreement) is Rounding else agreement.label
     return replace(agreement, label=label, signless=own.signless, signless_rows=own.signless_rows)

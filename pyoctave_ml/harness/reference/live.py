@@ -34,7 +34,8 @@ class Live:
 
     `waiver` is a contract's. `discard` tells from its outputs that a drawn case is invalid.
     `budget` is the most cases that the search may add; with none, the count is fixed.
-    `used_points` are where the script called the handles that the function returned.
+    `used_points` are where the script called the handles that the function returned. A reference
+    that `is_slow` gets its noise measured in full only where that may tell something.
     """
 
     reference: Binding
@@ -47,6 +48,7 @@ class Live:
     discard: Callable[[Case, Arguments], Discard | None] | None = None
     budget: int = 0
     used_points: Sequence[Arguments] = ()
+    is_slow: bool = False
 
     @property
     def count(self) -> int:
@@ -92,6 +94,24 @@ class Live:
             return self.measured(answers) if self.agreement.always_measures else answers
 
     def measured(self, cases: Sequence[ExpectedCase]) -> list[ExpectedCase]:
+        chaotic = self._chaotic(cases) if self.is_slow else {}
+        rest = iter(self._measured([each for k, each in enumerate(cases) if k not in chaotic]))
+        return [chaotic.get(k) or next(rest) for k in range(len(cases))]
+
+    def _chaotic(self, cases: Sequence[ExpectedCase]) -> dict[int, ExpectedCase]:
+        """By their places, with their noise. An iteration that does not settle makes many."""
+        if not isinstance(self.agreement, Rounding):
+            return {}
+        pairs = {k: own for k, each in enumerate(cases) if (own := self._copies(each)[1:3])}
+        reruns, chaotic = iter(self._run([case for own in pairs.values() for case in own])), {}
+        for k in pairs:
+            outputs, near, far = cases[k].outputs, next(reruns).outputs, next(reruns).outputs
+            is_whole = len(outputs) == len(near) == len(far)
+            if is_whole and (noise := self.agreement.chaos(outputs, near, far)):
+                chaotic[k] = cases[k]._replace(noise=noise)
+        return chaotic
+
+    def _measured(self, cases: Sequence[ExpectedCase]) -> list[ExpectedCase]:
         largest = max((expected.case.size for expected in cases), default=0)
         done, step = [], max(_ELEMENTS_AT_ONCE // max(largest, 1), 1)
         for start in range(0, len(cases), step):

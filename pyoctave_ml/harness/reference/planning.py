@@ -2,13 +2,10 @@
 
 import math
 import shlex
-import shutil
-import tempfile
-import weakref
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import ClassVar
 
@@ -16,7 +13,7 @@ from pyoctave_ml import syntax
 from pyoctave_ml.errors import CannotRun
 from pyoctave_ml.harness.calling.binding import Binding, Candidate, Part, declared
 from pyoctave_ml.harness.checks import Check
-from pyoctave_ml.harness.compare import Rounding, Steps
+from pyoctave_ml.harness.compare import Rounding
 from pyoctave_ml.harness.contracts import Catalogue, Contract, Suite
 from pyoctave_ml.harness.discovery.definitions import is_octave
 from pyoctave_ml.harness.discovery.mappings import Mapped
@@ -33,6 +30,7 @@ from pyoctave_ml.harness.inputs.proposals import answered_spec
 from pyoctave_ml.harness.inputs.spec import Drawn
 from pyoctave_ml.harness.names import plain
 from pyoctave_ml.harness.reasons import Discard, NotChecked, Omission, Undecided
+from pyoctave_ml.harness.reference.costing import cost_of_size, cost_of_work
 from pyoctave_ml.harness.reference.fitting import facts_of, fitted_agreement, with_every_output
 from pyoctave_ml.harness.reference.forms import in_each_form
 from pyoctave_ml.harness.reference.live import Live
@@ -44,19 +42,18 @@ from pyoctave_ml.harness.reference.seeding import Seeded, seeded
 from pyoctave_ml.harness.settings import Settings
 from pyoctave_ml.runtime.capture import Calls, Capture, capture
 from pyoctave_ml.runtime.functions import FileFunction, Function
-from pyoctave_ml.runtime.octave.serving import server_for
+from pyoctave_ml.runtime.octave.serving import Servers
 from pyoctave_ml.runtime.protocol.outcomes import Outcome
 from pyoctave_ml.runtime.protocol.problems import LoadError
 from pyoctave_ml.runtime.protocol.roles import Convention, Roles
 from pyoctave_ml.runtime.protocol.signature import Signature
-from pyoctave_ml.runtime.protocol.values import Arguments, Server, first_opaque, handles_in
+from pyoctave_ml.runtime.protocol.values import Arguments, first_opaque, handles_in
 from pyoctave_ml.runtime.protocol.wire import pack
 from pyoctave_ml.runtime.session import Session
 
 # Variation does not know where a function's edges are, as a contract does, so it takes more cases.
 CASES, VARIED_CASES, FEWEST_CASES, SEARCHED_CASES = 200, 600, 6, 2000
-_PROBE_SECONDS, _SCRIPT_TIMEOUTS, _SOLVER_COST, _SAMPLE = 2, 6, 6, 24
-_ITERATION_COST = 3  # Of a search with a handle, whose noise takes twenty runs to measure.
+_PROBE_SECONDS, _SCRIPT_TIMEOUTS, _SAMPLE = 2, 6, 24
 _SOLVER = "the reference calls a solver, which stops short of the exact answer; see --rtol"
 _INFERRED = "its inputs were inferred from the code: if it is never called so, edit the spec below"
 
@@ -81,7 +78,7 @@ class Planner:
     def __init__(
         self, side: Side, settings: Settings, catalogue: Catalogue, *, records: bool = False
     ) -> None:
-        self._records, self._servers = records, dict[tuple[Path, ...], Server]()
+        self._records, self._servers = records, Servers(settings.pkg)
         self.side, self.settings, self.catalogue = side, settings, catalogue
         self.label, self.seed, self.is_builtin = side.label, settings.seed, side.is_builtin
         self.suite_name, self.suite = settings.suite, catalogue.named(settings.suite)
@@ -131,7 +128,7 @@ class Planner:
         settings = self.settings
         self._given = Given(settings.inputs_for(names))
         may_infer = settings.infers_inputs and self._is_octave and not self.is_builtin
-        if may_infer and settings.inputs in (None, "", [], (), {}) and not settings.script:
+        if may_infer and settings.inputs is None and not settings.script:
             self._self_supplied = names
         if not (self._given or settings.script):
             return
@@ -296,20 +293,13 @@ class Planner:
             script = syntax.read_source(existing(self.settings.script))
         elif self._records:
             script = "\n".join(examples_of(function.signature).code)
-        return PassedHandles(reference, own, partial(self._server, function.folders), script)
+        return PassedHandles(reference, own, partial(self._servers.of, function.folders), script)
 
     def _points(self, name: str) -> list[Arguments]:
         """Where the script called the handles that a function returned."""
         calls = self.capture.calls.get(name)
         points = {pack(point): point for point in (calls.points if calls else ())}
         return [point for point in points.values() if not first_opaque(point)]
-
-    def _server(self, folders: tuple[Path, ...]) -> Server:
-        if folders not in self._servers:
-            scratch = Path(tempfile.mkdtemp(prefix="pyoctave-ml-")).resolve()
-            weakref.finalize(self, shutil.rmtree, scratch, ignore_errors=True)
-            self._servers[folders] = server_for(folders, self.settings.pkg, scratch)
-        return self._servers[folders]
 
     def _trusts(self, contract: Contract, reference: Binding) -> bool:
         """A plain function of the user's is judged as it would be under any other name."""
@@ -353,75 +343,59 @@ class Planner:
         suite: Suite | None = None,
         contract: Contract | None = None,
     ) -> Check:
-        name, facts = reference.signature.name, facts_of(reference)
-        inputs, fixed = cases.inputs, cases.fixed
+        name, inputs, fixed = reference.signature.name, cases.inputs, cases.fixed
         is_fixed = isinstance(inputs, Drawn) and not inputs.can_vary()
         if is_fixed:
             fixed = fixed or [Case((), ())]
-
-        def sample() -> list[Case]:
-            return [*fixed[:1], *next(inputs.batches(0, _SAMPLE), [])]
-
-        preset = contract.agreement if contract and self._trusts(contract, reference) else None
+        sample = cache(lambda: [*fixed[:1], *next(inputs.batches(0, _SAMPLE), [])])
         drawing = Seeded(reference)
         if reference.seed is not None or reference.language == "Python":
             drawing = seeded(reference, self.seed, sample())
-        reference, left_out = (
-            drawing.reference,
-            cases.left_out + len(fixed[drawing.room or len(fixed) :]),
-        )
-        fixed = fixed[: drawing.room]
-        # Not from a timing, which would make the number of cases vary from run to run.
-        cost = cases.cost or max(
-            1 + inputs.typical_bulk() // 10_000 if isinstance(inputs, Drawn) else 1,
-            _SOLVER_COST if facts.calls_a_solver else 1,
-        )
-        iterates = facts.stops_by_itself and any(handles_in(case.arguments) for case in sample())
-        cost = max(cost, drawing.cost, _ITERATION_COST if iterates else 1)
+        reference, kept = drawing.reference, fixed[: drawing.room]
+        left_out = cases.left_out + len(fixed) - len(kept)
+        if "varargout" in reference.parts[0].function.signature.outputs:
+            reference = with_every_output(reference, sample())
+
+        preset = contract.agreement if contract and self._trusts(contract, reference) else None
+        is_scripted = any(case.captured for case in kept)
+        agreement = fitted_agreement(reference, preset, sample, is_scripted=is_scripted)
+        if agreement.random:  # The contract leaves a port free to draw as it likes.
+            reference = replace(reference, seed=None)
+
         count = self.settings.for_function(name).cases
+        work = 1 if contract else cost_of_work(reference, sample)
+        cost = max(cases.cost or cost_of_size(reference, inputs), work, drawing.cost)
         wanted = count or cases.usual
         drawn = max(min(wanted, FEWEST_CASES), math.ceil(wanted / cost))
         if is_fixed:  # Each time that a case comes round, it gets other draws.
-            drawn, fixed = 0, [*fixed] * (math.ceil(drawn / len(fixed)) if drawing.room else 1)
-        # A function's cases do not depend on which other functions are checked.
-        seed = self.seed * 2**32 + zlib.crc32(plain(name).encode())
-        if "varargout" in reference.parts[0].function.signature.outputs:
-            reference = with_every_output(reference, sample())
-        agreement = fitted_agreement(reference, preset, sample)
-        if agreement.random:  # The contract leaves a port free to draw as it likes.
-            reference = replace(reference, seed=None)
-        if isinstance(preset, Rounding) and any(case.captured for case in fixed):
-            # A contract keeps clear of lost digits, but a script may not.
-            agreement = replace(preset, rough=facts.loses_digits)
-        elif isinstance(agreement, Rounding) and not preset:
-            agreement = replace(agreement, decomposes=facts.decomposes)
-        may_stop_early = not preset and type(agreement) is Rounding and facts.stops_by_itself
-        if may_stop_early and (iterates or facts.measures_a_gap):
-            agreement = Steps(**vars(agreement))
-        budget = 0 if count else SEARCHED_CASES // cost
+            drawn, kept = 0, [*kept] * (math.ceil(drawn / len(kept)) if drawing.room else 1)
+        live = Live(
+            reference,
+            inputs,
+            agreement,
+            drawn,
+            # A function's cases do not depend on which other functions are checked.
+            seed=self.seed * 2**32 + zlib.crc32(plain(name).encode()),
+            fixed=kept,
+            waiver=cases.waiver,
+            discard=cases.discard,
+            budget=0 if count else SEARCHED_CASES // cost,
+            used_points=self._points(name),
+            is_slow=work > 1,
+        )
         known = suite.contracts_of(name)[0] if suite else Contract(name)
+        stops_short = isinstance(agreement, Rounding) and facts_of(reference).calls_a_solver
         return Check(
             reference.signature,
             agreement,
-            Live(
-                reference,
-                inputs,
-                agreement,
-                drawn,
-                seed,
-                fixed,
-                cases.waiver,
-                cases.discard,
-                budget,
-                self._points(name),
-            ),
+            live,
             cases.origin,
             suite.name if suite else "",
             known.labels,
             known.unrolled,
             cost,
             left_out,
-            (_SOLVER,) if isinstance(agreement, Rounding) and facts.calls_a_solver else (),
+            (_SOLVER,) if stops_short else (),
         )
 
 

@@ -11,7 +11,7 @@ from pyoctave_ml.harness.inputs.cases import Case
 from pyoctave_ml.harness.reference.live import Live
 from pyoctave_ml.harness.report.results import Coverage
 from pyoctave_ml.harness.search.steering import Search
-from pyoctave_ml.harness.search.watching import Peculiar, Watch
+from pyoctave_ml.harness.watching import Peculiar, Watch
 
 _KEPT_CASES, _COMPARED_CASES, _FEWEST_PASSING = 2000, 100, 50
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyoctave_ml.harness.inputs.cases import Case
-from pyoctave_ml.harness.search.watching import Trace
+from pyoctave_ml.harness.watching import Trace
 from pyoctave_ml.runtime.protocol.traces import ABOVE, BELOW, TIE
 from pyoctave_ml.runtime.protocol.values import Array, is_numeric, leaves
 

@@ -14,7 +14,7 @@ from pyoctave_ml.harness.reference.live import Live
 from pyoctave_ml.harness.search.goals import BESIDE, WITHIN_ROUNDING, Goals, Watched
 from pyoctave_ml.harness.search.growing import Growth
 from pyoctave_ml.harness.search.moves import MAX_ELEMENTS, Moves
-from pyoctave_ml.harness.search.watching import Trace, Watch
+from pyoctave_ml.harness.watching import Trace, Watch
 
 # One case that takes a branch may hide a fault in it, so a goal is rare until so many have.
 ENOUGH_HITS = 6

@@ -1,6 +1,9 @@
 """Preparing an Octave that computes handles for a port. python/remote.py starts it."""
 
 import os
+import shutil
+import tempfile
+import weakref
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,6 +12,20 @@ from pyoctave_ml.runtime.literals import octave_literal
 from pyoctave_ml.runtime.octave.find import find_octave
 from pyoctave_ml.runtime.octave.runnable import RunnableCopy
 from pyoctave_ml.runtime.protocol.values import Server
+
+
+class Servers:
+    """One for each list of folders, with a scratch folder that lasts as long as this does."""
+
+    def __init__(self, packages: Sequence[str]) -> None:
+        self._packages, self._servers = packages, dict[tuple[Path, ...], Server]()
+
+    def of(self, folders: tuple[Path, ...]) -> Server:
+        if folders not in self._servers:
+            scratch = Path(tempfile.mkdtemp(prefix="pyoctave-ml-")).resolve()
+            weakref.finalize(self, shutil.rmtree, scratch, ignore_errors=True)
+            self._servers[folders] = server_for(folders, self._packages, scratch)
+        return self._servers[folders]
 
 
 def server_for(folders: Sequence[Path], packages: Sequence[str], scratch: Path) -> Server:

@@ -152,6 +152,7 @@ class _Variation:
         self.group, self.facts, self.probe, self.profile = group, facts, probe, profile
         self.relations = SizeRelations(group.leaves, facts, layouts)
         self.captured = {name: seen[0] for name, seen in self.relations.seen.items()}
+        self._tried: list[tuple[_Plan, ValueEdge, list[Outcome]]] = []
 
     def specs(self) -> list[Spec]:
         cautious = _Plan(self.fixed_sizes())
@@ -266,6 +267,14 @@ class _Variation:
         return sum(map(self.profile.is_usual, self.run(plan, value_edge)))
 
     def run(self, plan: _Plan, value_edge: ValueEdge) -> list[Outcome]:
+        """Each wider plan is compared with the one before, which has been run already."""
+        for other, edge, outcomes in self._tried:
+            if (other, edge) == (plan, value_edge):
+                return outcomes
+        self._tried.append((plan, value_edge, outcomes := self._probed(plan, value_edge)))
+        return outcomes
+
+    def _probed(self, plan: _Plan, value_edge: ValueEdge) -> list[Outcome]:
         spec, rng = self.spec(plan), Rng(0)
         first = spec.draw(rng, value_edge)
         if bulk(first.arguments) > _SAMPLE_ELEMENTS:

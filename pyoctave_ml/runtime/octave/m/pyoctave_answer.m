@@ -30,7 +30,9 @@ function reply = pyoctave_answer (packed)
   search = path ();
   % Printed text is dropped: it would pass slowly through oct2py, and may look like a prompt.
   evalc ("[failed, table, results, drawn] = run_calls (request, calls);");
-  builtin ("cd", home);
+  if (! strcmp (builtin ("pwd"), home))  % Octave reads its whole path again at each cd.
+    builtin ("cd", home);
+  end
   if (! strcmp (path (), search))
     evalc ("path (search);");
   end

@@ -27,7 +27,7 @@ from pyoctave_ml.runtime.session import Call
 
 # Watching is slow, so all of it for one side of one check may take this many steps.
 STEPS_IN_ALL = 150_000
-_SECONDS, _FIRST_FEW, _RARE = 3, 4, 0.1
+_SECONDS, _FIRST_FEW, _RARE = 10, 4, 0.1
 _FALLS = {"<": BELOW.start, ">": ABOVE.start, "==": TIE}
 _RUNNER = OCTAVE_SIDE / "watch" / "pyoctave_watched.m"
 
@@ -77,11 +77,11 @@ class Watch:
             traces += self._watched(cases[len(traces) : len(traces) + count])
         return traces
 
-    def steps_of(self, case: Case) -> int:
+    def steps_of(self, cases: Sequence[Case]) -> list[int]:
         """These are not counted, or slow code would have few left to search with."""
-        steps, traces = self.steps, [] if self._is_broken else self._watched([case])
+        steps, traces = self.steps, self._watched(cases) if cases and not self._is_broken else []
         self.steps = steps
-        return traces[0].steps if traces else MAX_STEPS
+        return [trace.steps for trace in traces] + [MAX_STEPS] * (len(cases) - len(traces))
 
     def credit(self, traces: Iterable[Trace]) -> None:
         """Count these as cases of the check."""

@@ -1,0 +1,37 @@
+"""How many plain cases one case of a reference is worth. The dearer it is, the fewer are drawn.
+
+Nothing here is timed, since the number of cases would then vary from run to run.
+"""
+
+import contextlib
+from collections.abc import Callable, Sequence
+
+from pyoctave_ml.harness.calling.binding import Binding
+from pyoctave_ml.harness.inputs.cases import Case, Inputs
+from pyoctave_ml.harness.inputs.spec import Drawn
+from pyoctave_ml.harness.reference.fitting import facts_of, searches_with_a_handle
+from pyoctave_ml.harness.watching import Watch
+
+_ELEMENTS_A_COST, _STEPS_A_COST = 10_000, 400
+_SOLVER_COST, _MOST_FOR_STEPS = 6, 10
+_SEARCH_COST = 3  # Its noise takes twenty runs to measure.
+_WATCHED = 8
+
+
+def cost_of_size(reference: Binding, inputs: Inputs) -> int:
+    """A solver's own steps cannot be watched, so it has a flat rate."""
+    size = inputs.typical_bulk() if isinstance(inputs, Drawn) else 0
+    solving = _SOLVER_COST if facts_of(reference).calls_a_solver else 1
+    return max(1 + size // _ELEMENTS_A_COST, solving)
+
+
+def cost_of_work(reference: Binding, sample: Callable[[], Sequence[Case]]) -> int:
+    """From the steps that its loops take on a few drawn cases."""
+    least = _SEARCH_COST if searches_with_a_handle(reference, sample) else 1
+    if not facts_of(reference).loops:
+        return least
+    drawn = [case for case in sample() if not case.captured][:_WATCHED]
+    with contextlib.ExitStack() as stack:
+        steps = [trace.steps for trace in Watch(reference, "reference", stack).traces(drawn)]
+    usual = sum(steps) // max(len(steps), 1)
+    return max(least, min(1 + usual // _STEPS_A_COST, _MOST_FOR_STEPS))
