@@ -38,6 +38,7 @@ class Numbers:
     """Numbers about `centre`, within the bounds. An open bound is never reached.
 
     `landmarks` are values worth hitting exactly, and `oddities` the NaN or Inf to sprinkle in.
+    In half of the cases, a share of the elements are `zeros`, as in the weights of a network.
     """
 
     low: float = -math.inf
@@ -49,6 +50,7 @@ class Numbers:
     whole: bool = False
     landmarks: tuple[float, ...] = ()
     oddities: tuple[float, ...] = ()
+    zeros: float = 0.0
 
     def draw(self, rng: Rng, shape: Shape, sizes: Sizes) -> Array:
         values = self._ordinary(rng, shape)
@@ -56,6 +58,8 @@ class Numbers:
             edge = self._edge(rng, values)
             values = np.where(self._inside(edge), edge, values) if self._bounded else edge
             rng.seen += values.ravel()[:4].tolist()
+        if self.zeros and rng.random() < 0.5:
+            values[rng.arrays.random(shape) < self.zeros] = 0.0
         if self.oddities and values.size and rng.random() < 0.7:
             chances = rng.arrays.random(shape)
             values[(chances < 0.2) & (chances < chances.max())] = rng.pick(self.oddities)

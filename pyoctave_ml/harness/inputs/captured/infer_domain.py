@@ -7,6 +7,7 @@ from enum import IntEnum, auto
 
 import numpy as np
 
+from pyoctave_ml.harness.inputs.captured.flatten import Leaf
 from pyoctave_ml.harness.inputs.captured.size_relations import SizeRelations, is_option
 from pyoctave_ml.harness.inputs.captured.structure import (
     DOMINANT,
@@ -30,6 +31,7 @@ class Liberty(IntEnum):
     FREE_TEXT = auto()
     LOOSE = auto()  # Without an order or a dominant diagonal.
     EXCESS = auto()  # A count beyond the size that bounded it.
+    WEIGHTS = auto()  # Any positive numbers for the ones of a matrix of zeros and ones.
 
 
 def liberties(k: int, relations: SizeRelations, facts: CodeFacts) -> list[Liberty]:
@@ -40,6 +42,8 @@ def liberties(k: int, relations: SizeRelations, facts: CodeFacts) -> list[Libert
         is_text = any(leaf.samples) and not facts.modes_beside(leaf.samples)
         return [Liberty.FREE_TEXT] if is_text and "".join(leaf.samples).isascii() else []
     patterns = relations.patterns[k]
+    if _is_a_network(k, relations) and _is_binary(leaf) and 0 in facts.usage(leaf.name).literals:
+        return [Liberty.WEIGHTS]
     if not leaf.arrays or is_geometric(patterns) or _is_labels(k, relations, facts):
         return []
     if leaf.is_scalar and leaf.is_whole and is_option(leaf, facts):
@@ -123,6 +127,19 @@ def column_domains(k: int, relations: SizeRelations, facts: CodeFacts) -> list[D
     return domains if len(kinds) > 1 else []
 
 
+def _is_a_network(k: int, relations: SizeRelations) -> bool:
+    """Whether leaf k is a matrix with many zeros, in places that no pattern explains."""
+    leaf = relations.leaves[k]
+    if not leaf.arrays or leaf.samples[0].dtype != float or min(leaf.arrays[0].shape) < 4:
+        return False
+    is_scattered = set(relations.patterns[k]) <= {"symmetric", "zero diagonal"}
+    return is_scattered and 1 / 3 <= np.mean(leaf.numbers == 0) < 1
+
+
+def _is_binary(leaf: Leaf) -> bool:
+    return bool(np.isin(leaf.numbers, (0, 1)).all())
+
+
 def _is_an_interval(k: int, relations: SizeRelations, facts: CodeFacts) -> bool:
     """A row of two whole numbers that starts at 0 or below, such as `[0 1]`, is no labels."""
     leaf = relations.leaves[k]
@@ -151,6 +168,8 @@ def _domain(
     values = tuple(np.unique(leaf.numbers).tolist())
     if leaf.samples[0].dtype == bool:
         return OneOf((0.0, 1.0))
+    if Liberty.WEIGHTS in taken:
+        return Numbers(low=0.0, zeros=float(np.mean(leaf.numbers == 0)))
     if is_geometric(relations.patterns[k]):
         return Numbers(spread=float(np.sqrt(np.mean(leaf.numbers**2))))
     if leaf.is_scalar and leaf.is_whole and is_option(leaf, facts):
@@ -174,6 +193,8 @@ def _domain(
             top = bound[0].combine("-", ONE) if short else bound[0]
             return Range(constant(min(int(values[0]), 1)), top)
     numbers = _numbers(leaf.numbers, taken, marks)
+    if _is_a_network(k, relations):
+        numbers = replace(numbers, zeros=float(np.mean(leaf.numbers == 0)))
     dtype = leaf.samples[0].dtype
     if dtype.kind in "iu" and dtype.itemsize <= 2:  # Small integers are there to saturate.
         low, high = float(np.iinfo(dtype).min), float(np.iinfo(dtype).max)

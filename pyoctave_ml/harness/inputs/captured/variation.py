@@ -237,7 +237,18 @@ class _Variation:
         is_signed_scalar = liberty == Liberty.SIGNED and self.group.leaves[k].is_scalar
         if liberty == Liberty.FREE_TEXT or is_signed_scalar:
             return self.matters(wider, k)
-        return True
+        return liberty != Liberty.WEIGHTS or self.ignores_weights(wider, k)
+
+    def ignores_weights(self, plan: _Plan, k: int) -> bool:
+        """Whether only the places of leaf k's zeros count. Then weights are as valid as ones."""
+        spec, rng = self.spec(plan), Rng(1)
+        weighted = [spec.draw(rng, ValueEdge.ORDINARY) for _ in range(PROBES)]
+        binary = [
+            spec.case(sizes, [*values[:k], np.sign(values[k]), *values[k + 1 :]], "")
+            for _, sizes, values in (case.recipe for case in weighted)
+        ]
+        answers = [pack(outcome.outputs) for outcome in self.probe([*weighted, *binary])]
+        return answers[:PROBES] == answers[PROBES:]
 
     def matters(self, plan: _Plan, k: int) -> bool:
         """Whether new values of leaf k give new results. A name that picks a method, or a negative
