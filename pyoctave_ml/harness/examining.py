@@ -84,7 +84,8 @@ class _Examination:
             faults = {each.faults[0] for each in self.failing}
             # Only a full run can say that NaN and Inf are the only difference.
             is_settled = faults - {Fault.FINITE} and not self.settings.exhaustive
-            if is_settled or any(fault.ends_the_run for fault in faults):
+            is_enough = self.settings.observer(result, self.judge, self.port, results)
+            if is_settled or is_enough or any(fault.ends_the_run for fault in faults):
                 break
 
     def begin(self, cases: Sequence[ExpectedCase]) -> list[CaseResult]:

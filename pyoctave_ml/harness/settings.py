@@ -68,6 +68,8 @@ class Settings:
     explain: bool = True
     functions: Mapping[str, Options] = field(default_factory=dict)
     infers_inputs: bool = True  # Whether a function that is given none may supply its own.
+    # It is told of each batch, as (result, judge, port, case results), and says whether to stop.
+    observer: Callable[..., bool] = lambda *batch: False
 
     @classmethod
     def among(cls, parameters: Mapping[str, Any], folder: Path) -> Self:

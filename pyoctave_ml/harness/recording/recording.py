@@ -24,7 +24,7 @@ class Recording:
     """A reference's cases, answers and noise. `record` makes one, and `check` takes it.
 
     `left_out` and `undecided` give the reason for each function that has no check. `stale` says why
-    it must be recorded again before it can give a verdict.
+    it must be recorded again before it can give a verdict. `annex` is a front end's, kept as JSON.
     """
 
     is_live: ClassVar[bool] = False
@@ -40,6 +40,7 @@ class Recording:
     request: dict[str, object] = field(default_factory=dict)
     stale: str = ""
     called: dict[str, list[str]] = field(default_factory=dict)
+    annex: dict[str, object] = field(default_factory=dict)
 
     @property
     def is_builtin(self) -> bool:
@@ -129,7 +130,8 @@ class Recording:
             "request": self.request,
             "calls": self.called,
         }
-        return packing.encode(manifest, self.checks)
+        annex = {"annex": self.annex} if self.annex else {}
+        return packing.encode(manifest | annex, self.checks)
 
     @classmethod
     def from_bytes(cls, data: bytes, label: str = "a recording", home: Path = Path()) -> Self:
@@ -146,6 +148,7 @@ class Recording:
                 list(manifest["notes"]),
                 dict(manifest["request"]),
                 called=dict(manifest.get("calls", {})),
+                annex=dict(manifest.get("annex", {})),
             )
 
 
