@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -17,6 +18,8 @@ _Scope = dict[str, Any]
 _Step = Callable[[_Scope], Any]
 
 _END = "end"  # No variable can have this name.
+_OF_REALS = {symbol: BINARY[symbol] for symbol in ("+", "-", ".*", "./")}
+_OF_REALS |= {"*": operator.mul, "/": operator.truediv}
 
 
 def evaluator(formula: Formula, captured: _Scope, own: Mapping[str, Evaluator]) -> Evaluator:
@@ -66,7 +69,7 @@ class _Compiler:
 
     def value(self, node: Node) -> _Step:
         if isinstance(node, str):
-            return lambda scope: scope[node]
+            return operator.itemgetter(node)
         if isinstance(node, float) or node[0] in ("text", ":"):
             fixed = np.float64(node) if isinstance(node, float) else [*node, None][1]
             return lambda scope: fixed
@@ -89,7 +92,15 @@ class _Compiler:
         if len(parts) != 2:
             return lambda scope: _neat(function(*[_number(part(scope)) for part in parts]))
         left, right = parts
-        return lambda scope: _neat(function(_number(left(scope)), _number(right(scope))))
+        of_reals = _OF_REALS.get(operation)
+
+        def binary(scope: _Scope) -> Value:
+            a, b = left(scope), right(scope)
+            if of_reals and type(a) is type(b) is np.float64:  # An integrator does little else.
+                return of_reals(a, b)
+            return _neat(function(_number(a), _number(b)))
+
+        return binary
 
     def applied(self, node: Node) -> _Step:
         """`a(b)` is a call or a subscript, and only the value of `a` tells which."""

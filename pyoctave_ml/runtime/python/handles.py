@@ -29,6 +29,8 @@ from .remote import call_in_octave
 
 ToPython = Callable[[Value, Role, Convention], Any]
 
+_REALS = {float, np.float64}
+
 
 class FirstOutput(float):
     """Octave's `J(x)` takes the first output. Ports write `J(x)`, `J(x)[0]` or `J, _ = J(x)`."""
@@ -59,15 +61,16 @@ class HandleCallable:
         self._evaluate = _evaluator(handle, own)
 
     def __call__(self, *given: Any) -> Any:
-        usage = self._usage
-        arguments, ndim = [], 0
-        for value, shape in zip(given, usage.shapes.ljust(len(given))):
-            if not isinstance(value, float):
-                ndim = max(ndim, np.ndim(value))
-            arguments.append(_inward(value, shape))
-        if ndim and (spread := self._spread(given)):
-            return spread[0]
-        outputs = self._evaluate(*arguments)
+        usage, ndim = self._usage, 0
+        if _REALS.issuperset(map(type, given)):
+            outputs = self._evaluate(*map(np.float64, given))
+            if type(outputs) is np.float64:
+                return outputs
+        else:
+            ndim = max(map(np.ndim, given))
+            if ndim and (spread := self._spread(given)):
+                return spread[0]
+            outputs = self._evaluate(*map(_inward, given, usage.shapes.ljust(len(given))))
         if type(outputs) is not tuple:
             return self._outward(outputs, ndim, 0)
         outputs = tuple(self._outward(value, ndim, k) for k, value in enumerate(outputs))

@@ -14,6 +14,16 @@ end
 function [value, at] = decode (tokens, at)
   % Read the value that starts after position AT, and return the position of its end.
   code = tokens(at + 1);
+  if ((code == 0 || code == 3) && tokens(at + 3) == 2 && ! tokens(at + 2))
+    % Nearly every part is a real matrix or text, and each statement counts.
+    last = at + 5 + tokens(at + 4) * tokens(at + 5);
+    value = reshape (tokens(at + 6:last), tokens(at + 4), tokens(at + 5));
+    at = last;
+    if (code)
+      value = char (value);
+    end
+    return;
+  end
   is_complex = tokens(at + 2);
   shape = tokens(at + 4:at + 3 + tokens(at + 3))';
   at += 3 + numel (shape);
