@@ -224,12 +224,13 @@ class Rounding(Agreement):
 
     def chaos(self, expected: Arguments, near: Arguments, far: Arguments) -> Noise | None:
         """Noise that explains anything, if the first two nudged runs part so far that the case can
-        be no evidence."""
+        be no evidence. A count that moves by one shows no such thing."""
         flats = [
             [self._flat(output, want, run[output]) for run in (expected, near, far)]
             for output, want in enumerate(expected)
         ]
-        if not any(largest(a - b) > _CHAOS * largest(base) > 0 for base, a, b in flats):
+        measured = [(base, a - b) for base, a, b in flats if (base.real % 1).any()]
+        if not any(largest(gap) > _CHAOS * largest(base) for base, gap in measured):
             return None
         return tuple(coarse(np.full(base.size, max(largest(base), 1))) for base, *_ in flats)
 

@@ -64,6 +64,10 @@ class Steps(Rounding):
             noise.append(np.append(np.maximum(near, coarse(jitter)), leeway))
         return tuple(noise)
 
+    def chaos(self, expected: Arguments, near: Arguments, far: Arguments) -> Noise | None:
+        noise = super().chaos(expected, near, far)
+        return noise and tuple(np.append(own, (0, 0)) for own in noise)
+
     def _flat(self, output: int, want: Value, have: Value) -> Array:
         return super()._flat(output, want, _as_long_as(want, have))
 
