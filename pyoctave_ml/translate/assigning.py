@@ -258,18 +258,24 @@ class _Writer:
             return kind
         if self._grows(base, subscripts):
             subscripts = [self._settled(each, base, k) for k, each in enumerate(subscripts)]
+            if COLON in subscripts and not str(value).isidentifier():  # It is measured, too.
+                value = self._once("_part", value)
             extents = listed(_extents(base, subscripts, value))
             self.lines.append(f"{base} = oc.grown({base}, {extents})")
         self.lines.append(_assignment(base, subscripts, value))
         return kind
 
     def _settled(self, subscript: Code, base: Code, place: int) -> Code:
-        """One that counts from the end must be worked out before the array grows."""
+        """One that is drawn, or counts from the end, is worked out before the array grows."""
         marks = (f"len({base})", f"{base.atom}.shape", f"{base.atom}.size", f"np.size({base})")
-        if not any(mark in subscript.base for mark in marks):
-            return subscript
-        self.lines.append(f"_place{place + 1} = {subscript}")
-        return Code(f"_place{place + 1}", subscript.kind)
+        is_unsteady = any(mark in subscript.base for mark in (*marks, "pyoctave_ml.rand"))
+        return self._once(f"_place{place + 1}", subscript) if is_unsteady else subscript
+
+    def _once(self, name: str, code: Code) -> Code:
+        if code.kind.is_scalar and code.constant is not None:
+            return code
+        self.lines.append(f"{name} = {code}")
+        return Code(name, code.kind, seen=code.seen)
 
     def _grows(self, base: Code, subscripts: Sequence[Code]) -> bool:
         if any(each.of is Of.LOGICAL for each in subscripts):

@@ -76,7 +76,7 @@ class Code:
     seen: frozenset[Kind] = frozenset()
     shares: frozenset[Hashable] = frozenset()
     is_spread: bool = False
-    is_product: bool = False  # Of matrices.
+    of_arrays: str = ""  # The operator that it ends in, if that is between two arrays.
     is_numpy: bool = False  # Surely NumPy's, so that a division by zero does not raise.
     is_verbatim: bool = False  # Text in double quotes, whose escapes `printf` does not read again.
 
@@ -188,11 +188,12 @@ def infix(left: Code, symbol: str, right: Code, kind: Kind) -> Code:
         second = level
     elif level is Level.OR:  # Few remember that `and` binds first.
         first, second = (Level.NOT if x.level is Level.AND else level for x in (left, right))
-    elif symbol in "*/" and left.is_product and not right.kind.is_scalar:
-        first = second  # Without them, `A @ x * y` reads as if `x * y` came first.
+    elif {symbol, left.of_arrays} in ({"@", "*"}, {"@", "/"}) and not right.kind.is_scalar:
+        first = second  # Without brackets, `A @ x * y` reads as if `x * y` came first.
     text = f"{left.at(first)} {symbol} {right.at(second)}"
     is_numpy = symbol == "@" or (level >= Level.SUM and (left.is_numpy or right.is_numpy))
-    return Code(text, kind, level, is_product=symbol == "@", is_numpy=is_numpy)
+    of_arrays = "" if left.kind.is_scalar or right.kind.is_scalar else symbol
+    return Code(text, kind, level, of_arrays=of_arrays, is_numpy=is_numpy)
 
 
 def called(function: str, kind: Kind, *arguments: object) -> Code:

@@ -70,7 +70,9 @@ def truth(code: Code) -> Code:
     code = dense(numeric(code))
     if isinstance(code.constant, float):
         return Code(str(code.constant != 0), FLAG)
-    if code.may_be_empty or not (code.kind.is_scalar or code.seen):
+    # Such as `strfind` give nothing for "no", whatever Octave happened to show.
+    is_never_empty = code.kind.is_scalar or (code.seen and code.of is Of.LOGICAL)
+    if code.may_be_empty or not is_never_empty:
         return called("oc.is_true", FLAG, code)
     return mask(code) if code.kind.is_scalar else called("np.all", FLAG, code)
 

@@ -18,7 +18,7 @@ from pyoctave_ml.translate.kinds import EMPTY, UNKNOWN, Kind, Of, Shape, joined
 from pyoctave_ml.translate.layout import Layout, comment_lines, docstring
 from pyoctave_ml.translate.names import Names, function_name
 from pyoctave_ml.translate.statements import Statements
-from pyoctave_ml.translate.usage import as_nested, mostly_subscripts
+from pyoctave_ml.translate.usage import as_nested, may_be_a_vector, mostly_subscripts
 from pyoctave_ml.translate.variables import PARAMETER, Facts, Variables
 
 if TYPE_CHECKING:
@@ -264,7 +264,7 @@ class Scope:
             lines.insert(0, f"nonlocal {listed(self.names[name] for name in shared)}")
         for place, (name, kind) in enumerate(zip(self.arguments.named, self.kinds, strict=False)):
             given = Code(self.names[name], kind)
-            held = as_kind(self._at_least_1d(name, given), variables.define(name, PARAMETER, kind))
+            held = as_kind(self._widened(name, given), variables.define(name, PARAMETER, kind))
             is_new = held.base.startswith("np.array(")
             if (name, PARAMETER) in self.facts.written and held.kind.is_mutable and not is_new:
                 held = copied(replace(held, shares=frozenset({(name, PARAMETER)})))
@@ -287,10 +287,14 @@ class Scope:
             lines.append(f"{self.names[name]} = {start}")
         return lines
 
-    def _at_least_1d(self, name: str, given: Code) -> Code:
-        """A vector may come as a number if it never came as more, or through a handle."""
+    def _widened(self, name: str, given: Code) -> Code:
+        """A matrix may come 1-D if the code asks whether it is a vector. A vector may come as a
+        number if it never came as more, or through a handle."""
         assert self.function
         shapes = {kind.shape for kind in self.seen_after(self.function, name)}
+        is_dense = given.shape is Shape.MATRIX and given.kind.is_number and not given.kind.is_sparse
+        if is_dense and Shape.COLUMN in shapes and may_be_a_vector(name, self.function):
+            return called("oc.matrix", given.kind, given)
         may_be_bare = Shape.SCALAR in shapes and (self.around or len(shapes) == 1)
         is_vector = given.shape.is_vector and given.kind.is_number
         return called("np.atleast_1d", given.kind, given) if may_be_bare and is_vector else given

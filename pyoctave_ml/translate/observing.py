@@ -102,11 +102,18 @@ class Observer:
                 for place, each in enumerate(node.inputs, 1)
                 if isinstance(each, tree.Variable)
             )
-            entered = f"pyoctave_entered({first},{self._statements})"
-            self._begin_with(node.body, f"if({entered}){shown}end;")
-        elif isinstance(node, tree.For) and isinstance(node.target, tree.Name):
-            shown = self._shows(node, [node.target.name])
-            self._begin_with(node.body, f"if(pyoctave_watches({first})){shown}end;")
+            self._begin_with(node.body, f"pyoctave_entered({first},{self._statements});{shown}")
+        elif isinstance(node, tree.For | tree.While | tree.DoUntil) and node.body:
+            self._rounds(node, first)
+
+    def _rounds(self, loop: tree.For | tree.While | tree.DoUntil, number: int) -> None:
+        """Most rounds of a very long loop run its own text, at full speed."""
+        start, end, shown = loop.body[0].start, loop.body[-1].end, ""
+        if isinstance(loop, tree.For) and isinstance(loop.target, tree.Name):
+            shown = self._shows(loop, [loop.target.name])
+            shown = f"if(pyoctave_watches({self._next()})){shown}end;"
+        self._begin_with(loop.body, f"if(pyoctave_round({number})){shown}")
+        self._edits.append((end, end, f"\nelse\n{self._text[start:end]};\nend\n"))
 
     def _next(self) -> int:
         self._statements += 1

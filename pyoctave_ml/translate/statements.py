@@ -83,9 +83,9 @@ class Statements:
             case tree.If():
                 self._choice(node, lambda test: self._condition(test))
             case tree.Switch():
+                subject = self._subject(node)
                 self._choice(
-                    node,
-                    lambda label: self._tried(label, lambda: self._matches(node.subject, label)),
+                    node, lambda label: self._tried(label, lambda: self._matches(subject, label))
                 )
             case tree.For():
                 self._for(node)
@@ -148,8 +148,17 @@ class Statements:
     def _condition(self, node: tree.Expression) -> Code:
         return self._tried(node, lambda: truth(self.expressions.value(node)))
 
-    def _matches(self, subject: tree.Expression, label: tree.Expression) -> Code:
-        value, labels = self.expressions.value(subject), self.expressions.value(label)
+    def _subject(self, node: tree.Switch) -> Code:
+        """A call is made once, and not for each case."""
+        value = self._tried(node.subject, lambda: self.expressions.value(node.subject))
+        if "(" not in str(value) or len(node.branches) == 1:
+            return value
+        self.layout.reach(node.start)
+        self.layout.add(f"_choice = {value}")
+        return Code("_choice", value.kind, seen=value.seen)
+
+    def _matches(self, value: Code, label: tree.Expression) -> Code:
+        labels = self.expressions.value(label)
         if labels.of is Of.CELL:
             return infix(
                 value,

@@ -29,6 +29,16 @@ def as_nested(kind: Kind, name: str, function: tree.Function) -> Kind:
     return kind.made_of(Of.DOUBLE) if kind.of is Of.WHOLE and not is_a_count else kind
 
 
+def may_be_a_vector(name: str, function: tree.Function) -> bool:
+    """Whether the code asks that."""
+    for node in walk(function):
+        match node:
+            case tree.Binary(tree.Index(tree.Name("size"), (first, _)), "==", tree.Number(1)):
+                if _is(name, first):
+                    return True
+    return _is_given_to(("isvector", "iscolumn", "isrow"), name, function)
+
+
 def mostly_subscripts(function: tree.Function) -> set[str]:
     """The function's own variables that pick elements more often than they do anything else."""
     nodes = list(walk(function))

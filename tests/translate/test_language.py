@@ -3,6 +3,7 @@
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 from pyoctave_ml.translate.program import Module, Program
@@ -136,6 +137,11 @@ COUNTING = [
     "j = 1; if s > 0, j = 4 / 2; end, y = v(j) + w(j);",
     "j = 2; f = @() v(j) + w(j); j = 1; y = f() + v(j);",
 ]
+COUNTER = "\nend\nfunction y = next()\ndisp('called'); y = 2;\nend"
+ONCE = [
+    f"function y = f(s)\nswitch next(), case 1, y = 1; case 2, y = s; end{COUNTER}",
+    f"function y = f(c)\nfor j = 1:2, y(:, j) = c * next(); end{COUNTER}",
+]
 NESTED = [
     "function [x, y] = f(s)\nfunction set(t)\nx = 2 * t;\nend\nset(s); y = x + 1;\nend",
 ]
@@ -150,7 +156,7 @@ PROGRAMS = [
 ]
 SNIPPETS = [
     snippet(code, m="m") if isinstance(code, str) else code
-    for code in (*INDEXING, *OPERATORS, *ASSIGNING, *FLOW, *HOLDERS, *COUNTING, *NESTED)
+    for code in (*INDEXING, *OPERATORS, *ASSIGNING, *FLOW, *HOLDERS, *COUNTING, *ONCE, *NESTED)
 ]
 
 
@@ -219,18 +225,30 @@ def test_indices_count_from_zero(trial):
 
 
 def test_what_octave_showed_too_little_of_is_not_cut_short(tmp_path):
-    """It only ever saw one element, and whole numbers."""
+    """It only ever saw one element, whole numbers, and a search that found something."""
     summing = "function y = f(s)\ny = 0;\nfor j = 1:numel(s), y = y + s(j); end\nend"
     halving = (
         "function y = f(s)\nif s > 99, y = g(s / 2); else, y = g(2); end\nend\n"
         "function y = g(n)\ny = n;\nif n < 9, y = sum(1:n); end\nend"
     )
-    trial = Trial([summing, halving], tmp_path)
+    finding = snippet("y = 0; if strfind(t, 'o'), y = 1; end", t=WORD)
+    trial = Trial([summing, halving, finding], tmp_path)
     names = {"oc": helper_module()}
-    for code in (summing, halving):
+    for code in (summing, halving, finding):
         exec(trial.source(code).text.replace("import octave_helpers as oc", ""), names)
     assert (names["snippet0"](2.5), names["snippet0"]([1, 2])) == (2.5, 3)
     assert names["snippet1"](101) == 50.5
+    assert (names["snippet2"]("no"), names["snippet2"]("yes")) == (1, 0)
+
+
+def test_a_matrix_that_may_be_a_vector_may_be_given_1d(tmp_path):
+    code = snippet(
+        "y = 0; if isvector(M), y = M(2); end", M="{ones(3, 1), eye(3)}{mod(turn, 2) + 1}"
+    )
+    names = {"oc": helper_module()}
+    text = Trial([code], tmp_path).source(code).text
+    exec(text.replace("import octave_helpers as oc", ""), names)
+    assert names["snippet0"](np.array([4.0, 5.0])) == 5
 
 
 def test_files_find_private_functions_packages_and_scripts(tmp_path):

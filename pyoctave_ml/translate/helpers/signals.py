@@ -2,9 +2,23 @@
 
 from typing import Any
 
+import numpy as np
 import scipy
 
 from pyoctave_ml.translate.helpers.rearranging import with_dimensions
+
+
+def _full_convolution(small: Any, large: Any) -> Any:
+    """A sum of shifted copies, which BLAS adds several times as fast as `convolve2d` does."""
+    shape = tuple(max(a + b - 1, 0) for a, b in zip(small.shape, large.shape, strict=True))
+    padded, whole = np.zeros((2, *shape), np.result_type(small, large))
+    if small.size:
+        padded[tuple(map(slice, large.shape))] = large
+        shifts = np.ravel_multi_index(tuple(np.indices(small.shape)), shape).ravel()
+        add = scipy.linalg.get_blas_funcs("axpy", [whole])
+        for shift, weight in zip(shifts, small.flat, strict=True):
+            add(padded.ravel(), whole.ravel(), whole.size - shifts[-1], weight, offy=shift)
+    return whole
 
 
 def convn(x: Any, kernel: Any, part: str = "full") -> Any:
@@ -13,10 +27,7 @@ def convn(x: Any, kernel: Any, part: str = "full") -> Any:
     For a kernel of even length, Octave's middle starts one later than SciPy's.
     """
     x, kernel = with_dimensions(1.0 * x, kernel.ndim), with_dimensions(1.0 * kernel, x.ndim)
-    if x.ndim == 2:
-        whole = scipy.signal.convolve2d(x, kernel)
-    else:
-        whole = scipy.signal.convolve(x, kernel, method="direct")
+    whole = _full_convolution(*sorted([x, kernel], key=np.size))
     lengths = list(zip(x.shape, kernel.shape, strict=True))
     if part == "same":
         return whole[tuple(slice(k // 2, k // 2 + n) for n, k in lengths)]

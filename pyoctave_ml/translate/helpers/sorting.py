@@ -23,9 +23,16 @@ def sort(x: Any, axis: int = 0, descending: bool = False) -> tuple[Any, Any]:
 def sortrows(A: Any, columns: Any = None) -> tuple[Any, Any]:
     """The rows in the order of those columns, and where each was. A negative column descends."""
     columns = np.arange(A.shape[1]) + 1 if columns is None else np.ravel(columns)
-    order = np.arange(len(A))
-    for column in columns[::-1]:
-        order = order[sort(A[order, abs(column) - 1], descending=column < 0)[1] - 1]
+    # The ranks in each column are the digits of one key, which sorts faster than `lexsort` does.
+    key = np.zeros(len(A), np.int64)
+    for column in columns:
+        values, ranks = np.unique(A[:, abs(column) - 1], return_inverse=True)
+        key = key * len(values) + (ranks if column > 0 else len(values) - 1 - ranks)
+        if len(values) == len(A):
+            break
+        if key.max() >= 2**62 // len(A):
+            key = np.unique(key, return_inverse=True)[1]
+    order = np.argsort(key, kind="stable")
     return A[order], order + 1
 
 

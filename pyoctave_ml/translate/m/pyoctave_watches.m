@@ -3,7 +3,7 @@ function yes = pyoctave_watches (statement, last)
   % round is seen, and ever fewer of a long one's.
   % With LAST, the statements up to that one start their counts again.
   persistent counts = zeros (1, 1e4);
-  if (nargin > 1)
+  if (nargin == 2)
     counts(statement:last) = 0;
     return;
   elseif (statement > numel (counts))
