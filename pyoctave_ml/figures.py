@@ -1,4 +1,4 @@
-"""Drawing into a file with Matplotlib, which is an optional extra."""
+"""Drawing into a file with Matplotlib."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -31,10 +31,6 @@ def require_drawable(path: Path) -> None:
     """Refuse a picture that cannot be made, or would replace another file. Call it first."""
     if path.suffix.lower() not in FORMATS:
         raise CannotRun(f"--plot {path}: the name must end in one of {', '.join(FORMATS)}")
-    try:
-        import matplotlib  # noqa: F401
-    except ImportError as error:
-        raise CannotRun("--plot needs the plot extra: pip install matplotlib") from error
     require_replaceable(path, "a picture that --plot drew", _is_our_picture)
 
 

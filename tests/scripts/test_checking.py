@@ -5,8 +5,6 @@ import pytest
 from pyoctave_ml.harness import CannotRun, Fault, check, record
 from tests.scripts.kit import MARKS_PY, PORT, SOLUTION, changed, folder_of, notebook
 
-pytest.importorskip("matplotlib")
-
 # With no plot, a run does not wait for Matplotlib.
 QUIET = MARKS_PY.partition("fig, ax")[0].replace("import matplotlib.pyplot as plt", "")
 

@@ -1,7 +1,6 @@
 """`pyoctave-ml train`, from the user's file to the model that Octave loads."""
 
 import re
-import sys
 
 import numpy as np
 import pytest
@@ -273,9 +272,3 @@ def test_more_features_get_only_the_costs(tmp_path):
     picture = (tmp_path / "new/a.svg").read_text()
     assert "virginica" in picture
     assert "Decision boundary" not in picture
-
-
-def test_plotting_without_matplotlib_names_the_extra(monkeypatch):
-    monkeypatch.setitem(sys.modules, "matplotlib", None)
-    with pytest.raises(CannotRun, match="plot extra: pip install matplotlib"):
-        train("--plot", "a.png")

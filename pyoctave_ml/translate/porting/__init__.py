@@ -8,7 +8,6 @@ from __future__ import annotations
 import contextlib
 import os
 from collections.abc import Callable, Sequence
-from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -111,8 +110,6 @@ def run_port(
             findings = checking.record(plan, settings, stack) if checks else checking.Findings()
             watcher.finish()
         drafts, others = drafts_of(sources.folder, files, notebook=notebook)
-        if not find_spec("matplotlib") and any(draft.draws for draft in drafts):
-            notes.append("The port plots, so it cannot run until you install Matplotlib")
         paths = {draft.source: draft.path for draft in drafts}
         fixed: dict[str, Content] = {**data.inside, **{n: t.encode() for n, t in others.items()}}
         if folder.is_free(parity.PROJECT):

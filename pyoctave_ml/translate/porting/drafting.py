@@ -28,7 +28,6 @@ class Draft:
     path: str
     text: str
     gaps: Mapping[int, str]
-    draws: bool
 
     def saying(self, status: str) -> bytes:
         """The file, with this at its top."""
@@ -66,9 +65,7 @@ def drafts_of(
             texts[path] = as_notebook(texts.pop(path_of(source, notebook=False)))
     if notebook:
         texts = tidied(texts)
-    return [
-        Draft(s, path, texts.pop(path), gaps[s], s.file in drawing) for s, path in paths.items()
-    ], texts
+    return [Draft(s, path, texts.pop(path), gaps[s]) for s, path in paths.items()], texts
 
 
 def _translated(source: Source, program: Program) -> tuple[str, Mapping[int, str]]:

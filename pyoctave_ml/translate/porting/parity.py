@@ -51,7 +51,7 @@ def _is_near(folder: Path, output: Path) -> bool:
 def _can_be_repeated(recorded: Recorded, folder: Path) -> bool:
     settings = recorded.settings
     places = [recorded.reference, *filter(None, [settings.script]), *settings.path]
-    inputs = settings.inputs or ()
+    inputs = () if settings.inputs is None else settings.inputs
     is_text = isinstance(inputs, str | list | tuple) and all(isinstance(i, str) for i in inputs)
     is_plain = recorded.is_script or recorded.reference.is_dir()
     return (
