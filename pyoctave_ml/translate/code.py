@@ -51,6 +51,7 @@ _LEVELS = {
     **dict.fromkeys("+-", Level.SUM),
     **dict.fromkeys(("*", "/", "@", "//", "%"), Level.PRODUCT),
 }
+_GIVE_PLAIN_NUMBERS = ("np.size", "np.count_nonzero", "np.real", "np.imag")
 
 
 @dataclass(frozen=True)
@@ -197,7 +198,8 @@ def infix(left: Code, symbol: str, right: Code, kind: Kind) -> Code:
 
 
 def called(function: str, kind: Kind, *arguments: object) -> Code:
-    return Code(f"{function}({listed(arguments)})", kind)
+    is_numpy = function.startswith("np.") and function not in _GIVE_PLAIN_NUMBERS
+    return Code(f"{function}({listed(arguments)})", kind, is_numpy=is_numpy)
 
 
 def listed(items: Iterable[object]) -> str:

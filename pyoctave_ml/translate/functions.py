@@ -1,5 +1,6 @@
 """One function or script: its parameters, its passes, and what it returns."""
 
+import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -87,11 +88,15 @@ class Scope:
         return bool(not self.function or self.around or syntax.computes_nothing(self.function))
 
     @cached_property
+    def returned(self) -> set[str]:
+        return {each.name for each in self.function.outputs} if self.function else set()
+
+    @cached_property
     def indices(self) -> set[str]:
         """The variables that may count from 0. Those that others see count from 1."""
         if not self.function or self.keeps_every_name:
             return set()
-        return mostly_subscripts(self.function) - {each.name for each in self.function.outputs}
+        return mostly_subscripts(self.function) - self.returned
 
     def gives_a_tuple(self, handle: Kind) -> bool:
         if not handle.fields:
@@ -236,6 +241,7 @@ class Scope:
         self._has_passed = True
         outputs = tuple(self._outputs.get(each.name, UNKNOWN) for each in function.outputs)
         words = [line for comment in helping for line in comment_lines(comment)]
+        words[1:] = textwrap.dedent("\n".join(words[1:]).expandtabs(4)).splitlines()
         shapes = description(self.arguments.named, self.kinds) if not self.around else []
         text = (
             docstring([*words, *([""] if words and words[-1] and shapes else []), *shapes])

@@ -246,7 +246,8 @@ class Statements:
         is_a_row = values.shape in (Shape.ROW, Shape.SCALAR)
         are_indices = is_a_row and values.of is Of.WHOLE and values.offset == 1
         may_shift = are_indices or (is_counted and not _starts_below_one(values))
-        shift = int(variables.shifts(name, node, may=may_shift and _is_a_subscript(name, node)))
+        may_shift &= name not in self.scope.returned and self._is_a_subscript(name, node)
+        shift = int(variables.shifts(name, node, may=may_shift))
 
         def write() -> None:
             if values.span and is_counted:
@@ -266,6 +267,23 @@ class Statements:
             self._block(header, node, node.values.end, node.body, node.end)
 
         self._loop(node, write)
+
+    def _is_a_subscript(self, name: str, loop: tree.For) -> bool:
+        """Whether a loop reads better counting from 0: its counter mostly picks elements."""
+        inside = [node for statement in loop.body for node in walk(statement)]
+        assigned = set[str]().union(*map(assigned_in, loop.body))
+        as_subscripts = {
+            id(part)
+            for node in inside
+            if isinstance(node, tree.Index | tree.CellIndex)
+            and (root_of(node) in assigned or self.variables.holds_data(root_of(node)))
+            for argument in node.arguments
+            for part in walk(argument)
+        }
+        uses = [
+            id(n) in as_subscripts for n in inside if isinstance(n, tree.Name) and n.name == name
+        ]
+        return name not in assigned and 2 * sum(uses) >= len(uses)
 
     def _try(self, node: tree.Try | tree.UnwindProtect) -> None:
         second = node.handler if isinstance(node, tree.Try) else node.cleanup
@@ -313,24 +331,3 @@ def _starts_below_one(values: Code) -> bool:
     """`for k = 0:n` counts from 0 already."""
     first, _, last = values.span or (values,) * 3
     return any(isinstance(end.constant, float) and end.constant < 1 for end in (first, last))
-
-
-def _is_a_subscript(name: str, loop: tree.For) -> bool:
-    """Whether a loop reads better counting from 0: its counter is mostly used to pick elements."""
-    inside = [node for statement in loop.body for node in walk(statement)]
-    if any(name in assigned_in(statement) for statement in loop.body):
-        return False
-    as_subscripts = {
-        id(part)
-        for node in inside
-        if isinstance(node, tree.Index | tree.CellIndex)
-        and isinstance(node.value, tree.Name | tree.Field | tree.CellIndex)
-        for argument in node.arguments
-        for part in walk(argument)
-    }
-    uses = [
-        id(node) in as_subscripts
-        for node in inside
-        if isinstance(node, tree.Name) and node.name == name
-    ]
-    return 2 * sum(uses) >= len(uses)

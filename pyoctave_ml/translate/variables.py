@@ -73,6 +73,11 @@ class Variables:
         is_set = bool(self.reaching.get(name, frozenset()) - {(name, UNSET)})
         return is_set or name in self.facts.started or self.is_shared(name)
 
+    def holds_data(self, name: str) -> bool:
+        """Whether it is a variable, and no handle."""
+        kinds = (self.facts.kinds.get(each, UNKNOWN) for each in self.current(name))
+        return self.has(name) and all(kind.of is not Of.HANDLE for kind in kinds)
+
     def is_sure(self, name: str) -> bool:
         """Whether it has a value here, whichever path was taken."""
         is_unset = (name, UNSET) in self.reaching.get(name, {(name, UNSET)})

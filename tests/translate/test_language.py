@@ -93,6 +93,7 @@ FLOW = [
     "y = v; try, y(k - k) = 1; catch, y(end + 1) = 2; end",
     "y = []; for j = 0:2, y = [y, sum(v(1:j - 1))]; end",
     "y = S; y(1:size(S, 1) + 1:end) = 0;",
+    "for j = 0:1, fprintf('%.3d\\n', j); end, y = 1;",
     "y = 1; unwind_protect, y = 2; unwind_protect_cleanup, y = y + 1; end_unwind_protect",
     "lambda = s; len = 2; np = v; I = 3; y = lambda * len * I + numel(np);",
 ]

@@ -82,7 +82,7 @@ def _reduced(
     if dimension and dimension.of is Of.TEXT and option(call, dimension, "all"):
         x, dimension = flat(x), None
     if isinstance(x, _Reduced) and x.function == function and x.of_matrix and not dimension:
-        return Code(f"{function}({x.of_matrix})", kind.shaped(Shape.SCALAR), is_numpy=True)
+        return called(function, kind.shaped(Shape.SCALAR), x.of_matrix)
     is_whole = not dimension and x.shape is Shape.COLUMN
     text, shape = along(
         call, function, in_any_order(x) if is_whole else x, dimension, *options, reduces=True

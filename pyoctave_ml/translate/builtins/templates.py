@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from pyoctave_ml.translate.code import Code, Level, Untranslatable, called, text_of
 from pyoctave_ml.translate.helpers.printing import template_parts, unescaped
-from pyoctave_ml.translate.kinds import TEXT, Of, Shape
+from pyoctave_ml.translate.kinds import TEXT, Oddity, Of, Shape
 
 Parts = Sequence[tuple[str, str, str]]
 
@@ -90,6 +90,11 @@ def _is_one_real(value: Code) -> bool:
     return value.kind.is_scalar and value.of <= Of.DOUBLE and not value.may_be_empty
 
 
+def _is_natural(value: Code) -> bool:
+    """Python would count a minus sign among the digits."""
+    return value.of is Of.WHOLE and not value.was_ever(Oddity.NEGATIVE)
+
+
 def _field(layout: str, letter: str, value: Code) -> str | None:
     found = re.fullmatch(r"(-?)([+ ]?0?)([1-9]\d*)?(\.\d+)?", layout)
     if not found or value.is_spread:
@@ -103,6 +108,8 @@ def _field(layout: str, letter: str, value: Code) -> str | None:
         spec = f"{'<' * len(left)}{flags}{width}{precision}{letter}"
     elif letter in "di" and not precision and (ending := whole_format(value)) is not None:
         spec = f"{'<' * len(left)}{flags}{width}{ending}"
+    elif letter in "di" and layout == precision and _is_natural(value):
+        spec = f"0{precision[1:]}d"
     else:
         return None
     # Python 3.11 allows none of these inside a field.
