@@ -28,3 +28,11 @@ def test_text_of_a_latin_1_file_is_the_same_text(tmp_path):
     for name, agrees in (("Mis\xe9rables", True), ("Miserables", False)):
         (tmp_path / "main.py").write_text(f"name = {name!a}")
         assert check(tmp_path / "main.py", against=tmp_path / "main.m").exit_code == (not agrees)
+
+
+def test_a_library_that_is_imported_midway_takes_no_random_numbers(tmp_path):
+    (tmp_path / "main.m").write_text("x = randn (2, 1);")
+    (tmp_path / "main.py").write_text(
+        "import numpy as np\nimport scipy\nscipy.stats.norm\nx = np.random.randn(2)"
+    )
+    assert check(tmp_path / "main.py", against=tmp_path / "main.m", cases=2)

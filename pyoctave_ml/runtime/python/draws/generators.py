@@ -6,8 +6,10 @@ So other threads are not disturbed, and one that outlives a check does no harm.
 from __future__ import annotations
 
 import random
+import sys
 import threading
 from collections.abc import Callable
+from types import FrameType
 from typing import Any
 
 import numpy as np
@@ -21,9 +23,23 @@ _NO_DRAW = {"get_state", "set_state", "getstate", "setstate"}
 
 class _Current(threading.local):
     source: Source | None = None
+    modules = 0  # How many there were at the last draw that was the user's.
 
 
 current = _Current()
+
+
+def _source() -> Source | None:
+    """None while a library is being imported: `scipy.stats` draws numbers for its docstrings."""
+    if current.source and current.modules != len(sys.modules):
+        frame: FrameType | None = sys._getframe()
+        while frame and frame.f_back:
+            is_imported = frame.f_back.f_code.co_filename.startswith("<frozen importlib")
+            if is_imported and "-packages" in frame.f_code.co_filename:
+                return None
+            frame = frame.f_back
+        current.modules = len(sys.modules)
+    return current.source
 
 
 class _AsReal(type):
@@ -36,7 +52,7 @@ class _AsReal(type):
 
 def _method(real: Callable[..., Any], own: Callable[..., Any] | None, spare: Any) -> Any:
     def method(self: Any, /, *args: Any, **kwargs: Any) -> Any:
-        if (source := current.source) is None:
+        if (source := _source()) is None:
             return real(vars(self).get("_original", self), *args, **kwargs)
         if own is None:
             source.note_other()
@@ -63,7 +79,7 @@ def _stand_in(real: type, own: methods.Methods, make: Callable[[int], object]) -
             real.__init__(self, *args, **kwargs)  # type: ignore[misc]
         finally:
             current.source = source
-        if source:
+        if source and _source():
             source.seed(_key(*args, *kwargs.values()), "random" if real is random.Random else "")
 
     names = {name for name in dir(real) if name[0] != "_" and callable(getattr(real, name))}
