@@ -134,7 +134,9 @@ def test_pytest_is_green_without_octave_and_guards_the_code(run, tmp_path):
 
 
 def test_a_script_from_outside_finds_the_folder(tmp_path):
-    folder = folder_of(tmp_path, {"twice.m": function("y = twice (x)", "y = 2 * x;")})
+    folder = folder_of(tmp_path, {"twice.m": function("y = twice (x)", "y = round (2 * x);")})
     (tmp_path / "outside.m").write_text("y = twice (1.5);\n")
     ported = port(folder, tmp_path / "python", script=tmp_path / "outside.m", cases=10)
     assert ported and ported.report.asked == ["twice", "outside"], ported
+    assert "oc.rounded" in (ported.output / "twice.py").read_text()
+    assert "octave_helpers" not in str(ported), "its lines are not the user's"

@@ -124,6 +124,8 @@ class Watcher:
         """The whole file is compiled and never run, so that closures keep their variables."""
         cells = read(Path(real.rpartition(", cell ")[0] or real))
         body = next((cell.body for cell in cells if cell.filename == real), [])
+        if any(map(_opts_out, body)):
+            return
         module = copy.deepcopy(ast.Module(body, []))
         definitions = [n for n in ast.walk(module) if isinstance(n, (ast.FunctionDef, ast.Lambda))]
         counts = Counter(map(_key_of_node, definitions))
@@ -233,7 +235,7 @@ def _functions_reached(function: object) -> list[FunctionType]:
     pending, seen = [function], {id(function)}
     for each in pending:
         found: list[object] = []
-        if isinstance(each, FunctionType) and not _is_library(each):
+        if isinstance(each, FunctionType) and not _is_library(each.__code__.co_filename):
             reached.append(each)
             names = sorted({name for code in _codes_in(each.__code__) for name in code.co_names})
             found = [each.__globals__.get(name) for name in names]
@@ -251,11 +253,12 @@ def _functions_reached(function: object) -> list[FunctionType]:
     return reached
 
 
-def _is_library(function: FunctionType) -> bool:
-    """A module may say so itself, as the helpers that `port` writes do."""
-    if function.__globals__.get("__coverage__") is False:
-        return True
-    filename = function.__code__.co_filename
+def _opts_out(statement: ast.stmt) -> bool:
+    """As the helpers that `port` writes do."""
+    return isinstance(statement, ast.Assign) and ast.unparse(statement) == "__coverage__ = False"
+
+
+def _is_library(filename: str) -> bool:
     is_installed = "site-packages" in filename or filename.startswith(_NOT_THE_USERS)
     return is_installed or filename.startswith(("<", sys.base_prefix + "/lib"))
 
