@@ -20,6 +20,11 @@ def brackets(rows: Sequence[Sequence[Code]]) -> Code:
         kind = _kind(parts, Shape.MATRIX)
         lines = (f"[{listed(row)}]" for row in rows)
         return Code(f"np.array([{listed(lines)}]{_dtype(parts, kind)})", kind)
+    has_blocks = any(len(row) > 1 and Shape.MATRIX in (p.shape for p in row) for row in rows)
+    if len(rows) > 1 and has_blocks and all(map(_is_block, parts)):
+        blocks = ([matrix(p) if p.shape is Shape.COLUMN else p for p in row] for row in rows)
+        lines = (f"[{listed(row)}]" for row in blocks)
+        return called("np.block", _kind(parts, Shape.MATRIX), f"[{listed(lines)}]")
     return concatenated([concatenated(row, Shape.ROW) for row in rows], Shape.COLUMN)
 
 
@@ -54,6 +59,12 @@ def concatenated(parts: Sequence[Code], way: Shape) -> Code:
 def _is_element(part: Code) -> bool:
     is_plain = part.kind.is_number and not (part.kind.dtype or part.may_be_empty)
     return part.kind.is_scalar and is_plain
+
+
+def _is_block(part: Code) -> bool:
+    is_flat = part.shape in (Shape.SCALAR, Shape.ROW, Shape.COLUMN, Shape.MATRIX)
+    is_odd = part.kind.dtype or part.kind.is_sparse or part.may_be_empty or part.is_spread
+    return is_flat and part.of <= Of.COMPLEX and not is_odd
 
 
 def _kind(parts: Sequence[Code], shape: Shape) -> Kind:
