@@ -8,8 +8,9 @@ import json
 import re
 import textwrap
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -22,9 +23,14 @@ SUFFIXES = (".py", ".ipynb")
 
 _SKIMMED_CHARACTERS = 2**24
 _RUNS_ITS_BODY = re.compile(r"\s*%%(time|capture|prun)\b")
-_MAGICS = [
+# IPython drops these where a session was pasted into a cell.
+_PROMPT = re.compile(r"^(?:>>>|\.\.\.|In \[\d+\]:| *\.{3,}:)(?: |$)", re.MULTILINE)
+_MAGICS: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"%time\s+(.*)", r"\1"),
-    (r"""%run\s+(?:-\w\s+)*["']?(?:\./)?(\w+)(?:\.py|\.ipynb)?["']?\s*""", r"from \1 import *"),
+    (
+        r"""%run\s+(?:-\w\s+)*["']?(?:\./)?((?:\w+/)*\w+)(?:\.py|\.ipynb)?["']?\s*""",
+        lambda found: f"from {found[1].replace('/', '.')} import *",
+    ),
     (r"%pylab\b.*", "from pylab import *; import numpy as np, matplotlib.pyplot as plt"),
     (r"([\w, ]+=)\s*%time\s+(.*)", r"\1 \2"),
     (r"([\w, ]+=)\s*[%!].*", r"\1 get_ipython()"),
@@ -73,7 +79,7 @@ def with_code_appended(content: bytes, suffix: str, code: bytes) -> bytes:
     if suffix.lower() != ".ipynb":
         return content + b"\n\n" + code
     notebook = json.loads(content)
-    _cells_of(notebook).append({"cell_type": "code", "source": code.decode()})
+    _sheets_of(notebook)[-1].append({"cell_type": "code", "source": code.decode()})
     return json.dumps(notebook).encode()
 
 
@@ -110,9 +116,9 @@ def _parse(source: str | bytes) -> list[ast.stmt]:
         raise SyntaxError(str(error)) from error
 
 
-def _cells_of(notebook: dict[str, Any]) -> list[dict[str, Any]]:
-    cells: list[dict[str, Any]] = notebook.get("worksheets", [notebook])[0]["cells"]
-    return cells
+def _sheets_of(notebook: dict[str, Any]) -> list[list[dict[str, Any]]]:
+    """Only the format of version 3 has more than one list of cells."""
+    return [sheet["cells"] for sheet in notebook.get("worksheets", [notebook])]
 
 
 def code_cells(path: Path, content: bytes) -> list[tuple[int, str]]:
@@ -120,7 +126,7 @@ def code_cells(path: Path, content: bytes) -> list[tuple[int, str]]:
     try:
         code = [
             (number, "".join(cell.get("source", cell.get("input", ""))))
-            for number, cell in enumerate(_cells_of(json.loads(content)), 1)
+            for number, cell in enumerate(chain(*_sheets_of(json.loads(content))), 1)
             if cell["cell_type"] == "code"
         ]
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
@@ -133,7 +139,8 @@ def code_cells(path: Path, content: bytes) -> list[tuple[int, str]]:
 def _cell(text: str, filename: str) -> Cell:
     if text.lstrip().startswith("%%") and not _RUNS_ITS_BODY.match(text):
         return Cell(filename, [])
-    lines = textwrap.dedent(io.StringIO(text, newline=None).read()).split("\n")
+    text = textwrap.dedent(io.StringIO(text, newline=None).read())
+    lines = (_PROMPT.sub("", text) if _PROMPT.match(text.lstrip("\n")) else text).split("\n")
     # Only lines that Python rejects are rewritten, since `% n` may continue an expression.
     while True:
         try:
@@ -148,8 +155,9 @@ def _rewrite_magic(lines: list[str], index: int) -> bool:
     code = lines[index].lstrip()
     for pattern, replacement in _MAGICS:
         if magic := re.fullmatch(pattern, code):
+            new = replacement(magic) if callable(replacement) else magic.expand(replacement)
             continued = lines[index].endswith("\\") and index + 1 < len(lines)
-            lines[index] = lines[index].removesuffix(code) + magic.expand(replacement)
+            lines[index] = lines[index].removesuffix(code) + new
             if continued:
                 lines[index + 1] = lines[index].removesuffix("pass") + "!" + lines[index + 1]
             return True
