@@ -7,7 +7,7 @@ import sys
 import typer
 
 from pyoctave_ml.cli.check import check
-from pyoctave_ml.cli.grade import grade, gradescope
+from pyoctave_ml.cli.grade import feedback, grade, gradescope, handout
 from pyoctave_ml.cli.octave import octave
 from pyoctave_ml.cli.port import port
 from pyoctave_ml.cli.record import record
@@ -20,6 +20,8 @@ app.command()(check)
 app.command()(record)
 app.command()(grade)
 app.command()(gradescope)
+app.command()(handout)
+app.command()(feedback)
 app.command()(train)
 app.command()(octave)
 

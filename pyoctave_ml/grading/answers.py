@@ -4,12 +4,14 @@ import contextlib
 import functools
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 
 from pyoctave_ml import syntax
+from pyoctave_ml.grading.code import file_of, fingerprint
+from pyoctave_ml.grading.restoring import original_of
 from pyoctave_ml.harness import (
     Mapped,
     could_be_gradient,
@@ -21,10 +23,12 @@ from pyoctave_ml.harness import (
 )
 from pyoctave_ml.runtime.octave.layout import PRIVATE, path_for
 from pyoctave_ml.runtime.protocol.problems import LoadError
-from pyoctave_ml.runtime.protocol.signature import Signature
+from pyoctave_ml.runtime.protocol.signature import Language, Signature
 from pyoctave_ml.runtime.python.loader import Outline, outline
 
 MAX_RIVALS = 8
+
+_LIBRARIES = {"numpy", "scipy"}  # An empty folder of that name does not make one the student's.
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,8 @@ class Library:
     def __init__(self, root: Path, provided: Path, wanted: Sequence[str]) -> None:
         self.root, self.provided, self._wanted = root, provided, wanted
         own = find_definitions(root, deep=True)
-        self.functions = [*own.functions, *_inside_other_files(root, own.functions, wanted)]
+        inner = [*_inside_other_files(root, own.functions, wanted), *_in_copies(own.functions)]
+        self.functions = list(dict.fromkeys([*own.functions, *inner]))
         self._problems = own.problems
         self._by_name: dict[str, list[Signature]] = {}
         for each in (*self.functions, *find_definitions(provided, deep=True).functions):
@@ -75,6 +80,31 @@ class Library:
         alike = [f for f in self._by_name.get(plain(name), []) if f.language == caller.language]
         found = preferred(alike, lambda f: f.file == caller.file, lambda f: not f.imported)
         return [self._answer((each,)) for each in found[:1]]
+
+    def defines(self, name: str, language: Language) -> bool:
+        """Whether a name that its code calls is of its own files, and not a library's."""
+        if language == "Python":
+            modules = {file.stem for file in self.root.rglob("*.py")}
+            modules |= {folder.name for folder in self.root.rglob("*/")}
+            return "." in name and name.partition(".")[0] in {"", *modules} - _LIBRARIES
+        return any(each.name == name and each.language == language for each in self.named(name))
+
+    def own_code(self, parts: Sequence[Signature], others: Collection[str]) -> list[Signature]:
+        """These and their helpers in the submission, without going through the `others`."""
+        reached, passed = list(parts), set(map(plain, others))
+        for caller in reached:
+            for name in sorted(self._calls(caller)):
+                found = [] if plain(name) in passed else self._callees(name, caller)
+                own = (each for each in found if file_of(each).is_relative_to(self.root))
+                reached += [each for each in own if each not in reached]
+        return reached
+
+    def is_unchanged(
+        self, parts: Sequence[Signature], starters: Collection[str], graded: Collection[str]
+    ) -> bool:
+        """Whether these are as in the template, and so is each helper that is not graded."""
+        code = [each for each in self.own_code(parts, graded) if not each.imported]
+        return bool(code) and all(fingerprint(each) in starters for each in code)
 
     def place(self, file: Path) -> str:
         return syntax.source_of(file).relative_to(self.root).as_posix()
@@ -168,16 +198,24 @@ def _inside_other_files(
     ]
 
 
+def _in_copies(found: Sequence[Signature]) -> list[Signature]:
+    """`f (1).m` beside `f.m` may be either the later or the earlier, so it is a rival."""
+    copies = (
+        each for each in found if each.language == "Octave" and original_of(file_of(each).name)
+    )
+    return [
+        inner
+        for each in copies
+        for inner in find_inner_definitions(file_of(each))
+        if f"{inner.name}.m" == original_of(file_of(each).name)
+    ]
+
+
 def _path_to_reach(helper: Path) -> list[Path]:
     """Its caller finds it by itself if it is private, or a method."""
     if helper.parent.name == PRIVATE or helper.parent.name.startswith("@"):
         return []
     return path_for(helper)
-
-
-def file_of(signature: Signature) -> Path:
-    assert signature.file
-    return signature.file
 
 
 def _outline(file: Path) -> Outline | None:

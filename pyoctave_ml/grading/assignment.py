@@ -1,43 +1,37 @@
-"""The assignment: the solution's recorded outcomes, and how submissions are called."""
+"""The assignment: the solution's recorded outcomes, and how submissions are called and marked."""
 
 import base64
 import json
+import zlib
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
-from pathlib import Path
 from typing import Any, Self
 
-from pyoctave_ml.errors import CannotRun
-from pyoctave_ml.grading.disputes import Dispute, discard_disputed
 from pyoctave_ml.grading.isolation.limits import size_of
-from pyoctave_ml.grading.rubric import names_in
-from pyoctave_ml.grading.submissions import Files, Refused, read_submission
+from pyoctave_ml.grading.mistakes import KnownMistake
+from pyoctave_ml.grading.standin import StandIn
+from pyoctave_ml.grading.submissions import Files
 from pyoctave_ml.harness import (
-    OPTIONAL,
     Check,
+    ExpectedCase,
     Mapped,
     Recording,
-    Settings,
-    bulk,
     is_of_a_script,
     parse_mapping,
-    place_of,
-    recording_of,
 )
-
-# Of each function's calls in the script. Every submission is run on them.
-MAX_SCRIPT_ELEMENTS = 1_000_000
-
-_FOR_SUBMISSIONS = ("timeout", "strict", "rtol", "atol", "pkg", "zero_based", "row_major")
+from pyoctave_ml.runtime.protocol.wire import pack, unpack
 
 
 @dataclass(frozen=True)
 class Assignment:
     """All that is needed to mark a submission anywhere. It holds no source of the solution.
 
-    Each of `mappings` is one more way in which a submission may be read.
-    `provided` holds the files that every submission may call, in base64 like `cases`.
+    Each of `mappings` is one more way in which a submission may be read. `provided` holds the files
+    that every submission may call, in base64 like `cases` and `mistakes`. `harmless` names the
+    edges that its cases are labelled with. `starters` are the fingerprints of the template's
+    functions, and `to_fill` the functions that it leaves unfinished. The functions that `may_lapse`
+    are left out if nobody hands them in.
     """
 
     cases: str
@@ -45,6 +39,16 @@ class Assignment:
     options: dict[str, Any]
     mappings: dict[str, list[str]]
     provided: dict[str, str]
+    seed: int = 0
+    harmless: list[str] = field(default_factory=list)
+    handed_out: list[str] = field(default_factory=list)
+    optional: list[str] = field(default_factory=list)
+    may_lapse: list[str] = field(default_factory=list)
+    starters: list[str] = field(default_factory=list)
+    to_fill: list[str] = field(default_factory=list)
+    forbidden: dict[str, list[str]] = field(default_factory=dict)
+    stand_ins: dict[str, StandIn] = field(default_factory=dict)
+    mistakes: list[dict[str, Any]] = field(default_factory=list)
 
     @cached_property
     def recording(self) -> Recording:
@@ -56,7 +60,11 @@ class Assignment:
 
     @cached_property
     def functions(self) -> list[str]:
-        return [name for name in self.recording.names() if name not in self.recording.left_out]
+        return graded_in(self.recording)
+
+    @cached_property
+    def cases_by_check(self) -> list[list[ExpectedCase]]:
+        return [check.all_cases() for check in self.recording.checks]
 
     @cached_property
     def sizes(self) -> dict[str, int]:
@@ -80,6 +88,14 @@ class Assignment:
     def checks_of(self, function: str) -> list[Check]:
         return [check for check in self.recording.checks if check.signature.name == function]
 
+    def mistakes_of(self, function: str) -> list[KnownMistake]:
+        own = (
+            m for m in self.mistakes if self.recording.checks[m["check"]].signature.name == function
+        )
+        return [
+            KnownMistake(m["name"], m["message"], m["check"], _answers(*m["answers"])) for m in own
+        ]
+
     def readings(self, function: str) -> dict[str, Sequence[Mapped]]:
         """The function under its own name, and then under each mapping."""
         texts = self.mappings.get(function, [])
@@ -96,77 +112,39 @@ class Assignment:
 
     @classmethod
     def from_json(cls, text: str) -> Self:
-        return cls(**json.loads(text))
+        return cls.of(json.loads(text))
+
+    @classmethod
+    def of(cls, fields: dict[str, Any], recording: Recording | None = None) -> Self:
+        """Undo `asdict`. A `recording` takes the place of the cases."""
+        stand_ins = {name: StandIn(**own) for name, own in fields.get("stand_ins", {}).items()}
+        cases = encoded(recording.to_bytes()) if recording else fields["cases"]
+        return replace(cls(**fields), cases=cases, stand_ins=stand_ins)
 
 
-def prepare(
-    against: str | None,
-    *,
-    provide: Sequence[Path] = (),
-    solution_is_right: bool = False,
-    points: Path | None = None,
-    **options: Any,
-) -> tuple[Assignment, list[Dispute]]:
-    """Run the solution, once. The options are those of `harness.check`."""
-    settings = Settings(**options)
-    if against is None and not settings.suite:
-        raise CannotRun("name the solution with --against, or a built-in one with --suite")
-    provided = _provided(provide)
-    recording = recording_of(against, settings, names_in(points))
-    tools = () if settings.only else recording.called.get(OPTIONAL, ())  # The script's own.
-    recording = recording.narrowed(set(recording.names()).difference(tools)).for_strangers()
-    recording.checks = [_lightened(check, recording.notes) for check in recording.checks]
-    is_doubted = settings.suite and against is not None and not solution_is_right
-    disputes = discard_disputed(recording, settings) if is_doubted else []
-    assignment = Assignment(
-        _encoded(recording.to_bytes()),
-        settings.suite or "",
-        {name: getattr(settings, name) for name in _FOR_SUBMISSIONS},
-        _mappings(() if is_of_a_script(recording) else settings.mapping, recording),
-        {name: _encoded(data) for name, data in provided.items()},
-    )
-    return assignment, disputes
+def graded_in(recording: Recording) -> list[str]:
+    return [name for name in recording.names() if name not in recording.left_out]
 
 
-def _encoded(data: bytes) -> str:
+def encoded(data: bytes) -> str:
     return base64.b64encode(data).decode()
 
 
-def _lightened(check: Check, notes: list[str]) -> Check:
-    """Leave out the script's calls that would be too much to send to every submission."""
-    kept, elements = [], 0
-    for expected in check.all_cases():
-        size = bulk((*expected.case.arguments, *expected.outputs)) if expected.case.captured else 0
-        if elements + size <= MAX_SCRIPT_ELEMENTS:
-            elements += size
-            kept.append(expected)
-    if left_out := check.left_out + check.oracle.count - len(kept):
-        name = check.signature.name
-        notes.append(f"{name}: {left_out:,} of the script's calls are left out, for their size.")
-    return replace(check, left_out=0).with_cases(kept)
+def stored(mistake: KnownMistake) -> dict[str, Any]:
+    counts = [[place, len(outputs)] for place, outputs in mistake.answers.items()]
+    values = pack([value for outputs in mistake.answers.values() for value in outputs])
+    return vars(mistake) | {"answers": [counts, encoded(zlib.compress(values))]}
 
 
-def _mappings(texts: Sequence[str], recording: Recording) -> dict[str, list[str]]:
-    signatures = [check.signature for check in recording.checks]
-    mappings: dict[str, list[str]] = {}
-    for text in texts:
-        name, parts = parse_mapping(text)
-        if (place := place_of(name, [signature.name for signature in signatures])) is None:
-            raise CannotRun(f"the mapping names {name}, which the assignment does not have")
-        for part in parts:  # A fault in it is found now, and not once for each student.
-            part.order(signatures[place])
-            part.output_order(signatures[place])
-        mappings.setdefault(signatures[place].name, []).append(text)
-    return mappings
+def _answers(counts: Sequence[Sequence[int]], values: str) -> dict[int, tuple[Any, ...]]:
+    rest = iter(unpack(zlib.decompress(base64.b64decode(values))))
+    return {place: tuple(next(rest) for _ in range(count)) for place, count in counts}
 
 
-def _provided(paths: Sequence[Path]) -> Files:
-    files: Files = {}
-    for path in paths:
-        if not path.exists():
-            raise CannotRun(f"{path} does not exist")
-        try:
-            files |= read_submission(path.resolve()).files
-        except Refused as why:
-            raise CannotRun(f"cannot provide {path}: {why}") from why
-    return files
+def __getattr__(name: str) -> Any:
+    """`prepare` has moved, and some tests still look for it here."""
+    if name != "prepare":
+        raise AttributeError(name)
+    from pyoctave_ml.grading.preparing import prepare
+
+    return prepare

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from pyoctave_ml.grading.trying import Trial
 from pyoctave_ml.harness import (
     Check,
     Difference,
@@ -10,7 +11,6 @@ from pyoctave_ml.harness import (
     Result,
     Settings,
     bulk,
-    run_check,
 )
 
 _SOLUTION_FAILED = (
@@ -61,10 +61,9 @@ def discard_disputed(recording: Recording, settings: Settings) -> list[Dispute]:
 
 
 def _against_suite(check: Check, given: Settings) -> Result:
-    settings = Settings(
-        rtol=given.rtol, atol=given.atol, exhaustive=True, lenient=True, explain=False
-    )
-    return run_check(None, Recording("the solution", 0, checks=[check]), settings).results[0]
+    result = Trial(None, given).result(check, exhaustive=True)
+    assert result
+    return result
 
 
 def warnings_about(recording: Recording, disputes: list[Dispute]) -> list[str]:

@@ -10,12 +10,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from pyoctave_ml import syntax
-from pyoctave_ml.grading.answers import Answer, file_of
+from pyoctave_ml.grading.answers import Answer
+from pyoctave_ml.grading.attempt import Attempt
+from pyoctave_ml.grading.code import file_of
+from pyoctave_ml.grading.examples import example_of, shortened, shortest
 from pyoctave_ml.grading.isolation.limits import TIMEOUTS_IN_ALL
 from pyoctave_ml.grading.isolation.runtimes import runtime
 from pyoctave_ml.grading.marks import Example, Mark, Standing, Status
+from pyoctave_ml.grading.naming import known_cause
+from pyoctave_ml.grading.python_versions import version_needed
 from pyoctave_ml.grading.staging import StagedSubmission
-from pyoctave_ml.harness import Difference, Fault, Result, is_template, verdict_of
+from pyoctave_ml.harness import Difference, Fault, Result, is_blank, verdict_of
 from pyoctave_ml.runtime.octave.layout import remarks_on
 from pyoctave_ml.runtime.protocol.problems import Problem
 
@@ -28,6 +33,7 @@ class Feedback:
 
     function: str
     results: Sequence[Result]
+    attempt: Attempt
     answer: Answer
     work: StagedSubmission
 
@@ -55,7 +61,8 @@ class Feedback:
             message = f"It is right on all {cases} cases." if cases > 1 else "It is right."
             return Mark(self.function, Status.RIGHT, message, cases=cases)
         wrong = [result for result in self.results if result.difference]
-        shown = max(wrong, key=lambda result: result.ordinary_failed > 0)
+        telling = self.attempt.telling[0].judge.check.inputs
+        shown = max(wrong, key=lambda result: result.inputs == telling)
         assert shown.difference
         mark = self._wrong(shown.difference)
         if place := shown.difference.places.get("reference"):
@@ -77,59 +84,96 @@ class Feedback:
         if result.problem is Problem.SIGNATURE:
             return Mark(self.function, Status.ERROR, f"It cannot run: {said}.")
         if result.problem is Problem.PYTHON_2:
-            return Mark(self.function, Status.PYTHON_2, said)
+            return self._newer_python() or Mark(self.function, Status.PYTHON_2, said)
         if result.problem is Problem.SYNTAX:
-            message = f"It has a syntax error: {said}"
-            return self._bad_syntax() or Mark(self.function, Status.SYNTAX, message)
+            mark = Mark(self.function, Status.SYNTAX, f"It has a syntax error: {said}")
+            return self._bad_syntax() or self._newer_python() or mark
         return Mark(self.function, Status.ERROR, f"It cannot be loaded: {said}")
 
-    def _wrong(self, difference: Difference) -> Mark:
-        may_be_blank = not (difference.kind.ends_the_run or self.work.assignment.is_script)
-        if may_be_blank and is_template(difference, self.answer.parts):
-            return Mark(self.function, Status.TEMPLATE, "The template has not been filled in.")
-        values = map(self._said, (difference.element, difference.expected, difference.got))
-        mark = Mark(self.function, Status.WRONG, example=Example(difference.inputs, *values))
+    def _wrong(self, found: Difference) -> Mark:
+        """`found` is the harness's own account, which has the likely cause."""
+        attempt, outputs = self.attempt, self.attempt.standings()
+        if self._is_unfilled(outputs):
+            return unfilled(self.function)
+        difference, example = self._example(found)
+        mark = Mark(self.function, Status.WRONG, example=example)
         if place := difference.places.get("candidate"):  # The solution's line is not for students.
             mark.notes.append(self._said(f"It first goes wrong at {place}"))
-        if difference.cause:
-            mark.cause, mark.remedy = difference.cause.name, difference.cause.remedy
-        # The cases after a hang or a crash were never run, so they cannot earn anything.
-        checks, ran = (
-            self.work.assignment.checks_of(self.function),
-            [r.inputs for r in self.results],
-        )
-        asked = sum(check.oracle.count for check in checks if check.suite or check.inputs in ran)
-        if difference.kind.ends_the_run or sum(each.cases for each in self.results) < asked:
+        if self._was_cut_short():
             mark.status, mark.message = self._stopped(difference)
             return mark
-        has_raised, outputs = difference.kind is Fault.RAISED, self._standings()
-        said = f"it raised an error: {difference.error}" if has_raised else difference.summary
-        said = self._said(said).rstrip(".") + "."
+        mark.cause, mark.remedy = known_cause(self.work.assignment, self.function, attempt)
+        mark.is_known_mistake = bool(mark.cause)
+        if found.cause and not mark.cause:
+            mark.cause, mark.remedy = found.cause.name, found.cause.remedy
+        said = self._what_went_wrong(difference, example)
+        mark.fingerprint = attempt.fingerprint() or difference.error.partition(" (")[0][:200]
+        # A template gives what never varies, so that earns nothing by itself.
+        earning = {name for name, how in outputs.items() if how != "wrong"}
         if "wrong" not in outputs.values():
-            edges = sorted({edge for each in self.results for edge in each.failed_edges})
             mark.status, mark.outputs = Status.EDGE, outputs
-            said = f"It is right on ordinary input, but at an edge ({'; '.join(edges)}) {said}"
-        elif good := [name for name, standing in outputs.items() if standing != "wrong"]:
+        elif earning and (self.work.assignment.is_script or earning - attempt.constant_outputs()):
             mark.status, mark.outputs = Status.PARTLY, outputs
-            right = "is right" if len(good) == 1 else "are right"
-            hedge = " on ordinary input" if "edge" in outputs.values() else ""
-            said = f"{' and '.join(good)} {right}{hedge}, but {said}"
-        elif has_raised:
-            if (
-                bad_syntax := self._bad_syntax()
-            ):  # In a helper, which Octave reads when it is called.
+        elif difference.kind is Fault.RAISED:
+            # In a helper, which Octave reads when it is called.
+            if bad_syntax := self._bad_syntax():
                 return bad_syntax
             mark.status = Status.ERROR
-        mark.message = f"It {said.removeprefix('it ')}" if said.startswith("it ") else said
+        mark.edges = attempt.edges() if "edge" in mark.outputs.values() else []
+        mark.message = message_for(mark, said)
         return mark
 
-    def _standings(self) -> dict[str, Standing]:
-        ordinary = {name for result in self.results for name in result.ordinary_wrong_outputs}
-        ever = {name for result in self.results for name in result.wrong_outputs}
-        return {
-            name: "wrong" if name in ordinary else "edge" if name in ever else "right"
-            for name in self.work.assignment.outputs[self.function]
-        }
+    def _example(self, found: Difference) -> tuple[Difference, Example]:
+        if self.work.assignment.is_script:
+            expected, got = map(self._said, shortened(found.expected, found.got))
+            return found, Example(found.inputs, self._said(found.element), expected, got)
+        failure = shortest(self.attempt.telling)
+        difference, example = example_of(failure, self.answer, self.work.library)
+        example.element, example.got = self._said(example.element), self._said(example.got)
+        if declared := sorted({*failure.port.zero_based, *failure.port.row_major}):
+            example.where += f" (they count and unroll {' and '.join(declared)} as you do)"
+        return difference, example
+
+    def _what_went_wrong(self, difference: Difference, example: Example) -> str:
+        if difference.kind is Fault.RAISED:
+            said = f"it raised an error: {difference.error}"
+        elif difference.kind.ends_the_run:
+            said = "it gave no answer"
+        elif difference.kind is Fault.VALUE and example.outputs and not example.element:
+            said = wrong_in([each.name for each in example.outputs])
+            if "\n" in example.outputs[0].expected:  # In a matrix it is not seen at a glance.
+                said += f", as at {difference.element}"
+        else:
+            said = difference.summary
+        return self._said(said).rstrip(".") + "."
+
+    def _is_unfilled(self, outputs: dict[str, Standing]) -> bool:
+        """By its text, and by its answers, since work may have been put outside the gap."""
+        attempt, parts = self.attempt, self.answer.parts
+        if self.work.assignment.is_script or self._was_cut_short():
+            return False
+        right = {name for name, how in outputs.items() if how != "wrong"}
+        if right - attempt.constant_outputs():
+            return False
+        is_idle = any(map(attempt.is_idle, outputs.keys() - right))
+        has_values = any(Fault.VALUE in each.result.faults for each in attempt.telling)
+        if has_values and not is_idle:
+            return False
+        return all(is_blank(part, gives_zero=is_idle) for part in parts)
+
+    def _was_cut_short(self) -> bool:
+        """The cases after a hang or a crash are never run, so they cannot earn anything. Those at
+        an edge come last, so only the rest of them are lost if it happens there."""
+        stops = [e for e in self.attempt.failures if any(f.ends_the_run for f in e.result.faults)]
+        if self.work.launcher.budget.seconds <= 0 or any(not each.edges for each in stops):
+            return True
+        checks = self.work.assignment.checks_of(self.function)
+        ran = [result.inputs for result in self.results]
+        asked = sum(check.oracle.count for check in checks if check.suite or check.inputs in ran)
+        if stops:
+            return len(checks) > 1
+        has_all = sum(result.cases for result in self.results) >= asked
+        return not (has_all or set(self.attempt.standings().values()) == {"wrong"})
 
     def _stopped(self, difference: Difference) -> tuple[Status, str]:
         timeout, budget = self.work.assignment.options["timeout"], self.work.launcher.budget
@@ -170,6 +214,16 @@ class Feedback:
                     return Mark(self.function, Status.SYNTAX, message)
         return None
 
+    def _newer_python(self) -> Mark | None:
+        """The first of its files that a Python newer than the grader's could read."""
+        library = self.work.library
+        for file in (file for file in self.answer.files if file.is_relative_to(library.root)):
+            if version := version_needed(file, self.work.launcher.isolation.python):
+                message = f"{library.place(file)} needs Python {version}, which the grader lacks."
+                advice = f"Grade again, with --python naming an environment of Python {version}."
+                return Mark(self.function, Status.NEWER_PYTHON, message, private=advice)
+        return None
+
     def _said(self, text: str) -> str:
         """A submission's words, cut short, and without the staging folder's path."""
         library = self.work.library
@@ -177,6 +231,30 @@ class Feedback:
             text = text.replace(f"{folder}/", "")
         text = " ".join(text.split())
         return text if len(text) <= _MAX_MESSAGE else f"{text[:_MAX_MESSAGE]}..."
+
+
+def message_for(mark: Mark, said: str) -> str:
+    """`said` is what went wrong, as a clause with its full stop."""
+    good = [name for name, how in mark.outputs.items() if how != "wrong"]
+    if mark.status is Status.EDGE:
+        return f"It is right on ordinary input, but at an edge ({'; '.join(mark.edges)}) {said}"
+    if good:
+        hedge = " on ordinary input" if mark.edges else ""
+        return f"{_subject(good)} right{hedge}, but {said}"
+    return f"It {said.removeprefix('it ')}" if said.startswith("it ") else said
+
+
+def wrong_in(outputs: Sequence[str]) -> str:
+    return f"{_subject(outputs)} wrong"
+
+
+def _subject(outputs: Sequence[str]) -> str:
+    *others, last = outputs
+    return f"{', '.join(others)} and {last} are" if others else f"{last} is"
+
+
+def unfilled(function: str) -> Mark:
+    return Mark(function, Status.TEMPLATE, "The template has not been filled in.")
 
 
 def no_evidence(function: str, why: str) -> Mark:

@@ -52,6 +52,8 @@ class ResultsFolder:
         self.run_file = path / "run.json"
         self.report_file = path / "report.html"
         self.grades_file = path / "grades.csv"
+        self.gradebook_file = path / "filled-gradebook.csv"
+        self.overrides_file = path / "marks" / "overrides.seen"
         self._ledger = path / "marks" / "written.sha256"
 
     @classmethod
@@ -116,7 +118,7 @@ class ResultsFolder:
         """Yield a draft of `file`. It is listed before it is in place, so a kill does no harm."""
         with replacing(file) as draft:
             yield draft
-            self._require_ours(file)
+            self.require_ours(file)
             if (digest := _digest(draft)) not in self._written:
                 with self._ledger.open("a") as stream:
                     stream.write(f"{digest}\n")
@@ -165,12 +167,12 @@ class ResultsFolder:
 
     def _require_room(self, names: Iterable[str]) -> None:
         for file in self._files(names):
-            self._require_ours(file)
+            self.require_ours(file)
         for folder in (self.path / name for name in _SUBFOLDERS):
             if not folder.is_dir():
-                self._require_ours(folder)
+                self.require_ours(folder)
 
-    def _require_ours(self, file: Path) -> None:
+    def require_ours(self, file: Path) -> None:
         if (file.exists() or file.is_symlink()) and not self._is_ours(file):
             raise CannotRun(
                 f"{file} was not written by `grade`, or has been edited since, and grading would "

@@ -8,19 +8,21 @@ from dataclasses import replace
 from pyoctave_ml.errors import CannotRun
 from pyoctave_ml.grading.answers import MAX_RIVALS, Answer
 from pyoctave_ml.grading.assignment import Assignment
-from pyoctave_ml.grading.feedback import Feedback, no_evidence
+from pyoctave_ml.grading.attempt import Attempt
+from pyoctave_ml.grading.code import file_of, fingerprint
+from pyoctave_ml.grading.feedback import Feedback, no_evidence, unfilled
+from pyoctave_ml.grading.forbidden import forbidden_call
+from pyoctave_ml.grading.helpers import charged_once, suspects
 from pyoctave_ml.grading.isolation.limits import Budget
 from pyoctave_ml.grading.isolation.sandbox import Isolation
 from pyoctave_ml.grading.marks import Mark, Sheet, Status, not_graded, unfinished
 from pyoctave_ml.grading.ranking import Ranking
+from pyoctave_ml.grading.restoring import restored, unread_file
 from pyoctave_ml.grading.rubric import Rubric
 from pyoctave_ml.grading.scripts import as_chosen, no_script, script_answers
-from pyoctave_ml.grading.staging import StagedSubmission, staged
-from pyoctave_ml.grading.standin import STANDINS, stand_in
-from pyoctave_ml.grading.submissions import Files, Refused, Submission
+from pyoctave_ml.grading.staging import StagedSubmission, reading_in_time, staged
+from pyoctave_ml.grading.submissions import Refused, Submission
 from pyoctave_ml.harness import Chosen, Settings, plain, run_check
-
-Marks = dict[str, Mark]
 
 
 def mark_submission(
@@ -34,26 +36,22 @@ def mark_submission(
     began, ranking = time.monotonic(), Ranking(rubric)
     marks = {name: unfinished(name) for name in assignment.functions}
     try:
-        with staged(assignment, isolation, submission.files, assignment.provided_files()) as work:
+        with reading_in_time():
+            files, notes = restored(submission.files)
+        notes = [*submission.notes, *notes]
+        with staged(assignment, isolation, files, assignment.provided_files()) as work:
             for name in marks:
                 marks[name] = _mark(work, name, ranking)
+                marks[name].is_optional = name in assignment.optional
                 # The caller of a failed helper may yet be tried again.
-                final = [
-                    unfinished(f) if _failed_helpers(work, f, marks) else marks[f] for f in marks
-                ]
-                so_far(Sheet(final, submission.notes))
-            cleared = _retry_callers(work, submission.files, marks, ranking)
-            for name, mark in marks.items():
-                mark.notes += [
-                    f"It depends on {helper}, which failed too ({marks[helper].status})."
-                    for helper in _failed_helpers(work, name, marks)
-                    if (name, helper) not in cleared
-                ]
+                final = [unfinished(f) if suspects(work, f, marks) else marks[f] for f in marks]
+                so_far(Sheet(final, notes))
+            marks = charged_once(work, files, marks, ranking, _mark)
     except Refused as why:
         return refusal(assignment, why)
     seconds = round(time.monotonic() - began, 2)
     digest = rubric.digest() if ranking.has_used_points else ""
-    return Sheet(list(marks.values()), submission.notes, seconds=seconds, rubric=digest)
+    return Sheet(list(marks.values()), notes, seconds=seconds, rubric=digest)
 
 
 def refusal(assignment: Assignment, why: Refused) -> Sheet:
@@ -90,7 +88,10 @@ def _mark(work: StagedSubmission, function: str, ranking: Ranking) -> Mark:
 
 
 def _checked(work: StagedSubmission, function: str, mapping: str, answer: Answer) -> Mark:
-    assignment = work.assignment
+    assignment, attempt = work.assignment, Attempt(work.assignment, function)
+    if mark := _by_reading(work, function, answer):
+        mark.file = work.library.place(file_of(answer.parts[0]))
+        return mark
     settings = Settings(
         only=() if assignment.is_script else function,
         mapping=mapping,
@@ -98,6 +99,7 @@ def _checked(work: StagedSubmission, function: str, mapping: str, answer: Answer
         lenient=True,
         declarations_are_optional=True,
         launcher=work.launcher,
+        observer=attempt,
         **assignment.options,
     )
     work.launcher.budget = Budget.of(settings.timeout, assignment.sizes[function])
@@ -111,14 +113,42 @@ def _checked(work: StagedSubmission, function: str, mapping: str, answer: Answer
     try:
         port = as_chosen(work, answer) if assignment.is_script else port
         results = run_check(port, assignment.recording, settings).results
-        return Feedback(function, results, answer, work).mark()
+        attempt.keep(results)
+        return Feedback(function, results, attempt, answer, work).mark()
     except CannotRun as error:
         return not_graded(function, error)
     except Exception:
         return not_graded(function, traceback.format_exc(limit=-4))
 
 
+def _by_reading(work: StagedSubmission, function: str, answer: Answer) -> Mark | None:
+    """The mark of an answer that need not be run."""
+    assignment, library = work.assignment, work.library
+    graded = [name for each in assignment.functions for name in assignment.names_for(each)]
+    may_be_blank = assignment.starters and function in assignment.to_fill
+    if may_be_blank and library.is_unchanged(answer.parts, assignment.starters, graded):
+        return unfilled(function)
+    if not (forbidden := assignment.forbidden.get(function)):
+        return None
+    # A helper that is graded pays for its own calls, and the teacher's pays for none.
+    passed = graded if assignment.starters else [*graded, *assignment.handed_out]
+    code = [
+        each
+        for each in library.own_code(answer.parts, passed)
+        if each in answer.parts or fingerprint(each) not in assignment.starters
+    ]
+    if found := forbidden_call(code, forbidden, library.defines):
+        place = library.place(file_of(found[0]))
+        message = f"{place} calls {found[1]}, which this assignment forbids."
+        return Mark(function, Status.FORBIDDEN, message)
+    return None
+
+
 def _missing(work: StagedSubmission, function: str) -> Mark:
+    if file := unread_file(work.library.root, function):
+        message = f"{work.library.place(file)} seems to define it, but could not be read as code."
+        advice = "Put its code in a .m or .py file, and grade again."
+        return Mark(function, Status.UNREAD, message, private=advice)
     mark = Mark(function, Status.MISSING, f"No function called {function} was found.")
     mark.notes = [f"{hint[:300]}." for hint in work.library.why_missing(function)[:3]]
     asked = set(map(plain, work.assignment.functions))
@@ -140,42 +170,3 @@ def _consensus(marks: Sequence[Mark], ranking: Ranking) -> Mark:
         return replace(first, notes=[*first.notes, note])
     files = " and ".join(f"{mark.file} ({mark.status})" for mark in filled)
     return Mark(first.function, Status.AMBIGUOUS, f"{files} could each be the answer: keep one.")
-
-
-def _failed_helpers(work: StagedSubmission, function: str, marks: Marks) -> list[str]:
-    failed = [
-        f for f, mark in marks.items() if mark.status not in (Status.RIGHT, Status.NO_EVIDENCE)
-    ]
-    if function not in failed:
-        return []
-    calls = {plain(name) for answer in work.all_answers(function) for name in answer.calls}
-    return [
-        helper
-        for helper in failed
-        if helper != function and calls.intersection(map(plain, work.assignment.names_for(helper)))
-    ]
-
-
-def _retry_callers(
-    work: StagedSubmission, files: Files, marks: Marks, ranking: Ranking
-) -> set[tuple[str, str]]:
-    """Mark again, with a right helper, the callers of a wrong one. Return those pairs."""
-    assignment, isolation, cleared = work.assignment, work.launcher.isolation, set()
-    for helper in marks:
-        callers = [name for name in marks if helper in _failed_helpers(work, name, marks)]
-        is_builtin = any(check.suite for check in assignment.checks_of(helper))
-        if not (callers and is_builtin and plain(helper) in STANDINS):
-            continue
-        answers = [answer for name in callers for answer in work.all_answers(name)]
-        replaced, added = stand_in(helper, assignment.names_for(helper), work.library, answers)
-        provided = assignment.provided_files() | added
-        with staged(assignment, isolation, files | replaced, provided) as mended:
-            for name in callers:
-                first, again = marks[name], _mark(mended, name, ranking)
-                if again == first:  # The helper had no part in it.
-                    cleared.add((name, helper))
-                elif ranking.best([again, first]) is again or not first.status.is_decided:
-                    again.notes.append(f"It was judged with a right {helper} in place of its own.")
-                    marks[name] = again
-                    cleared.add((name, helper))
-    return cleared

@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 from pathlib import Path
-from typing import Literal, Self
+from typing import Literal, NamedTuple, Self
 
 Standing = Literal["right", "edge", "wrong"]
 
@@ -21,10 +21,13 @@ class Status(StrEnum):
     TEMPLATE = "unfilled template"
     SYNTAX = "syntax error"
     PYTHON_2 = "Python 2"
+    FORBIDDEN = "forbidden call"
     DROPPED = "dropped syntax"  # Only in the results of version 0.1.
     # The rest are undecided: they wait for the teacher, and are never a zero.
     AMBIGUOUS = "several answers"
     PACKAGE = "package not installed"
+    NEWER_PYTHON = "newer Python"
+    UNREAD = "file not read"
     REFUSED = "refused"
     NO_EVIDENCE = "no evidence"
     FAILURE = "grader's failure"
@@ -34,15 +37,42 @@ class Status(StrEnum):
         statuses = list(Status)
         return statuses.index(self) < statuses.index(Status.AMBIGUOUS)
 
+    @property
+    def is_blank(self) -> bool:
+        return self in (Status.MISSING, Status.TEMPLATE)
 
-@dataclass(frozen=True)
+
+class Shown(NamedTuple):
+    """The whole of one output. `got` is empty if there is none to show."""
+
+    name: str
+    expected: str
+    got: str
+
+
+@dataclass
 class Example:
-    """One small failing case. `inputs` are Octave literals."""
+    """One small failing case. `inputs` are Octave literals.
+
+    The wrong `outputs` are shown whole if they are small, and otherwise one `element` is. The
+    `opening` and then the `lines` repeat the call, and `where` says where to run them.
+    """
 
     inputs: dict[str, str]
     element: str = ""
     expected: str = ""
     got: str = ""
+    outputs: list[Shown] = field(default_factory=list)
+    where: str = ""
+    opening: list[str] = field(default_factory=list)
+    lines: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.outputs = [Shown(*each) for each in self.outputs]  # JSON has only lists.
+
+    @property
+    def code(self) -> str:
+        return "\n".join([*self.opening, *self.lines])
 
 
 @dataclass
@@ -50,7 +80,8 @@ class Mark:
     """One function of one submission.
 
     `outputs` is empty unless some of the function earns points. `private` is for the teacher alone,
-    since it may quote the solution or name the teacher's files.
+    since it may quote the solution or name the teacher's files. Marks with one `fingerprint` have
+    the same wrong answers. `given` are the points that the teacher gave in place of those earned.
     """
 
     function: str
@@ -65,6 +96,25 @@ class Mark:
     remedy: str = ""
     notes: list[str] = field(default_factory=list)
     private: str = ""
+    edges: list[str] = field(default_factory=list)
+    fingerprint: str = ""
+    is_known_mistake: bool = False
+    is_optional: bool = False
+    given: float | None = None
+
+    @property
+    def is_skipped(self) -> bool:
+        """An optional function that was left blank is no part of this submission's total."""
+        return self.is_optional and self.status.is_blank and self.given is None
+
+
+@dataclass(frozen=True)
+class Override:
+    """The teacher's word on one submission. It `is_stale` if the work has changed since."""
+
+    score: float | None = None
+    comment: str = ""
+    is_stale: bool = False
 
 
 @dataclass
@@ -72,7 +122,7 @@ class Sheet:
     """One submission's marks.
 
     `key` stands for all that they depend on, except the points. `rubric` stands for those, and is
-    empty unless they helped to choose a mark.
+    empty unless they helped to choose a mark. `is_late` and the `override` are not saved with it.
     """
 
     marks: list[Mark]
@@ -81,6 +131,13 @@ class Sheet:
     key: str = ""
     seconds: float = 0.0
     rubric: str = ""
+    is_late: bool = False
+    override: Override | None = None
+
+    @property
+    def work(self) -> str:
+        """The digest of the submission, with which `key` ends."""
+        return self.key.rpartition("-")[2]
 
     @property
     def is_final(self) -> bool:

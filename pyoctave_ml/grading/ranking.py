@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pyoctave_ml.grading.marks import Mark
 from pyoctave_ml.grading.rubric import Rubric
 
+_STRICT = Rubric(edge_credit=0.5)
+
 
 @dataclass
 class Ranking:
@@ -23,7 +25,7 @@ class Ranking:
         """Of those that earn the same, it is the one with most right, and then the first."""
         if len(marks) == 1:
             return marks[0]
-        return max(marks, key=lambda mark: (self.share(mark), _share(mark, Rubric())))
+        return max(marks, key=lambda mark: (self.share(mark), _share(mark, _STRICT)))
 
 
 def _share(mark: Mark, rubric: Rubric) -> float:

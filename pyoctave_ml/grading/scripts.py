@@ -1,6 +1,7 @@
 """A submission's answer to an assignment that is a whole script."""
 
-from pyoctave_ml.grading.answers import MAX_RIVALS, Answer, file_of
+from pyoctave_ml.grading.answers import MAX_RIVALS, Answer
+from pyoctave_ml.grading.code import file_of
 from pyoctave_ml.grading.isolation.runtimes import open_to_all
 from pyoctave_ml.grading.marks import Mark, Status
 from pyoctave_ml.grading.staging import StagedSubmission

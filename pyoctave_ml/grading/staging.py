@@ -3,12 +3,13 @@
 import contextlib
 import errno
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from pyoctave_ml.grading.answers import Answer, Library, file_of
+from pyoctave_ml.grading.answers import Answer, Library
 from pyoctave_ml.grading.assignment import Assignment
+from pyoctave_ml.grading.code import file_of
 from pyoctave_ml.grading.isolation.limits import SandboxLauncher
 from pyoctave_ml.grading.isolation.runtimes import open_to_all
 from pyoctave_ml.grading.isolation.sandbox import Isolation
@@ -40,13 +41,17 @@ class StagedSubmission:
 
 @contextlib.contextmanager
 def staged(
-    assignment: Assignment, isolation: Isolation, files: Files, provided: Files
+    assignment: Assignment,
+    isolation: Isolation,
+    files: Files,
+    provided: Files,
+    standing_in: Collection[str] = (),
 ) -> Iterator[StagedSubmission]:
+    """The functions that are `standing_in` are not the submission's to write."""
     wanted = [name for function in assignment.functions for name in assignment.names_for(function)]
     with tempfile.TemporaryDirectory(prefix="pyoctave-ml-", ignore_cleanup_errors=True) as private:
         stage = Path(private).resolve() / "stage"
-        # Files can be written to make a parser crawl. CPU time, so that a busy machine is fair.
-        with ticking(READING_SECONDS, _give_up, of_cpu=True), _refusing_bad_names():
+        with reading_in_time(), _refusing_bad_names():
             _write(stage / "submission", files)
             _write(stage / "provided", provided)
             library = Library(stage / "submission", stage / "provided", wanted)
@@ -54,7 +59,8 @@ def staged(
             copy = _runnable_copy(stage, _in_octave(assignment, library, readings))
             open_to_all(stage)
         largest = max(assignment.sizes.values())
-        with SandboxLauncher(isolation, stage, largest, wanted) as launcher:
+        assigned = [name for name in wanted if name not in standing_in]
+        with SandboxLauncher(isolation, stage, largest, assigned) as launcher:
             yield StagedSubmission(assignment, library, readings, launcher, copy)
 
 
@@ -84,6 +90,11 @@ def _runnable_copy(stage: Path, answers: Iterable[Answer]) -> RunnableCopy:
         for folder in (*answer.folders, *(file.parent for file in files)):
             copy.add(folder)
     return copy
+
+
+def reading_in_time() -> contextlib.AbstractContextManager[None]:
+    """Files can be written to make a parser crawl. CPU time, so that a busy machine is fair."""
+    return ticking(READING_SECONDS, _give_up, of_cpu=True)
 
 
 def _give_up() -> None:

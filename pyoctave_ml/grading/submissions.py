@@ -7,6 +7,7 @@ import re
 import stat
 import zipfile
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
@@ -49,11 +50,16 @@ class Submission:
             if name.count("/") > MAX_DEPTH:
                 raise Refused(f"its folders are nested more than {MAX_DEPTH} deep")
             if path == top or not (path / "pyvenv.cfg").exists():
-                for child in _visible(path):
+                for child in visible(path):
                     self._walk(child, top)
         elif path.is_file():
-            with path.open("rb") as stream:
-                self._add(name, self._take(stream, path.stat().st_size), 0)
+            self._read(path, name)
+
+    def _read(self, file: Path, name: str) -> None:
+        if ".." in PurePosixPath(name).parts:
+            raise Refused(f"{name} is no name for a file")
+        with file.open("rb") as stream:
+            self._add(name, self._take(stream, file.stat().st_size), 0)
 
     def _count(self, entries: int) -> None:
         self._entries += entries
@@ -106,24 +112,25 @@ class Submission:
             return self._take(stream, entry.file_size)  # type: ignore[arg-type]
 
 
-def list_submissions(folder: Path) -> list[Path]:
-    if not folder.is_dir():
-        raise CannotRun(f"{folder} is not a folder: put each submission in one, or unzip the class")
-    if not (found := _visible(folder)):
-        raise CannotRun(f"{folder} holds no submission")
-    return sorted(found, key=lambda path: (path.name.casefold(), path.name))
-
-
 def read_submission(path: Path) -> Submission:
     """Read a folder, a zip or a single file, or raise `Refused`."""
-    if path.is_symlink():
-        raise Refused("it is a link, and links are not followed")
-    submission, path = Submission(), path.resolve()
-    try:
-        submission._walk(path, path if path.is_dir() else path.parent)
-    except OSError as error:
-        name = os.path.basename(error.filename or path)  # noqa: PTH119
-        raise Refused(f"{name} cannot be read: {error.strerror}") from error
+    return read_parts([(path, path.name)])
+
+
+def read_parts(parts: Sequence[tuple[Path, str]]) -> Submission:
+    """Read one submission from the contents of folders, and from files under other names."""
+    submission = Submission()
+    for path, name in parts:
+        if path.is_symlink():
+            raise Refused("it is a link, and links are not followed")
+        try:
+            if path.is_file():
+                submission._read(path, name)
+            else:
+                submission._walk(path.resolve(), path.resolve())
+        except OSError as error:
+            culprit = os.path.basename(error.filename or path)  # noqa: PTH119
+            raise Refused(f"{culprit} cannot be read: {error.strerror}") from error
     names = [name.lower() for name in submission.files]
     packed = [name for name in names if name.endswith(_OTHER_ARCHIVES)]
     if packed and not any(name.endswith(_CODE) for name in names):
@@ -132,7 +139,17 @@ def read_submission(path: Path) -> Submission:
     return submission
 
 
-def _visible(folder: Path) -> list[Path]:
+def read_given(path: Path, option: str) -> Files:
+    """Read files of the teacher's, which `option` names."""
+    if not path.exists():
+        raise CannotRun(f"{path} does not exist")
+    try:
+        return read_submission(path.resolve()).files
+    except Refused as why:
+        raise CannotRun(f"cannot take {option} {path}: {why}") from why
+
+
+def visible(folder: Path) -> list[Path]:
     return sorted(path for path in folder.iterdir() if not _LITTER.fullmatch(path.name))
 
 

@@ -15,9 +15,10 @@ from pyoctave_ml.harness.api import (
     run_check,
     run_record,
 )
+from pyoctave_ml.harness.calling.binding import Binding
 from pyoctave_ml.harness.calling.signatures import could_be_gradient
-from pyoctave_ml.harness.checks import Check, ExpectedCase
-from pyoctave_ml.harness.diagnosing import is_template
+from pyoctave_ml.harness.checks import CaseResult, Check, ExpectedCase
+from pyoctave_ml.harness.contracts import CommonEdge
 from pyoctave_ml.harness.direct import (
     OctaveError,
     OctaveFunction,
@@ -38,14 +39,19 @@ from pyoctave_ml.harness.discovery.mappings import Mapped, parse_mapping
 from pyoctave_ml.harness.discovery.packages import in_package
 from pyoctave_ml.harness.discovery.pairing import OPTIONAL
 from pyoctave_ml.harness.discovery.sides import Chosen
-from pyoctave_ml.harness.inputs.cases import bulk
+from pyoctave_ml.harness.discovery.templates import is_blank
+from pyoctave_ml.harness.explain.differences import describe
+from pyoctave_ml.harness.inputs.cases import Case, bulk
+from pyoctave_ml.harness.judging import Judge
 from pyoctave_ml.harness.names import place_of, plain
 from pyoctave_ml.harness.reasons import Discard, Fault
 from pyoctave_ml.harness.recording.recording import Recording
 from pyoctave_ml.harness.report import Interrupted, Report
 from pyoctave_ml.harness.report.results import Difference, Result, verdict_of
 from pyoctave_ml.harness.scripts import is_of_a_script, is_script
+from pyoctave_ml.harness.search.branches import blocks_run
 from pyoctave_ml.harness.settings import Progress, Settings
+from pyoctave_ml.harness.suites.teaching import Lesson, lesson_of
 
 __all__ = [  # noqa: RUF022
     # For users.
@@ -80,13 +86,22 @@ __all__ = [  # noqa: RUF022
     "in_package",
     "preferred",
     "could_be_gradient",
-    "is_template",
+    "is_blank",
+    "describe",
+    "blocks_run",
+    "lesson_of",
     "parse_mapping",
     "place_of",
     "plain",
     "bulk",
     "OPTIONAL",
+    "Binding",
+    "Case",
+    "CaseResult",
     "Check",
+    "CommonEdge",
+    "Judge",
+    "Lesson",
     "Chosen",
     "Definitions",
     "Discard",

@@ -3,6 +3,7 @@
 import importlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 from pathlib import Path
 
 from pyoctave_ml.errors import CannotRun
@@ -16,6 +17,17 @@ from pyoctave_ml.runtime.protocol.signature import Signature
 from pyoctave_ml.runtime.protocol.values import Arguments
 
 _PORT_SECONDS = 600
+
+
+class CommonEdge(StrEnum):
+    """The edges that the grader takes to be harmless in any assignment."""
+
+    ONE_EXAMPLE = "one example"
+    NO_FEATURES = "no features"
+    ONE_FEATURE = "one feature"
+    TIE = "an exact tie"
+    SINGULAR = "a singular system"
+    WIDE = "more features than examples"
 
 
 @dataclass(frozen=True)

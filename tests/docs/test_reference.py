@@ -43,6 +43,8 @@ def test_the_readme_links_to_every_page():
         ("record", ["checking", "recordings"]),
         ("grade", ["checking", "grading"]),
         ("gradescope", ["checking", "grading", "gradescope"]),
+        ("handout", ["checking", "grading", "feedback"]),
+        ("feedback", ["students"]),
         ("train", ["train"]),
         ("octave", ["install"]),
     ],

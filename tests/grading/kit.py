@@ -8,9 +8,9 @@ import textwrap
 import time
 import zipfile
 
-from pyoctave_ml.grading.assignment import prepare
 from pyoctave_ml.grading.isolation.sandbox import Isolation
 from pyoctave_ml.grading.marking import mark_submission
+from pyoctave_ml.grading.preparing import prepare
 from pyoctave_ml.grading.rubric import Rubric
 from pyoctave_ml.grading.submissions import Submission
 from tests.support import ROOT

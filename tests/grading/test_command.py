@@ -14,6 +14,8 @@ import psutil
 import pytest
 
 from pyoctave_ml.grading.grader import grade
+from tests.docs.test_tutorials import commands, shows
+from tests.docs.test_tutorials import run as run_in_shell
 from tests.grading.kit import (
     CLASS,
     PATIENCE,
@@ -36,8 +38,7 @@ def test_the_guides_commands_give_the_grades_that_it_shows(tmp_path):
     folder = shutil.copytree(CLASS, tmp_path / "class")
     before = contents(folder / "submissions")
     guide = (ROOT / "docs" / "tutorials" / "grading.md").read_text(encoding="utf-8")
-    commands = re.findall(r"```sh\n(.*?)```", guide, re.DOTALL)
-    for command in commands:
+    for command in re.findall(r"```sh\n(.*?)```", guide, re.DOTALL):
         program, *arguments = shlex.split(command.replace("\\\n", ""))
         done = run_cli(*arguments, cwd=folder)
         assert (program, done.returncode) == ("pyoctave-ml", 0), done.stderr
@@ -48,8 +49,8 @@ def test_the_guides_commands_give_the_grades_that_it_shows(tmp_path):
     assert contents(folder / "submissions") == before
 
     results = json.loads((folder / "results/gradescope/octave-bias/results.json").read_text())
-    assert results["score"] == sum(test["score"] for test in results["tests"]) == 65
-    assert [test["status"] for test in results["tests"]] == ["passed", *["failed"] * 3]
+    assert results["score"] == sum(test["score"] for test in results["tests"]) == 80
+    assert [test["status"] for test in results["tests"]] == ["passed", "passed", "failed", "passed"]
     waiting = json.loads((folder / "results/gradescope/python-package.py/results.json").read_text())
     assert waiting["score"] == 0 and "waits for your teacher: sigmoid" in waiting["output"]
     assert "score" not in waiting["tests"][0]
@@ -182,3 +183,14 @@ def is_running(process):
         return process.status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
+
+
+def test_the_tutorial_from_canvas_and_back(tmp_path):
+    folder = shutil.copytree(ROOT / "examples" / "elimination", tmp_path / "course")
+    for command, shown in commands("docs/tutorials/canvas.md"):
+        done = run_in_shell(command, folder)
+        assert shows(shown, done.stdout) and not done.returncode, done.stdout + done.stderr
+    assert shown.removeprefix("...") in done.stdout
+    assert "1004,s4,four,A,16.00," in (folder / "results/filled-gradebook.csv").read_text()
+    page = (folder / "results/feedback/studenttwo_1002.html").read_text()
+    assert "Likely cause: a signed pivot." in page

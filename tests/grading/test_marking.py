@@ -8,8 +8,8 @@ import pytest
 
 from pyoctave_ml.errors import CannotRun
 from pyoctave_ml.grading import marking
-from pyoctave_ml.grading.assignment import prepare
 from pyoctave_ml.grading.marks import Status
+from pyoctave_ml.grading.preparing import prepare
 from pyoctave_ml.grading.rubric import Rubric
 from tests.grading.kit import (
     COST,
@@ -51,15 +51,15 @@ def statuses(marks):
         ({"a.py": "def sigmoid(z):\n    raise NotImplementedError()"}, Status.TEMPLATE, ""),
         (octave_sigmoid_that("x = (1;"), Status.SYNTAX, "line 2"),
         ({"a.py": SIGMOID.replace(":", "")}, Status.SYNTAX, "a.py, line 2"),
-        ({"a.py": SIGMOID.encode("utf-16")}, Status.MISSING, "UTF-8"),
-        (sigmoid_that("print 'z'"), Status.PYTHON_2, "Python 2"),
-        ({"a.ipynb": notebook(SIGMOID + "    print 'z'")}, Status.PYTHON_2, "cell 1"),
+        ({"a.py": SIGMOID.encode("utf-16-le")}, Status.MISSING, "UTF-8"),
+        (sigmoid_that("exec 'z'"), Status.PYTHON_2, "Python 2"),
+        ({"a.ipynb": notebook(SIGMOID + "    exec 'z'")}, Status.PYTHON_2, "cell 1"),
         (sigmoid_that("import absent"), Status.PACKAGE, "absent"),
         (sigmoid_that("z = z + 0\nimport absent"), Status.PACKAGE, "absent"),
         (octave_sigmoid_that("pkg load absent"), Status.PACKAGE, "absent"),
         (sigmoid_that("import utils"), Status.ERROR, "utils.py"),
         (octave_sigmoid_that("helper(z);"), Status.ERROR, "(sigmoid.m, line 2)"),
-        (sigmoid_that("return z * np.inf"), Status.WRONG, "differs"),
+        (sigmoid_that("return z * np.inf"), Status.WRONG, "is wrong"),
     ],
 )
 def test_each_trouble_has_its_own_message(files, status, words):
@@ -128,15 +128,15 @@ def test_a_wrong_sigmoid_costs_its_points_once(files):
     assert marks["predict"].status is Status.RIGHT and "right sigmoid" in marks["predict"].notes[0]
 
 
-def test_a_callers_own_fault_stays_and_other_helpers_are_named():
+def test_a_callers_own_fault_stays_and_is_named():
     files = RIGHT_M | {"sigmoid.m": WRONG_M}
     files["costFunction.m"] = files["costFunction.m"].replace("/ rows (X)", "* 2 / rows (X)")
     marks = mark(files, assignment("sigmoid,costFunction,costFunctionReg"))
     cost = marks["costFunction"]
     assert (cost.status, cost.outputs) == (Status.PARTLY, {"J": "right", "grad": "wrong"})
-    assert Rubric().earned(cost) == 0.5 and cost.cause == "a constant factor"
-    assert float(cost.example.got) == pytest.approx(2 * float(cost.example.expected))
-    assert "depends on costFunction" in marks["costFunctionReg"].notes[-1]
+    assert Rubric().earned(cost) == 0.5 and cost.cause == "no 1/2"
+    assert marks["costFunctionReg"].status is Status.RIGHT
+    assert "right costFunction and sigmoid" in marks["costFunctionReg"].notes[0]
 
 
 @pytest.mark.parametrize(
@@ -157,7 +157,8 @@ def test_an_edge_is_told_from_everywhere():
         mark({"a.py": f"def predict(t, X): return X @ t > {limit}"}, task)["predict"]
         for limit in (0, 1)
     )
-    assert (edge.status, Rubric().earned(edge)) == (Status.EDGE, 0.5)
+    assert (edge.status, Rubric().earned(edge)) == (Status.EDGE, 1)
+    assert Rubric(edge_credit=0.25).earned(edge) == 0.25 and edge.cause == "> for >="
     assert (everywhere.status, Rubric().earned(everywhere)) == (Status.WRONG, 0)
 
 

@@ -9,9 +9,10 @@ import pytest
 
 from pyoctave_ml.errors import CannotRun
 from pyoctave_ml.grading import submissions
+from pyoctave_ml.grading.lms.downloads import class_in
 from pyoctave_ml.grading.marks import Mark, Status
 from pyoctave_ml.grading.rubric import Rubric
-from pyoctave_ml.grading.submissions import Refused, list_submissions, read_submission
+from pyoctave_ml.grading.submissions import Refused, read_submission
 from tests.grading.kit import write, zipped
 
 
@@ -21,7 +22,8 @@ def test_zips_open_at_any_depth_and_litter_is_left_out(tmp_path):
         tmp_path,
         {"s/12:30/work.ZIP": inner, "s/.git/x": "", "s/env/pyvenv.cfg": "", ".DS_Store": ""},
     )
-    assert list_submissions(tmp_path) == [tmp_path / "s"]
+    with class_in(tmp_path) as found:
+        assert [each.name for each in found] == ["s"]
     assert read_submission(tmp_path / "s").files == {"12_30/work.ZIP/ex2/Sigmoid.m": b"a"}
 
 

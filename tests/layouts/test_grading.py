@@ -2,8 +2,8 @@
 
 import pytest
 
-from pyoctave_ml.grading.assignment import prepare
 from pyoctave_ml.grading.marks import Status
+from pyoctave_ml.grading.preparing import prepare
 from tests.grading.kit import RIGHT_M, assignment, mark, write
 from tests.layouts.kit import function, live_script, notebook
 

@@ -15,7 +15,7 @@ from pyoctave_ml.grading.rubric import Rubric
 
 _SCRIPTS = ("setup.sh", "run_autograder")
 # What the runner imports, and what a port of the course is likely to.
-_REQUIRED = ("numpy", "scipy", "h5py", "lark", "platformdirs", "psutil", "threadpoolctl")
+_REQUIRED = ("numpy", "scipy", "h5py", "lark", "platformdirs", "psutil", "ruff", "threadpoolctl")
 # Past its time limit Gradescope gives 0, whatever was written. So marking stops a little before.
 _SECONDS_A_MINUTE = 54
 

@@ -33,7 +33,7 @@ _DESCRIBE = (
     "import importlib.util, json, sys; "
     "sites = [p for p in sys.path if p.endswith(('site-packages', 'dist-packages'))]; "
     "print(json.dumps([sys.executable, [sys.prefix, sys.base_prefix], sites, "
-    "sys.version_info >= (3, 9) and bool(importlib.util.find_spec('numpy'))]))"
+    "sys.version_info[1], bool(importlib.util.find_spec('numpy'))]))"
 )
 
 
@@ -46,6 +46,7 @@ class Runtime:
     environment: Mapping[str, str]
     prefixes: tuple[Path, ...] = ()
     sites: tuple[Path, ...] = ()
+    minor_version: int = 0  # Of Python 3.
 
     def command(self, kit: Path, assigned: Collection[str]) -> list[str]:
         """The command that answers frames. Its files are copied into `kit`, which comes first
@@ -91,13 +92,13 @@ def runtime(language: Language, python: str | None = None) -> Runtime:
         done = subprocess.run(
             [path, *flags, "-c", _DESCRIBE], cwd=path.parent, capture_output=True, timeout=120
         )
-        executable, prefixes, sites, is_fit = json.loads(done.stdout.splitlines()[-1])
+        executable, prefixes, sites, minor, has_numpy = json.loads(done.stdout.splitlines()[-1])
     except (OSError, subprocess.TimeoutExpired, ValueError, IndexError) as error:
         raise CannotRun(f"{program} does not start as a Python") from error
-    if not is_fit:
+    if minor < 9 or not has_numpy:
         raise CannotRun(f"{program} cannot run submissions: it must be 3.9 or newer, with NumPy")
     environment = {"PYTHONPATH": os.pathsep.join(sites), "PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
     if python:
         environment["PYTHONHOME"] = ""  # Empty counts as unset.
     folders = tuple(map(Path, prefixes)), tuple(map(Path, sites))
-    return Runtime(language, (executable, "-B"), environment, *folders)
+    return Runtime(language, (executable, "-B"), environment, *folders, minor)

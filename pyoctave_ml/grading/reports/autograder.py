@@ -3,21 +3,23 @@
 import json
 
 from pyoctave_ml.grading.marks import Mark, Sheet, Status
-from pyoctave_ml.grading.rubric import Rubric
-
-WAITING = "This is undecided, and waits for your teacher. It is not a zero."
+from pyoctave_ml.grading.reports.text import mark_text, notes_on
+from pyoctave_ml.grading.rubric import Rubric, figure
 
 
 def gradescope_results(sheet: Sheet, rubric: Rubric) -> str:
     """Gradescope needs a score for the whole unless every test has one, so it gets one always."""
-    notes = list(sheet.notes)
+    notes, total = notes_on(sheet), rubric.max_score([mark.function for mark in sheet.marks])
     if rubric.score(sheet) is None:
-        waiting = ", ".join(mark.function for mark in sheet.marks if not mark.status.is_decided)
+        waiting = ", ".join(mark.function for mark in sheet.marks if rubric.earned(mark) is None)
         notes.append(
             f"This score is not final. It leaves out what waits for your teacher: {waiting}."
         )
+    if rubric.out_of(sheet) != total:
+        earned = f"{figure(rubric.score_so_far(sheet))} of {figure(rubric.out_of(sheet))}"
+        notes.append(f"Without the optional parts it has {earned}, scaled to {figure(total)}.")
     results = {
-        "score": rubric.score_so_far(sheet),
+        "score": rubric.scaled(sheet, total),
         "execution_time": round(sheet.seconds),
         "output": "\n".join(notes),
         "output_format": "text",
@@ -28,20 +30,14 @@ def gradescope_results(sheet: Sheet, rubric: Rubric) -> str:
 
 
 def _test(mark: Mark, rubric: Rubric) -> dict[str, object]:
-    lines = [mark.message, *mark.notes]
-    if example := mark.example:
-        lines += ["", *(f"{name} = {value}" for name, value in example.inputs.items())]
-        if example.expected:
-            lines += ["", f"{example.element} should be {example.expected}, and is {example.got}"]
-    if mark.cause:
-        lines += ["", f"Likely cause: {mark.cause}: {mark.remedy}"]
-    earned = rubric.earned(mark)
-    status = "passed" if mark.status is Status.RIGHT else "failed"
+    earned, most = rubric.earned(mark), rubric.maximum(mark.function)
+    has_passed = mark.status is Status.RIGHT or earned == most > 0
+    points = {"score": earned, "status": "passed" if has_passed else "failed"}
     return {
         "name": mark.function,
-        **({} if earned is None else {"score": earned, "status": status}),
-        "max_score": rubric.maximum(mark.function),
-        "output": "\n".join([*lines, WAITING] if earned is None else lines),
+        **({} if earned is None or mark.is_skipped else points),
+        **({} if mark.is_skipped else {"max_score": most}),
+        "output": mark_text(mark),
         "output_format": "text",
         "visibility": "visible",
     }

@@ -11,7 +11,7 @@ def write_reports(results: Results) -> None:
     if names := results.book.withdrawn():
         kept = folder.withdraw(names)
         results.notes.append(f"No longer in the class: {len(names)}. Their results are in {kept}.")
-    for sheet in results.book:
+    for sheet in results.sheets():
         files = folder.files_of(sheet.name)
         with folder.writing(files.feedback) as draft:
             write_feedback(draft, sheet, results.rubric)
@@ -21,3 +21,6 @@ def write_reports(results: Results) -> None:
         write_report(draft, results)
     with folder.writing(folder.grades_file) as draft:
         write_grades(draft, results)
+    if results.gradebook:
+        with folder.writing(folder.gradebook_file) as draft:
+            draft.write_bytes(results.gradebook.data)

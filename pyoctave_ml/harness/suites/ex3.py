@@ -35,6 +35,7 @@ PREDICT = Contract(
     "predict",
     [
         *[spec(_NETWORK, accepts=_has_clear_winners)] * 8,
+        spec(f"{_NETWORK}, k = 10, m in 10..20", accepts=_has_clear_winners),
         spec(f"{_NETWORK}, k in 11..14", accepts=_has_clear_winners),
         spec(
             f"{_NETWORK}, k in 2..4, h in 1..4",

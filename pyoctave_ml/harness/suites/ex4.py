@@ -2,12 +2,13 @@
 
 from functools import partial
 
-from pyoctave_ml.harness.compare import RandomUniform, Rounding
+from pyoctave_ml.harness.compare import Rounding
 from pyoctave_ml.harness.contracts import Contract
 from pyoctave_ml.harness.inputs.language import spec
 from pyoctave_ml.harness.suites.classifier import SIGMOID
 from pyoctave_ml.harness.suites.course import exercise
 from pyoctave_ml.harness.suites.ex3 import PREDICT
+from pyoctave_ml.harness.suites.initial_weights import InitialWeights
 from pyoctave_ml.harness.suites.logistic import lost_digits, output_scores, unsaturated
 from pyoctave_ml.runtime.protocol.roles import Role
 from pyoctave_ml.runtime.protocol.values import Arguments, Array, Objective, Value
@@ -40,6 +41,7 @@ EX4 = exercise(
         "nnCostFunction",
         [
             *[_cost(f"{_COST}, m in k..k+6")] * 8,
+            _cost(f"{_COST}, m in k..k+6, k = 10"),
             _cost(f"{_COST}, m in k..k+6, k in 11..13"),
             _cost(f"{_COST}, m = 1", edge="one row"),
             _cost(f"{_COST}, m in 2..k-1, k in 3..8", edge="an absent label"),
@@ -56,7 +58,7 @@ EX4 = exercise(
             spec("L_in: in 1000..1200, L_out: = 1", edge="one unit"),
             spec("L_in: = 1, L_out: in 500..600", edge="one unit"),
         ],
-        RandomUniform(0.12),
+        InitialWeights(0.12),
         cost=10,
     ),
     Contract("debugInitializeWeights", [spec("fan_out: count, fan_in: count")]),

@@ -104,6 +104,11 @@ def _examples(apart: float, scales: Callable[[Rng, int], Array], absent: bool = 
     return adjust
 
 
+def _rounded(adjust: Adjust) -> Adjust:
+    """In numbers that a student can read."""
+    return lambda values, rng: [value.round(1) + 0.0 for value in adjust(values, rng)]
+
+
 def _alike(rng: Rng, count: int) -> Array:
     return np.asarray(2 ** rng.arrays.uniform(-1, 0.5, count))
 
@@ -130,11 +135,15 @@ def training_specs(features: str, *, any_optimiser: bool = False) -> list[Spec]:
 
     near = _examples(0.7, _alike)
     many = "m in 150..180, n in 50..60, k = 3"
+    of_the_course = [
+        family(f"in [2, 3], {many}", _examples(0, _graded)),
+        family("in [1, 8], n in 2..3, k = 10, m in 30..40", _rounded(near)),
+    ]
     return [
-        family("in [1, 8], n in 2..8", near),
+        family("in [1, 8], n in 2..8", _rounded(near) if any_optimiser else near),
         family("in [0.05, 0.5], n in 2..8", _examples(0.7, _unequal)),
         family(f"in [0.02, 0.1], {many}", _examples(0, _graded)),
-        *([family(f"in [2, 3], {many}", _examples(0, _graded))] if any_optimiser else []),
+        *(of_the_course if any_optimiser else []),
         family("in [1, 8], n in 2..3, k = 11, m in 33..44", near, "more than 10 labels"),
         family("in [1, 8], k = 3", _examples(0.7, _alike, absent=True), "an absent label"),
         family("= 0, n = 1, m in 40..50", _examples(0, _alike), "one feature and no penalty"),
@@ -164,6 +173,7 @@ def prediction(text: str, place: int, scores: Scores) -> Contract:
         "predictOneVsAll",
         [
             *[spec(text, adjust=moderate)] * 11,
+            spec(f"{text}, k = 10, m in 10..20", adjust=moderate),
             spec(f"{text}, k in 11..14", adjust=moderate),
             spec(text, adjust=saturated(place, scores), edge="saturation"),
         ],

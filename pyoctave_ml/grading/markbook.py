@@ -9,7 +9,7 @@ from pyoctave_ml.grading.rubric import Rubric
 
 
 @dataclass(frozen=True)
-class Gradebook:
+class Markbook:
     """Iterating reads one sheet at a time, so memory does not grow with the class."""
 
     folder: ResultsFolder

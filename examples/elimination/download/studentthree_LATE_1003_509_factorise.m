@@ -1,0 +1,3 @@
+function [L, U, p] = factorise (A)
+  [L, U, p] = lu (A, "vector");
+end

@@ -1,0 +1,3 @@
+function A = swapRows (A, i, j)
+  A([i, j], :) = A([j, i], :);
+end

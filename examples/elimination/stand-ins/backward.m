@@ -1,0 +1,3 @@
+function x = backward (U, y)
+  x = U \ y;
+end

@@ -1,0 +1,3 @@
+function y = forward (L, b)
+  y = L \ b;
+end
