@@ -135,6 +135,7 @@ def test_pytest_is_green_without_octave_and_guards_the_code(run, tmp_path):
 
 def test_a_script_from_outside_finds_the_folder(tmp_path):
     folder = folder_of(tmp_path, {"twice.m": function("y = twice (x)", "y = round (2 * x);")})
+    (folder / "randp.m").write_text(function("randp (p)", "% Octave has one of this name."))
     (tmp_path / "outside.m").write_text("y = twice (1.5);\n")
     ported = port(folder, tmp_path / "python", script=tmp_path / "outside.m", cases=10)
     assert ported and ported.report.asked == ["twice", "outside"], ported

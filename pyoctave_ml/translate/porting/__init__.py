@@ -129,7 +129,7 @@ def run_port(
         {draft.source.label: draft.path for draft in drafts},
         [Gap(*d.source.place(line), what) for d in drafts for line, what in d.gaps.items()],
         [draft.path for draft in drafts if draft.source.is_starter],
-        [*notes, *_on_the_rest(files, findings)],
+        [*notes, *plan.notes, *_on_the_rest(files, findings)],
         checking.report_of(findings, files, labels, settings.seed),
     )
 

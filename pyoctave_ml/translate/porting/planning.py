@@ -90,6 +90,7 @@ class Plan:
     def __init__(self, sources: Sources, files: Sequence[Source], settings: Settings) -> None:
         self.groups: list[Group] = []
         self.scripts: list[Source] = []
+        self.notes: list[str] = []
         self.left_out: dict[Item, str] = {}
         self.folder, self._settings, self._captures = (
             sources.folder,
@@ -127,6 +128,8 @@ class Plan:
                 if found.stopped and script in self.checked_scripts:
                     self.checked_scripts.remove(script)
                     self.left_out[script, script.file.stem] = stopped(found.stopped)
+                elif found.stopped:
+                    self.notes.append(f"{script.label} stopped early: {found.stopped}")
                 for name in (name for name in callees if name in found.calls):
                     home = self.folder if name in own else self._home_of(callees[name])
                     self._place((callees[name], name), home, script.file, stack)

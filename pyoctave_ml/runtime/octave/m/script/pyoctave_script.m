@@ -2,8 +2,8 @@ function done = pyoctave_script (folder, file, seed)
   % Run the user's script in the base workspace, as if they had typed its name.
   tally = @pyoctave_capture;  % The script may change the path.
   builtin ("cd", folder);
-  for generator = {@rand, @randn, @rande, @randg, @randp}
-    generator{1} ("state", seed);
+  for generator = {"rand", "randn", "rande", "randg", "randp"}
+    builtin (generator{1}, "state", seed);
   end
   unwind_protect
     try
