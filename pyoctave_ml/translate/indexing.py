@@ -50,6 +50,8 @@ def position(subscript: Code, end: Code) -> str:
         return text
     if subscript.of is Of.LOGICAL:
         return str(flat(subscript))
+    if subscript.shape.is_vector and any(kind.of is Of.LOGICAL for kind in subscript.seen):
+        return f"oc.mask_or_places({subscript})"
     if is_single(subscript):
         is_from_end = subscript.base == end.base and subscript.offset <= 0 and end.constant is None
         return str(subscript.offset - 1) if is_from_end else str(plus(whole(subscript), -1))

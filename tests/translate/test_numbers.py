@@ -55,6 +55,8 @@ SNIPPETS = [
     *listed(),
     *(snippet(f"{name}(h)", blind=True) for name in EXTENDED),
     *(snippet(f"{name}(V)", blind=True) for name in ("sum", "max", "std", "cumsum")),
+    snippet("x = find(v > 2, 1); y1 = isempty(x); y2 = v(x); y3 = x;", blind=True),
+    snippet("A(1, x)", x="{[true, false], [2, 1]}{mod(turn, 2) + 1}"),
     *map(interpolations, ("linear", "nearest", "spline", "pchip")),
     snippet(
         together("isstruct(x) | iscell(x) | class(x) | isa(x, 'struct')"), x="struct('a', {1, 2})"

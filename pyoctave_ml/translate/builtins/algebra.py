@@ -19,6 +19,7 @@ from pyoctave_ml.translate.builtins.numbers import (
     vector,
     whole_constant,
 )
+from pyoctave_ml.translate.builtins.reductions import total
 from pyoctave_ml.translate.builtins.table import Call, rule
 from pyoctave_ml.translate.code import Code, Outputs, Result, called, infix, listed
 from pyoctave_ml.translate.conversions import count, flat, floating, matrix, scalar
@@ -59,10 +60,11 @@ def norm(call: Call, x: Code, order: Code | None = None) -> Code:
 @rule("dot")
 def dot(call: Call, a: Code, b: Code, dimension: Code | None = None) -> Code:
     a, b = floating(as_seen(numbers(call, a))), as_seen(inexact(call, b))
+    if dimension and (dimension.constant not in (1, 2) or Shape.ARRAY in (a.shape, b.shape)):
+        a = called("np.conj", a.kind, a) if a.of is Of.COMPLEX else a
+        return total(call, operators.binary(a, ".*", b), dimension)
     if dimension:
         axis = whole_constant(call, dimension) - 1
-        if axis > 1 or Shape.ARRAY in (a.shape, b.shape):
-            raise call.unsupported()
         kind = computed(_COLUMN if axis else Shape.ROW, a, b)
         return called("np.vecdot", kind, matrix(a), matrix(b), f"axis={axis}")
     if not all(x.shape.is_vector or x.kind.is_scalar for x in (a, b)):
@@ -173,8 +175,8 @@ def svd(call: Call, x: Code, flag: Code | None = None) -> Result:
 
 
 @rule("eig")
-def eig(call: Call, a: Code, b: Code | None = None) -> Result:
-    if b and b.of is Of.TEXT:
+def eig(call: Call, a: Code, b: Code | None = None, method: Code | None = None) -> Result:
+    if (b and b.of is Of.TEXT) or (method and method.constant != "chol"):
         raise call.unsupported()
     given = [_square(call, x)[0] for x in (a, b) if x]
     # With several outputs, Octave shows nothing of them here.

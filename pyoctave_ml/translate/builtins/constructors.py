@@ -16,6 +16,7 @@ from pyoctave_ml.translate.builtins.numbers import (
 from pyoctave_ml.translate.builtins.table import Call, rule
 from pyoctave_ml.translate.code import Code, Level, Outputs, Result, called, listed, number, plus
 from pyoctave_ml.translate.conversions import count, flat, floating, matrix, scalar, whole
+from pyoctave_ml.translate.indexing import selected
 from pyoctave_ml.translate.kinds import NUMBER, Kind, Of, Shape
 
 INTEGERS = "int8 int16 int32 int64 uint8 uint16 uint32 uint64"
@@ -85,6 +86,16 @@ def filled(call: Call, *arguments: Code) -> Code:
     if lengths == "()" and not dtype:
         return number(call.name == "ones", whole=False)
     return called(f"np.{call.name}", kind.shaped(shape), lengths, *dtype)
+
+
+@rule("pyoctave_filled")
+def filled_as_of_old(call: Call, function: Code, *sizes: Code) -> Code:
+    """`syntax.modernized` writes this for `zeros (size (y), k)`: each length is a first element."""
+    firsts = (
+        each if each.of is Of.TEXT or each.elements else selected(each, [number(1)])
+        for each in sizes
+    )
+    return call.apply(function, list(map(scalar, firsts)))
 
 
 @rule(" ".join(_CONSTANTS))

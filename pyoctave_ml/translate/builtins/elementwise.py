@@ -20,7 +20,7 @@ _KEEP_CLASS = ("abs", "sign", "real", "imag", "conj")
 _RECIPROCALS = RECIPROCALS | {"csch": "sinh", "coth": "tanh"}
 _SPECIAL = {
     **{name: name for name in ("erf", "erfc", "erfcx", "erfinv", "erfcinv", "gamma", "gammaln")},
-    **{name: name for name in ("psi", "factorial")},
+    "factorial": "factorial",
     "lgamma": "gammaln",
 }
 _OF_TWO = {
@@ -168,6 +168,15 @@ def special(call: Call, x: Code) -> Code:
         raise call.unsupported()
     x, name = inexact(call, x), _SPECIAL[call.name]
     return called("oc.gamma" if name == "gamma" else f"scipy.special.{name}", _like(x), x)
+
+
+@rule("psi")
+def psi(call: Call, first: Code, second: Code | None = None) -> Code:
+    """With two arguments, the first is the order of the derivative."""
+    x = inexact(call, second or first)
+    if second and first.constant != 0:
+        return Code(f"scipy.special.polygamma({whole(first)}, {x})[()]", _like(x))
+    return called("scipy.special.psi", _like(x), x)
 
 
 def paired(call: Call, a: Code, b: Code, least: Of = Of.DOUBLE) -> tuple[Code, Code, Kind]:

@@ -230,8 +230,13 @@ def _lengths(sizes: Code) -> str:
     return f"({listed(map(count, sizes.elements))})" if sizes.elements else str(whole(sizes))
 
 
-@rule("sub2ind")
+@rule("sub2ind", spread=True)
 def sub2ind(call: Call, sizes: Code, first: Code, *others: Code) -> Code:
+    if any(each.is_spread for each in call.arguments):
+        if others or sizes.is_spread:
+            raise call.unsupported()
+        given = f"tuple(np.array({first.base}, dtype=int) - 1), {_lengths(sizes)}"
+        return Code(f'np.ravel_multi_index({given}, order="F")', places(first.shape), offset=1)
     subscripts = [whole(numbers(call, each)) for each in (first, *others)]
     shape = (joined(each.kind for each in subscripts) or EMPTY).shape
     if shape is Shape.MATRIX and not any(each.shape is shape for each in subscripts):

@@ -180,7 +180,10 @@ def find(call: Call, x: Code, limit: Code | None = None, word: Code | None = Non
         Shape.ARRAY: f"{x.atom}.T",
         Shape.UNKNOWN: f"np.transpose({x})",
     }
-    return from_one(f"np.flatnonzero({by_columns.get(x.shape, x)}){part}", way)
+    found = f"np.flatnonzero({by_columns.get(x.shape, x)})"
+    if part == "[:1]" and not call.seen:  # Most often it is used as one number.
+        return Code(f"oc.first_if_any({found})", replace(COUNT, may_be_empty=True), offset=1)
+    return from_one(found + part, way)
 
 
 @rule("nonzeros", sparse=True)

@@ -34,6 +34,16 @@ def subscript(k: Any) -> Any:
     return np.asarray(k).astype(int)[()]
 
 
+def mask_or_places(k: Any) -> Any:
+    """A subscript that is logical in some calls, and counts from 1 in others."""
+    return np.flatnonzero(k) if k.dtype == bool else subscript(k) - 1
+
+
+def first_if_any(x: Any) -> Any:
+    """The first element, or x itself if it is empty."""
+    return x[0] if len(x) else x
+
+
 def int_if_whole(x: Any) -> Any:
     """x as an `int`, unless that would change it."""
     return int(x) if x % 1 == 0 else x
