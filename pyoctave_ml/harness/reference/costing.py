@@ -25,13 +25,16 @@ def cost_of_size(reference: Binding, inputs: Inputs) -> int:
     return max(1 + size // _ELEMENTS_A_COST, solving)
 
 
+def cost_of_noise(reference: Binding, sample: Callable[[], Sequence[Case]]) -> int:
+    return _SEARCH_COST if searches_with_a_handle(reference, sample) else 1
+
+
 def cost_of_work(reference: Binding, sample: Callable[[], Sequence[Case]]) -> int:
     """From the steps that its loops take on a few drawn cases."""
-    least = _SEARCH_COST if searches_with_a_handle(reference, sample) else 1
     if not facts_of(reference).loops:
-        return least
+        return 1
     drawn = [case for case in sample() if not case.captured][:_WATCHED]
     with contextlib.ExitStack() as stack:
         steps = [trace.steps for trace in Watch(reference, "reference", stack).traces(drawn)]
     usual = sum(steps) // max(len(steps), 1)
-    return max(least, min(1 + usual // _STEPS_A_COST, _MOST_FOR_STEPS))
+    return min(1 + usual // _STEPS_A_COST, _MOST_FOR_STEPS)

@@ -30,7 +30,7 @@ from pyoctave_ml.harness.inputs.proposals import answered_spec
 from pyoctave_ml.harness.inputs.spec import Drawn
 from pyoctave_ml.harness.names import plain
 from pyoctave_ml.harness.reasons import Discard, NotChecked, Omission, Undecided
-from pyoctave_ml.harness.reference.costing import cost_of_size, cost_of_work
+from pyoctave_ml.harness.reference.costing import cost_of_noise, cost_of_size, cost_of_work
 from pyoctave_ml.harness.reference.fitting import facts_of, fitted_agreement, with_every_output
 from pyoctave_ml.harness.reference.forms import in_each_form
 from pyoctave_ml.harness.reference.live import Live
@@ -364,7 +364,8 @@ class Planner:
 
         count = self.settings.for_function(name).cases
         work = 1 if contract else cost_of_work(reference, sample)
-        cost = max(cases.cost or cost_of_size(reference, inputs), work, drawing.cost)
+        cost = cases.cost or cost_of_size(reference, inputs)
+        cost = max(cost, work, drawing.cost, cost_of_noise(reference, sample))
         wanted = count or cases.usual
         drawn = max(min(wanted, FEWEST_CASES), math.ceil(wanted / cost))
         if is_fixed:  # Each time that a case comes round, it gets other draws.
