@@ -107,8 +107,9 @@ def _edits(function: ast.FunctionDef) -> Iterator[_Edit]:
         yield from _cut_loops(node)
     arguments = [each.arg for each in function.args.args]
     measured = {_measured(node) for node, _ in nodes}
+    called = {ast.unparse(node.func) for node, _ in nodes if isinstance(node, ast.Call)}
     for argument in arguments[: len(arguments) - len(function.args.defaults)]:
-        for condition in _RARE:
+        for condition in () if argument in called else _RARE:
             yield _wrong_exit(Kind.SHORTCUT, function, argument, condition.format(argument))
         for limit in _LIMITS if argument in measured else ():
             condition = f"max(_np.shape({argument}), default=0) > {limit}"
