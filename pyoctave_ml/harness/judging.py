@@ -19,6 +19,7 @@ _REFUSALS: dict[tuple[str, int], Waiver] = {
     (Edge.NOT_SQUARE, Failure.REFUSED): Waiver.NOT_SQUARE,
     (Edge.FEWER_ARGUMENTS, Failure.WRONG_CALL): Waiver.FEWER_ARGUMENTS,
     (Edge.NEW_SIGNS, Failure.NO_DISTRIBUTION): Waiver.NO_DISTRIBUTION,
+    **{(Edge.FRACTIONS, failure): Waiver.FRACTIONS for failure in Failure},
 }
 _ENOUGH_TO_VARY, _ENOUGH_TO_CONFIRM = 10, 3
 

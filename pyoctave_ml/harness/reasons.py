@@ -58,6 +58,7 @@ class Waiver(StrEnum):
     TOO_SLOW = "it runs out of time at a size that only the search tried"
     NOT_SQUARE = "it refuses a matrix that is not square"
     FEWER_ARGUMENTS = "it refuses fewer arguments than the script passed"
+    FRACTIONS = "it raises for fractions, and the script passed only whole numbers"
     NO_DISTRIBUTION = "NumPy will not draw with a sign that the script never passed"
 
 
@@ -80,6 +81,7 @@ class Edge(StrEnum):
     NOT_SQUARE = "a matrix that is not square"
     NEW_SIGNS = "signs that the script never passed"
     FEWER_ARGUMENTS = "fewer arguments than the script passed"
+    FRACTIONS = "fractions where the script passed whole numbers"
     BENT = "a function bent a little from the script's"
 
 

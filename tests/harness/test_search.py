@@ -57,6 +57,27 @@ def fee(x):
             id="a branch that only the port has",
         ),
         pytest.param(
+            "y = round (x) + 1;",
+            "f ([12 7 30 41])",
+            lambda x: np.sign(x) * np.floor(np.abs(x) + 0.5) + 1,
+            lambda x: x + 1,
+            id="fractions, where the script has whole numbers",
+        ),
+        pytest.param(
+            "y = sum (x != 0);",
+            "f ([0 1 0 1; 0 0 1 0; 1 0 0 0; 1 1 0 0])",
+            lambda x: (x != 0).sum(axis=0),
+            lambda x: x.sum(axis=0),
+            id="weights, where only the zeros count",
+        ),
+        pytest.param(
+            "y = abs (x);",
+            "f ([-1.5 -2.25 -0.5])",
+            np.abs,
+            np.negative,
+            id="positive numbers, where the script has none",
+        ),
+        pytest.param(
             "y = sum (x > -100);",
             "f ([0.3 -0.8 1.1])",
             lambda x: np.sum(x > -100),
@@ -157,6 +178,44 @@ def test_a_threshold_that_rounding_decides_is_no_false_alarm(m_file):
     file = m_file("y = f (x)", "y = double (sum (x) / 3 > 17.3);")
     result = result_of(lambda x: float(np.sum(x[::-1] * (1 / 3)) > 17.3), file, "f ([.3 -.8 1.1])")
     assert result.verdict == "agree"
+
+
+def test_whole_numbers_stay_whole_where_the_code_needs_them_so(m_file):
+    file = m_file("y = f (x)", "y = mod (x, 2);")
+    assert result_of(lambda x: np.asarray(x, int) & 1, file, "f ([12 7 30 41])").verdict == "agree"
+
+
+def test_a_port_may_raise_for_fractions_that_the_script_never_passed(m_file):
+    file = m_file("y = f (x)", "y = 2 * x;")
+    result = result_of(lambda x: np.left_shift(x, 1), file, "f ([12 7 30 41])")
+    assert result.verdict == "agree" and "raises for fractions" in " ".join(result.notes)
+
+
+def test_a_slow_function_gets_fewer_cases(m_file):
+    def cases(steps):
+        file = m_file("y = f (x)", f"y = x; for k = 1:{steps}, y += 1; end", f"steps{steps}")
+        result = result_of(lambda x: x + steps, file, "f (0.5)", cases=60)
+        assert result.verdict == "agree"
+        return result.cases
+
+    assert cases(1500) < cases(15) / 3
+
+
+def test_a_slow_function_that_is_chaotic_in_places_is_judged_in_the_rest(m_file):
+    file = m_file("y = f (r)", "y = 0.3; for k = 1:500, y = r * y * (1 - y); end")
+
+    def verdict(steps):
+        def port(r):
+            y = 0.3
+            for _ in range(steps):
+                y = r * (y - y * y)
+            return y
+
+        (result,) = check(port, file, inputs="r: in [3.1, 3.8]", cases=80).results
+        return result.verdict, "the case is ill-conditioned" in result.no_evidence
+
+    assert verdict(500) == ("agree", True)
+    assert verdict(499)[0] == "differ"
 
 
 def test_a_fixed_count_turns_the_search_off(m_file):

@@ -344,6 +344,8 @@ def _within_noise(e: Array, g: Array, gap: Array, noise: Array) -> Array:
     noise = np.where(noise > _POLE * max(largest(e), largest(g), 1), 0.0, noise)
     amplification = noise / (eps * max(largest(e), largest(g), 1e-300))
     within = gap <= noise * np.maximum(NOISE_BOUND, 10 * amplification)
+    # What moves by its own size is a trace of a zero, and another method may leave a larger one.
+    within |= (4 * _ULPS * noise > np.abs(e)) & (gap <= _TRACE_ULPS * eps * largest(e))
     return np.asarray(np.isfinite(e) & (within | (amplification * eps > 1e-6 + 1000 * eps)))
 
 

@@ -1,6 +1,6 @@
 """Iterations that stop at a tolerance, where rounding may decide how many steps they take."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -61,7 +61,10 @@ class Steps(Rounding):
             # Nudges come in pairs, at two distances in one direction. At a tie a pair agrees.
             is_unsteady = aparts[:NEAR_RUNS:2] != aparts[1:NEAR_RUNS:2] or any(aparts[count:])
             leeway = (min(0, *aparts), max(0, *aparts)) if is_unsteady else (0, 0)
-            noise.append(np.append(np.maximum(near, coarse(jitter)), leeway))
+            own = np.maximum(near, coarse(jitter))
+            if is_unsteady:  # A step that some runs never took is no steadier than any other.
+                own[_not_always_taken(want, values, own.size)] = own.max(initial=0)
+            noise.append(np.append(own, leeway))
         return tuple(noise)
 
     def chaos(self, expected: Arguments, near: Arguments, far: Arguments) -> Noise | None:
@@ -148,6 +151,15 @@ def _apart(want: Value, have: Value) -> int:
         return int(have.real.item() - want.real.item())
     lined = _lined_up(want, have)
     return 0 if lined is None else sum(lined.shape) - int(sum(want.shape))
+
+
+def _not_always_taken(want: Value, histories: Sequence[Value], size: int) -> Array:
+    """A mask of the `size` numbers in `want`."""
+    missed = np.zeros(size, bool)
+    for history in histories:
+        if _apart(want, history) < 0 and not _is_count(want, history):
+            missed |= np.isnan(_as_long_as(np.full(want.shape, np.nan), history)).ravel()
+    return missed
 
 
 def _as_long_as(want: Value, have: Value) -> Value:

@@ -14,6 +14,10 @@ from pyoctave_ml.syntax.uses import Usage, Use, usage_of_inputs
 
 _DECOMPOSITIONS = {"svd", "eig", "qr", "null", "orth"}
 _ACTIONS = {"system", "unix", "dos", "popen", "delete", "unlink", "rmdir", "movefile", "rename"}
+_OF_WHOLE_NUMBERS = re.compile(
+    r"mod|rem|gcd|lcm|idivide|bit\w+|factor(ial)?|(is)?primes?|nchoosek|dec2\w+|char|u?int\d+"
+    r"|hist\w*|unique|mode|ismember|(num|int|mat)2str"
+)
 DRAWS = re.compile(
     r"(sp)?rand(n|i|e|g|p|perm|sym|sample|om)?|\w+rnd|datasample|kmeans|a?wgn|imnoise"
 )
@@ -106,6 +110,10 @@ class CodeFacts:
     @property
     def takes_determinant(self) -> bool:
         return "det" in self._all_calls
+
+    @property
+    def works_on_whole_numbers(self) -> bool:
+        return any(map(_OF_WHOLE_NUMBERS.fullmatch, self._all_calls))
 
     @property
     def acts_outside(self) -> bool:

@@ -7,7 +7,6 @@ from enum import IntEnum, auto
 
 import numpy as np
 
-from pyoctave_ml.harness.inputs.captured.flatten import Leaf
 from pyoctave_ml.harness.inputs.captured.size_relations import SizeRelations, is_option
 from pyoctave_ml.harness.inputs.captured.structure import (
     DOMINANT,
@@ -31,6 +30,7 @@ class Liberty(IntEnum):
     FREE_TEXT = auto()
     LOOSE = auto()  # Without an order or a dominant diagonal.
     EXCESS = auto()  # A count beyond the size that bounded it.
+    FRACTIONS = auto()  # For whole numbers that the code only computes with.
     WEIGHTS = auto()  # Any positive numbers for the ones of a matrix of zeros and ones.
 
 
@@ -42,8 +42,6 @@ def liberties(k: int, relations: SizeRelations, facts: CodeFacts) -> list[Libert
         is_text = any(leaf.samples) and not facts.modes_beside(leaf.samples)
         return [Liberty.FREE_TEXT] if is_text and "".join(leaf.samples).isascii() else []
     patterns = relations.patterns[k]
-    if _is_a_network(k, relations) and _is_binary(leaf) and 0 in facts.usage(leaf.name).literals:
-        return [Liberty.WEIGHTS]
     if not leaf.arrays or is_geometric(patterns) or _is_labels(k, relations, facts):
         return []
     if leaf.is_scalar and leaf.is_whole and is_option(leaf, facts):
@@ -60,7 +58,10 @@ def liberties(k: int, relations: SizeRelations, facts: CodeFacts) -> list[Libert
     tried = []
     if is_ordered or (DOMINANT in patterns and not facts.has_use(leaf.name, Use.DIVISOR)):
         tried.append(Liberty.LOOSE)
-    if np.nanmin(leaf.numbers, initial=1) >= 0 and leaf.samples[0].dtype.kind in "fi":
+    is_negative = leaf.numbers.size > 1 and (leaf.numbers < 0).all()
+    if (is_negative or np.nanmin(leaf.numbers, initial=1) >= 0) and leaf.samples[
+        0
+    ].dtype.kind in "fi":
         if leaf.numbers.all() and k not in relations.scalars:
             tried.append(Liberty.ZEROS)
         if not (
@@ -68,6 +69,21 @@ def liberties(k: int, relations: SizeRelations, facts: CodeFacts) -> list[Libert
         ):
             tried.append(Liberty.SIGNED)
     return tried
+
+
+def fractions(k: int, relations: SizeRelations, facts: CodeFacts) -> Liberty | None:
+    """People try their code on whole numbers, though it is seldom meant only for them."""
+    leaf = relations.leaves[k]
+    if not leaf.arrays or leaf.is_scalar or not leaf.is_whole or leaf.samples[0].dtype != float:
+        return None
+    if np.isin(leaf.numbers, (0, 1)).all():
+        is_tested = 0 in facts.usage(leaf.name).literals
+        return Liberty.WEIGHTS if is_tested and _is_a_network(k, relations) else None
+    is_counting = facts.has_use(leaf.name, Use.SUBSCRIPT, Use.SIZE, Use.MATCHED, Use.TESTED)
+    if is_counting or facts.works_on_whole_numbers or _is_labels(k, relations, facts):
+        return None
+    is_free = not is_geometric(relations.patterns[k]) and "permutation" not in relations.patterns[k]
+    return Liberty.FRACTIONS if is_free else None
 
 
 def like(
@@ -134,10 +150,6 @@ def _is_a_network(k: int, relations: SizeRelations) -> bool:
         return False
     is_scattered = set(relations.patterns[k]) <= {"symmetric", "zero diagonal"}
     return is_scattered and 1 / 3 <= np.mean(leaf.numbers == 0) < 1
-
-
-def _is_binary(leaf: Leaf) -> bool:
-    return bool(np.isin(leaf.numbers, (0, 1)).all())
 
 
 def _is_an_interval(k: int, relations: SizeRelations, facts: CodeFacts) -> bool:
@@ -207,7 +219,8 @@ def _numbers(sample: Array, taken: Collection[Liberty], marks: Sequence[float]) 
     oddities = tuple(np.unique(sample[~np.isfinite(sample)]).tolist())
     if not finite.size:
         return Numbers(oddities=oddities)
-    whole, centre = bool((finite % 1 == 0).all() and finite.any()), float(finite.mean())
+    whole = bool((finite % 1 == 0).all() and finite.any()) and Liberty.FRACTIONS not in taken
+    centre = float(finite.mean())
     spread = float(finite.std()) if finite.size > 2 else 0.0
     spread = spread if spread > 1e-12 * abs(centre) else max(abs(centre) / 2, np.ptp(finite)) or 1.0
     numbers = Numbers(
@@ -221,7 +234,7 @@ def _numbers(sample: Array, taken: Collection[Liberty], marks: Sequence[float]) 
         if finite.max() <= 1 and not whole:
             numbers = replace(numbers, high=1.0, open_high=finite.max() < 1)
     elif finite.max() < 0:
-        numbers = replace(numbers, high=0.0, open_high=True)
+        numbers = replace(numbers, high=0.0, open_high=not closed)
     elif np.abs(finite).max() <= 1 and finite.any() and not whole:
         is_open = bool(np.abs(finite).max() < 1)
         numbers = replace(numbers, low=-1.0, high=1.0, open_low=is_open, open_high=is_open)

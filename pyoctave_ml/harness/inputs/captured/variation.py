@@ -13,6 +13,7 @@ from pyoctave_ml.harness.inputs.captured.flatten import Group, group_calls, is_l
 from pyoctave_ml.harness.inputs.captured.infer_domain import (
     Liberty,
     column_domains,
+    fractions,
     liberties,
     like,
 )
@@ -171,9 +172,23 @@ class _Variation:
         if bulk(self.group.calls[0]) <= _SMALL_CALL:
             plans.append(replace(bold, fixed=self.captured))
         specs = [self.spec(plan) for plan in plans]
+        if (fractional := self.with_fractions(bold)) != bold:
+            # The port still gets whole numbers as it did.
+            specs.append(replace(self.spec(fractional), roles=specs[2].roles, edge=Edge.FRACTIONS))
         if any(handle.usage.is_elementwise for handle in handles_in(self.group.calls[0])):
             specs += [replace(specs[1], assemble=self.assemble_bent, edge=Edge.BENT)] * 2
         return specs
+
+    def with_fractions(self, plan: _Plan) -> _Plan:
+        places = range(len(self.group.leaves))
+        allowed = {k: own for k in places if (own := fractions(k, self.relations, self.facts))}
+        taken = {
+            (k, liberty)
+            for k, liberty in allowed.items()
+            if liberty != Liberty.WEIGHTS or self.ignores_weights(plan, k)
+        }
+        wider = replace(plan, taken=plan.taken | taken)
+        return wider if taken and self.tolerates(wider, plan) else plan
 
     def assemble_bent(self, *values: Value) -> Arguments:
         numbers = itertools.count()
@@ -237,11 +252,11 @@ class _Variation:
         is_signed_scalar = liberty == Liberty.SIGNED and self.group.leaves[k].is_scalar
         if liberty == Liberty.FREE_TEXT or is_signed_scalar:
             return self.matters(wider, k)
-        return liberty != Liberty.WEIGHTS or self.ignores_weights(wider, k)
+        return True
 
     def ignores_weights(self, plan: _Plan, k: int) -> bool:
         """Whether only the places of leaf k's zeros count. Then weights are as valid as ones."""
-        spec, rng = self.spec(plan), Rng(1)
+        spec, rng = self.spec(replace(plan, taken=plan.taken | {(k, Liberty.WEIGHTS)})), Rng(1)
         weighted = [spec.draw(rng, ValueEdge.ORDINARY) for _ in range(PROBES)]
         binary = [
             spec.case(sizes, [*values[:k], np.sign(values[k]), *values[k + 1 :]], "")
