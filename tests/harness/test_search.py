@@ -133,6 +133,13 @@ def test_the_search_tells_a_rare_fault_from_a_right_port(m_file, body, call, rig
             id="a count below another, and below an option",
         ),
         pytest.param(
+            "y = f (x, n)",
+            "y = sum (x) * (1:n);",
+            "f ([0.3 -0.8 1.1 0.4 0.9], 3)",
+            lambda most: lambda x, n: x.sum() * np.arange(1, n + 1)[:most],
+            id="a count below a size",
+        ),
+        pytest.param(
             "y = f (T, angles)",
             "y = T(1:3, 1:3) * T(1:3, 4) * sum (angles);",
             "f ([0 -1 0 2; 1 0 0 3; 0 0 1 5; 0 0 0 1], [0.3 -0.8 1.1])",
@@ -216,6 +223,18 @@ def test_a_slow_function_that_is_chaotic_in_places_is_judged_in_the_rest(m_file)
 
     assert verdict(500) == ("agree", True)
     assert verdict(499)[0] == "differ"
+
+
+def test_the_search_starts_from_the_scripts_own_call_too(m_file):
+    """No drawn case gets past the first test, and no distance leads there."""
+    body = "y = 0; if (isequal (round (10 * x), [3 -8 11 47 -2])), y = 1 + (t > 0.75); end"
+    file, call = m_file("y = f (x, t)", body), "f ([0.31 -0.82 1.13 4.71 -0.22], 0.25)"
+
+    def port(bound):
+        return lambda x, t: (list(np.round(10 * x)) == [3, -8, 11, 47, -2]) * (1.0 + (t > bound))
+
+    assert result_of(port(0.75), file, call).verdict == "agree"
+    assert result_of(port(0.76), file, call).verdict == "differ"
 
 
 def test_a_fixed_count_turns_the_search_off(m_file):

@@ -34,6 +34,7 @@ class Live:
 
     `waiver` is a contract's. `discard` tells from its outputs that a drawn case is invalid.
     `budget` is the most cases that the search may add; with none, the count is fixed.
+    The search also starts from the `originals`, since the valid inputs may lie close to them.
     `used_points` are where the script called the handles that the function returned. A reference
     that `is_slow` gets its noise measured in full only where that may tell something.
     """
@@ -49,6 +50,7 @@ class Live:
     budget: int = 0
     used_points: Sequence[Arguments] = ()
     is_slow: bool = False
+    originals: Sequence[Case] = ()
 
     @property
     def count(self) -> int:

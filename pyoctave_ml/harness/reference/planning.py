@@ -70,6 +70,7 @@ class _Cases:
     left_out: int = 0
     waiver: Callable[[Arguments], str | None] | None = None
     discard: Callable[[Case, Arguments], Discard | None] | None = None
+    originals: Sequence[Case] = ()
 
 
 class Planner:
@@ -318,7 +319,8 @@ class Planner:
         varied = vary(sample, facts_of(reference), reference.run, probe, layouts)
         made = [as_made(call, varied.roles) for call in calls]
         cases = _Cases("script, varied", varied.inputs, made, VARIED_CASES, discard=varied.discard)
-        return self._check(reference, replace(cases, cost=cost, left_out=captured.left_out), suite)
+        cases = replace(cases, cost=cost, left_out=captured.left_out, originals=varied.originals)
+        return self._check(reference, cases, suite)
 
     def _inferred(self, reference: Binding) -> list[Check]:
         facts = facts_of(reference)
@@ -383,6 +385,7 @@ class Planner:
             budget=0 if count else SEARCHED_CASES // cost,
             used_points=self._points(name),
             is_slow=work > 1,
+            originals=cases.originals,
         )
         known = suite.contracts_of(name)[0] if suite else Contract(name)
         stops_short = isinstance(agreement, Rounding) and facts_of(reference).calls_a_solver

@@ -69,23 +69,33 @@ class Moves:
         """Never past a bound that the user or a contract set."""
         if size.high is None:
             return True
-        return self.stretches and size.high != size.low and not size.high.names
+        bounds = [other for other in spec.sizes if other.name in size.high.names]
+        is_open = self.stretches and size.high != size.low
+        return is_open and all(self.may_grow(spec, bound) for bound in bounds)
 
     def resized(self, recipe: Recipe, name: str, wanted: int) -> Case | None:
         """With one size changed and the others following it. What still fits keeps its value."""
         if case := self._resized(recipe, {name: wanted}):
             return case
-        # Counts may have to keep their order.
+        # Counts may have to keep their order, and to stay below the sizes that bound them.
         old, counts = recipe.sizes, recipe.sizes.keys() - {*recipe.spec.dimensions}
-        larger = {n: old[n] + wanted - old[name] for n in counts if old[n] >= old[name]}
-        return self._resized(recipe, larger) if name in larger and len(larger) > 1 else None
+        if name not in counts:
+            return None
+        names = {n for n in counts if old[n] >= old[name]}
+        highs = [size.high for size in recipe.spec.sizes if size.name in names and size.high]
+        names = names.union(*(high.names for high in highs))
+        return self._resized(recipe, {n: old[n] + wanted - old[name] for n in names})
 
     def _resized(self, recipe: Recipe, wanted: Sizes) -> Case | None:
         spec, sizes = recipe.spec, dict[str, int]()
         for size in spec.sizes:
             value = wanted.get(size.name, recipe.sizes[size.name])
-            is_free = size.high is None or (size.name in wanted and self.may_grow(spec, size))
-            high = MAX_SIZE if is_free or size.high is None else size.high(sizes)
+            if size.high is None:
+                high = MAX_SIZE
+            elif size.name in wanted and self.may_grow(spec, size):
+                high = min((sizes[bound] for bound in size.high.names), default=MAX_SIZE)
+            else:
+                high = size.high(sizes)
             sizes[size.name] = max(min(value, high), size.low(sizes))
         elements = sum(math.prod(argument.shape_at(sizes)) for argument in spec.arguments)
         if not wanted.items() <= sizes.items() or elements > MAX_ELEMENTS:

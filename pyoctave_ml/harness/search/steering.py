@@ -14,12 +14,12 @@ from pyoctave_ml.harness.reference.live import Live
 from pyoctave_ml.harness.search.goals import BESIDE, WITHIN_ROUNDING, Goals, Watched
 from pyoctave_ml.harness.search.growing import Growth
 from pyoctave_ml.harness.search.moves import MAX_ELEMENTS, Moves
-from pyoctave_ml.harness.watching import Trace, Watch
+from pyoctave_ml.harness.watching import STEPS_IN_ALL, Trace, Watch
 
 # One case that takes a branch may hide a fault in it, so a goal is rare until so many have.
 ENOUGH_HITS = 6
 PATIENCE = 3  # Rounds that find nothing new.
-_FIRST, _ROUND, _TARGETS, _CLOSING = 60, 64, 12, 4
+_FEWEST_FIRST, _FIRST, _ROUND, _TARGETS, _CLOSING = 12, 60, 64, 12, 4
 
 
 class _Attempt(NamedTuple):
@@ -50,7 +50,8 @@ class Search:
             return
         # A side that cannot be watched, or only slowly, is left out from the start.
         self._watches = [w for w in self._watches if any(t.returned for t in w.traces(starts[:2]))]
-        seen = self._watch([_Attempt(case, None) for case in starts[:_FIRST]])
+        first = [*self._live.originals, *starts[: self._first_count(starts)]]
+        seen = self._watch([_Attempt(case, None) for case in first])
         self._credit(seen)
         yield Growth(self._live, self._watches, self._moves).large_cases(starts)
         if not seen:
@@ -66,6 +67,11 @@ class Search:
             found, has_advanced = self._round(attempts)
             idle, left = 0 if has_advanced else idle + 1, left - len(attempts)
             yield found
+
+    def _first_count(self, starts: Sequence[Case]) -> int:
+        """Slow code must keep most of its steps for the search."""
+        usual = max((watch.steps / len(starts[:2]) for watch in self._watches), default=0)
+        return min(max(int(STEPS_IN_ALL / 4 / max(usual, 1)), _FEWEST_FIRST), _FIRST)
 
     def _other_options(self) -> list[ExpectedCase]:
         """One value for each branch of the reference that needs one: if any, one the port takes."""

@@ -31,7 +31,7 @@ from pyoctave_ml.harness.inputs.handles.bending import bent
 from pyoctave_ml.harness.inputs.patterns import NEED_SQUARE
 from pyoctave_ml.harness.inputs.rng import Rng, ValueEdge
 from pyoctave_ml.harness.inputs.sizes import Size, constant
-from pyoctave_ml.harness.inputs.spec import Drawn, Spec
+from pyoctave_ml.harness.inputs.spec import Drawn, Recipe, Spec
 from pyoctave_ml.harness.reasons import Discard, Edge
 from pyoctave_ml.runtime.protocol.outcomes import CallStatus, Outcome
 from pyoctave_ml.runtime.protocol.roles import (
@@ -60,11 +60,15 @@ Ask = Callable[[Sequence[Case]], list[Outcome]]
 
 
 class Varied(NamedTuple):
-    """`roles` are those that the arguments have in every case, and `discard` is for `Live`."""
+    """`roles` are those that the arguments have in every case, and `discard` is for `Live`.
+
+    `originals` are some of the script's calls as the inputs would draw them.
+    """
 
     inputs: Drawn
     roles: Roles
     discard: Callable[[Case, Arguments], Discard | None]
+    originals: Sequence[Case]
 
 
 def sample_of(calls: Sequence[Arguments]) -> list[Arguments]:
@@ -109,16 +113,27 @@ def vary(
         tried = probe([Case(call, by_shape(len(call))) for call in shorter])
         valid += [c for c, outcome in zip(shorter, tried, strict=True) if profile.is_usual(outcome)]
     specs: list[Spec] = []
+    originals: list[Recipe] = []
     for group in group_calls(valid, facts.signature.inputs)[:MAX_GROUPS]:
-        specs += _Variation(group, facts, probe, profile, layouts).specs()
+        variation = _Variation(group, facts, probe, profile, layouts)
+        specs += (own := variation.specs())
+        originals.append(variation.original(own[0]))
     widest = tuple(
         _widest_role({spec.roles[place] for spec in specs if place < len(spec.roles)})
         for place in range(max(map(len, calls)))
     )
-    specs = [replace(spec, roles=widest[: len(spec.roles)]) for spec in specs]
     fewest = min(map(len, calls))
-    specs = [replace(s, edge=Edge.FEWER_ARGUMENTS) if len(s.roles) < fewest else s for s in specs]
-    return Varied(Drawn(specs), widest, profile.discard)
+
+    def among_the_rest(spec: Spec) -> Spec:
+        edge = Edge.FEWER_ARGUMENTS if len(spec.roles) < fewest else spec.edge
+        return replace(spec, roles=widest[: len(spec.roles)], edge=edge)
+
+    made = [
+        among_the_rest(spec).case(sizes, values, "")
+        for spec, sizes, values in originals
+        if len(spec.roles) >= fewest and bulk(tuple(values)) <= _SMALL_CALL
+    ]
+    return Varied(Drawn(list(map(among_the_rest, specs))), widest, profile.discard, made)
 
 
 def _widest_role(seen: set[Role]) -> Role:
@@ -178,6 +193,14 @@ class _Variation:
         if any(handle.usage.is_elementwise for handle in handles_in(self.group.calls[0])):
             specs += [replace(specs[1], assemble=self.assemble_bent, edge=Edge.BENT)] * 2
         return specs
+
+    def original(self, spec: Spec) -> Recipe:
+        """The first call, in the terms of a spec that takes no liberties."""
+        values = [
+            leaf.samples[0] if argument.options else leaf.arrays[0]
+            for leaf, argument in zip(self.group.leaves, spec.arguments, strict=True)
+        ]
+        return Recipe(spec, {size.name: self.captured[size.name] for size in spec.sizes}, values)
 
     def with_fractions(self, plan: _Plan) -> _Plan:
         places = range(len(self.group.leaves))
