@@ -1,6 +1,9 @@
 """`pyoctave-ml check`: does the candidate compute what the reference computes?"""
 
 import json
+import sys
+import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,6 +15,9 @@ from pyoctave_ml.figures import require_drawable
 
 if TYPE_CHECKING:
     from pyoctave_ml.harness import Report
+    from pyoctave_ml.harness.report.results import Result
+
+_PATIENT_SECONDS = 5
 
 
 def check(
@@ -60,7 +66,9 @@ def check(
 
     try:
         with options.showing_progress() as progress:
-            report = harness.check(candidate, against, progress=progress, **settings)
+            report = harness.check(
+                candidate, against, progress=progress, on_result=_showing_verdicts(), **settings
+            )
     except harness.Interrupted as interruption:
         _print(interruption.report, as_json)
         raise typer.Exit(130) from None
@@ -74,6 +82,19 @@ def check(
         )
     _print(report, as_json)
     raise typer.Exit(report.exit_code)
+
+
+def _showing_verdicts() -> Callable[["Result"], None]:
+    """On standard error, and only once the run is long enough for anyone to be waiting."""
+    began, unshown = time.monotonic(), []
+
+    def show(result: "Result") -> None:
+        unshown.append(f"{result.function}: {result.verdict}\n")
+        if time.monotonic() - began > _PATIENT_SECONDS:
+            sys.stderr.writelines(unshown)
+            unshown.clear()
+
+    return show
 
 
 def _print(report: "Report", as_json: bool) -> None:

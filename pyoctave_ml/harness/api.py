@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,9 +18,11 @@ from pyoctave_ml.harness.discovery.pairing import selected
 from pyoctave_ml.harness.discovery.sides import Side, Source, existing
 from pyoctave_ml.harness.recording.recording import Recording, require_writable
 from pyoctave_ml.harness.report import Report
+from pyoctave_ml.harness.report.results import Result
 from pyoctave_ml.harness.run import Run
 from pyoctave_ml.harness.settings import GivenInputs, Names, PathLike, Progress, Settings
 from pyoctave_ml.harness.suites import CATALOGUE
+from pyoctave_ml.runtime.lanes import cores
 from pyoctave_ml.runtime.protocol.roles import Vectors
 
 
@@ -46,6 +48,7 @@ def check(
     pkg: Names = (),
     timeout: float | None = None,
     progress: Progress | None = None,
+    on_result: Callable[[Result], None] | None = None,
 ) -> Report:
     """Run a port and its reference on generated inputs, and report whether they agree.
 
@@ -86,7 +89,10 @@ def check(
     timeout
         The seconds allowed for one call; 10 by default.
     progress
-        Called with a function's name, the cases done, and the cases in all.
+        Called with a function's name, the cases done, and the cases in all. Files are checked on
+        every core, and it is then called from several threads.
+    on_result
+        Called with each function's result as it comes, in the report's order.
 
     Returns
     -------
@@ -180,6 +186,8 @@ def run_check(
     with contextlib.ExitStack() as sides, np.errstate(all="ignore"):
         port = sides.enter_context(Side(candidate, settings, is_port=True))
         reference: Reference | None = recording
+        # Code that runs in this process may share state, so only files are checked side by side.
+        are_files = port.path is not None
         if reference is None:
             # Planning reads .m files, so a check against a recording never imports it.
             from pyoctave_ml.harness.reference.planning import Planner
@@ -187,7 +195,8 @@ def run_check(
             assert not isinstance(against, Recording)
             side = sides.enter_context(Side(against, settings, is_port=False))
             reference = Planner(side, settings, CATALOGUE)
-        return Run(port, reference, settings, CATALOGUE).finish()
+            are_files &= side.path is not None or side.is_builtin
+        return Run(port, reference, settings, CATALOGUE).finish(cores() if are_files else 1)
 
 
 def check_script(candidate: Source | None, script: Path | Recording, settings: Settings) -> Report:

@@ -3,6 +3,7 @@
 import contextlib
 import shlex
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from pyoctave_ml.harness.checker import Checker, Reference
 from pyoctave_ml.harness.checks import Check
@@ -17,7 +18,16 @@ from pyoctave_ml.harness.reasons import NotChecked, Undecided
 from pyoctave_ml.harness.report import Interrupted, Report
 from pyoctave_ml.harness.report.results import Result
 from pyoctave_ml.harness.settings import Settings
+from pyoctave_ml.runtime.lanes import in_lanes
 from pyoctave_ml.runtime.protocol.problems import LoadError
+
+
+class _Checked(NamedTuple):
+    """One function's results, and why it was not checked, if it was not."""
+
+    name: str
+    results: list[Result]
+    omission: str = ""
 
 
 class Run:
@@ -33,14 +43,14 @@ class Run:
         is_open = not has_suite and (reference.is_builtin or port.is_builtin)
         self.asks_all = bool(settings.only) or not (is_open or callable(port.source))
 
-    def finish(self) -> Report:
+    def finish(self, lanes: int = 1) -> Report:
+        """So many functions may be checked at once."""
         report, pairs = self.report, self._pairs()
         report.tolerance = self.checker.tolerance(self.settings).description
         unpaired = [name for name in report.asked if name not in pairs and self.checker.spares]
         try:
             self.reference.prepare([*pairs, *unpaired])
-            for name, parts in pairs.items():
-                self._check(name, parts, self.settings.for_function(name))
+            self._check_all(pairs, lanes)
             for name in unpaired:
                 with contextlib.suppress(NotChecked, Undecided):
                     self._match(name)
@@ -93,29 +103,49 @@ class Run:
                     self.checker.spares.append(spare)
         return pairs
 
-    def _check(self, name: str, parts: Sequence[Mapped], settings: Settings) -> None:
-        report = self.report
+    def _check_all(self, pairs: Pairs, lanes: int) -> None:
+        def checked(name: str) -> _Checked:
+            return self._check(name, pairs[name], self.settings.for_function(name))
+
+        notes, earlier = self.reference.notes, len(self.reference.notes)
+        with contextlib.closing(in_lanes(checked, list(pairs), lanes)) as done:
+            for each in done:
+                self._enter(each)
+        notes[earlier:] = sorted(notes[earlier:])  # They came in no fixed order.
+
+    def _enter(self, checked: _Checked) -> None:
+        report, (name, results, omission) = self.report, checked
+        report.results += results
+        for result in results:
+            for used in set(result.port) - set(self.reference.names()):  # A second function.
+                report.not_checked.pop(used, None)
+            self.settings.on_result(result)
+        if omission:
+            report.not_checked[name] = omission
+            if self.port.is_builtin and not self.asks_all and name in report.asked:
+                report.asked.remove(name)  # It only shares its name with one of ours.
+
+    def _check(self, name: str, parts: Sequence[Mapped], settings: Settings) -> _Checked:
+        """It changes nothing in the report, since other lanes may be at work."""
+        results: list[Result] = []
         try:
             for check, port, result in self.checker.examined(name, parts, settings):
-                report.results.append(result)
-                for used in set(result.port) - set(self.reference.names()):  # A second function.
-                    report.not_checked.pop(used, None)
+                results.append(result)
                 if result.difference and not self.port.is_builtin:
                     diagnose(self.checker, check, port, result, settings)
                 result.notes += self._remarks(check, result)
-                if self.checker.tolerance(settings).description != report.tolerance:
+                if self.checker.tolerance(settings).description != self.report.tolerance:
                     result.notes.append(f"tolerance {self.checker.tolerance(settings).description}")
                 if result.problem or (result.difference and not settings.exhaustive):
                     break
         except NotChecked as why:
-            report.not_checked[name] = str(why.reason)
-            if self.port.is_builtin and not self.asks_all and name in report.asked:
-                report.asked.remove(name)  # It only shares its name with one of ours.
+            return _Checked(name, results, str(why.reason))
         except Undecided as why:
-            report.results.append(Result(name, reason=str(why)))
+            results.append(Result(name, reason=str(why)))
         except LoadError as error:
-            report.results.append(Result(name))
-            report.results[-1].cannot_load(error)
+            results.append(Result(name))
+            results[-1].cannot_load(error)
+        return _Checked(name, results)
 
     def _match(self, name: str) -> None:
         """Try a function that has no pair against the port's that have none."""
@@ -132,7 +162,7 @@ class Run:
             report.results.append(Result(name, reason=f"{self.port.label} has no such name"))
             match.proposal.note_in(report.results[-1])
         else:
-            self._check(name, match.proposal.parts, match.proposal.added_to(settings))
+            self._enter(self._check(name, match.proposal.parts, match.proposal.added_to(settings)))
             for result in (result for result in report.results if result.function == name):
                 result.notes.append(f"checked as with {shlex.join(match.proposal.words)}")
 

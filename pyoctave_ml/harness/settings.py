@@ -61,6 +61,7 @@ class Settings:
     pkg: Sequence[str] = ()
     timeout: float = 10.0
     progress: Progress = lambda name, done, total: None
+    on_result: Callable[..., None] = lambda result: None
     exhaustive: bool = False
     lenient: bool = False
     declarations_are_optional: bool = False

@@ -5,12 +5,14 @@ import shutil
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from pyoctave_ml.errors import CannotRun
+from pyoctave_ml.runtime.lanes import LANE
 from pyoctave_ml.runtime.launch import Launcher
 from pyoctave_ml.runtime.process import Died, Hung, Process
 from pyoctave_ml.runtime.protocol.draws import Draws
@@ -62,8 +64,20 @@ class _Limits(threading.local):
         self.timeout, self.patience = timeout, patience
 
 
+@dataclass
+class _Lane:
+    """A process, and what it has been given so far."""
+
+    copy: ScratchCopy | None
+    process: Process | None = None
+    folders: tuple[Path, ...] = ()
+    answered: set[Target] = field(default_factory=set)
+    loaded: object = None
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
+
 class Session:
-    """One side's process for one language. Threads may share it; a fork starts its own."""
+    """One side's process for one language. Threads may share it; a lane or a fork has its own."""
 
     def __init__(
         self,
@@ -79,17 +93,22 @@ class Session:
 
         With `copies`, code runs on a copy of its folders: that one, or a new one in each process.
         """
-        self.copy = copies if isinstance(copies, ScratchCopy) else None
+        self._given_copy = copies if isinstance(copies, ScratchCopy) else None
         self._makes_copies = copies is True
         self.departures: dict[tuple[Path, str], list[str]] = {}
         self.language, self._limits = language, _Limits(timeout, patience)
         self._packages, self._launcher = tuple(packages), launcher or Launcher()
-        self._process: Process | None = None
-        self._folders: tuple[Path, ...] = ()
-        self._answered: set[Target] = set()
-        self._loaded: object = None
-        self._lock, self._closed = threading.Lock(), False
+        self._lanes: dict[int, _Lane] = {}
+        self._closed = False
         self.version = ""
+
+    @property
+    def _lane(self) -> _Lane:
+        return self._lanes.setdefault(LANE.get(), _Lane(self._given_copy))
+
+    @property
+    def copy(self) -> ScratchCopy | None:
+        return self._lane.copy
 
     @property
     def timeout(self) -> float:
@@ -99,13 +118,14 @@ class Session:
         """Start the process if there is none, without waiting for it."""
         if self._closed:
             raise CannotRun("the session is closed")
-        if self._process is None or not self._process.alive:
-            if self._process is not None:
-                self._process.close()
-            self._process, self._folders = self._launcher.start(self.language, self._packages), ()
+        lane = self._lane
+        if lane.process is None or not lane.process.alive:
+            if lane.process is not None:
+                lane.process.close()
+            lane.process, lane.folders = self._launcher.start(self.language, self._packages), ()
             if self._makes_copies:
-                self.copy = self._new_copy(self._process.scratch / f"copy-{secrets.token_hex(4)}")
-        return self._process
+                lane.copy = self._new_copy(lane.process.scratch / f"copy-{secrets.token_hex(4)}")
+        return lane.process
 
     def _new_copy(self, root: Path) -> ScratchCopy:
         if self.language == "Python":
@@ -126,31 +146,33 @@ class Session:
             limits.timeout, limits.patience = usual
 
     def close(self, *, reusable: bool = True) -> None:
-        """Give the process back, or kill it if it is still at work."""
+        """Give each process back, or kill it if it is still at work."""
         self._closed = True
-        if self._process is not None:
-            if self._lock.locked() or not (reusable and self._process.alive):
-                self._process.close()
+        for lane in list(self._lanes.values()):
+            if lane.process is None:
+                continue
+            if lane.lock.locked() or not (reusable and lane.process.alive):
+                lane.process.close()
             else:
-                if self._makes_copies and self.copy:
-                    shutil.rmtree(self.copy.root, ignore_errors=True)
-                self._launcher.release(self._process, self.language, self._packages)
-            self._process = None
+                if self._makes_copies and lane.copy:
+                    shutil.rmtree(lane.copy.root, ignore_errors=True)
+                self._launcher.release(lane.process, self.language, self._packages)
+            lane.process = None
 
     def run(
         self, target: Target, calls: Sequence[Call], nout: int, convention: Convention
     ) -> list[Outcome]:
         """Return one outcome for each call."""
         outcomes: list[Outcome] = []
-        failures, one_by_one = 0, False
-        with self._lock:
+        lane, failures, one_by_one = self._lane, 0, False
+        with lane.lock:
             while len(outcomes) < len(calls) and failures < self._limits.patience:
                 # A failure loses its batch, so the first call goes alone, and so do the suspects.
-                alone = one_by_one or target not in self._answered
+                alone = one_by_one or target not in lane.answered
                 batch = calls[len(outcomes) : len(outcomes) + 1 if alone else None]
                 try:
                     outcomes += self._ask(target, batch, nout, convention)
-                    self._answered.add(target)
+                    lane.answered.add(target)
                 except (Hung, Died) as error:
                     # A process that dies at once may have been killed while it was idle.
                     was_idle = isinstance(error, Died) and not (outcomes or one_by_one)
@@ -168,7 +190,7 @@ class Session:
     def _ask(
         self, target: Target, calls: Sequence[Call], nout: int, convention: Convention
     ) -> list[Outcome]:
-        process = self.start()
+        lane, process = self._lane, self.start()
         file, folders = self._copied(target)
         self.version = process.greeting()
         token = secrets.token_hex(8)
@@ -177,7 +199,7 @@ class Session:
             "name": target.name,
             "file": str(file),
             "folders": cell(map(str, folders), (1, -1)),
-            "copies": str(self.copy.root) if self.copy else "",
+            "copies": str(lane.copy.root) if lane.copy else "",
             "slice": np.array([[SLICE_SECONDS]]),
         }
         if self.language == "Python":
@@ -193,7 +215,7 @@ class Session:
                 "nout": np.array([[nout]], float),
                 "traced": np.array([[traced]], float),
                 "sampled": np.array([[call.is_sampled for call in calls]], float),
-                "fresh": np.array([[target.forgetful or target.folders != self._folders]], float),
+                "fresh": np.array([[target.forgetful or target.folders != lane.folders]], float),
                 "variables": unpack(target.variables)[0] if target.variables else {},
                 "packages": cell(self._packages, (1, -1)),
             }
@@ -201,12 +223,12 @@ class Session:
             request["draws"] = cell(
                 (call.draws.to_value() for call in calls if call.draws), (1, -1)
             )
-        self._folders = target.folders
-        if self.language == "Python" and (process, file, target.name) != self._loaded:
+        lane.folders = target.folders
+        if self.language == "Python" and (process, file, target.name) != lane.loaded:
             # Importing may take longer than a call may. The call itself tells of any error.
             loading = pack([request | {"only_loads": np.ones((1, 1))}])
             process.ask(loading, _LOADING_TIMEOUTS * self.timeout)
-            self._loaded = process, file, target.name
+            lane.loaded = process, file, target.name
         packed = pack([request, *(value for call in calls for value in call.arguments)])
         reply = process.ask(packed, self.timeout + SLICE_SECONDS)
         try:
@@ -229,13 +251,13 @@ class Session:
 
     def _copied(self, target: Target) -> tuple[Path, Sequence[Path]]:
         """The paths to send. The Python worker reads the real code, and shows it only the copy."""
-        if self.copy is None:
+        if (copy := self.copy) is None:
             return target.file, target.folders
         for folder in (*target.folders, target.file.parent):
-            self.copy.add(folder)
+            copy.add(folder)
         if self.language == "Python":
             return target.file, target.folders
-        return self.copy.of(target.file), [self.copy.of(folder) for folder in target.folders]
+        return copy.of(target.file), [copy.of(folder) for folder in target.folders]
 
     def _with_real_paths(self, message: str) -> str:
         return self.copy.in_users_terms(message) if self.copy else message

@@ -1,6 +1,7 @@
 """Having Hypothesis draw cases, and shrink one that fails."""
 
 import contextlib
+import threading
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -9,6 +10,8 @@ from pyoctave_ml.harness.inputs.domains import Choose
 from pyoctave_ml.runtime.protocol.wire import pack
 
 T = TypeVar("T")
+
+_ONE_AT_A_TIME = threading.RLock()  # Hypothesis seeds and restores the global generators.
 
 
 class _Differs(Exception):
@@ -88,4 +91,5 @@ def _explore(strategy: Any, seed: int, count: int, test: Any) -> None:
     def run(example: Any) -> None:
         test(example)
 
-    run()
+    with _ONE_AT_A_TIME:
+        run()

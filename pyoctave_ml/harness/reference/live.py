@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -80,7 +81,7 @@ class Live:
                 ready = pending.result() if pending else None
                 if ready and ready[-1].discard is Discard.GIVEN_UP:
                     break
-                pending = pool.submit(self.ask, cases)
+                pending = pool.submit(copy_context().run, self.ask, cases)  # In this lane.
                 if ready:
                     yield ready
             if pending:
