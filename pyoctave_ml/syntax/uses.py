@@ -4,7 +4,7 @@ The order of statements is ignored: a variable holds whatever is assigned to it 
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum, auto
 
@@ -73,19 +73,24 @@ _COMPARES_TEXT = _names("strcmp strcmpi")
 _ORDERS = ("<", "<=", ">", ">=")
 
 
-def usage_of_inputs(functions: Sequence[tree.Function]) -> dict[str, Usage]:
+def usage_of_inputs(
+    functions: Sequence[tree.Function], handles: Collection[str] = ()
+) -> dict[str, Usage]:
     """Describe the inputs of the first function, and their fields, by name. The rest are helpers.
+
+    `handles` are the inputs that are known to be functions, and so have no subscripts.
 
     >>> from pyoctave_ml.syntax import parse
     >>> usage = usage_of_inputs(parse("function y = f(x, k)\\n j = k + 1; y = x(j);\\nend").body)
     >>> Use.SUBSCRIPT in usage["k"].uses, Use.SUBSCRIPT in usage["x"].uses
     (True, False)
     """
-    return dict(_Flow(functions).usage) if functions else {}
+    return dict(_Flow(functions, handles).usage) if functions else {}
 
 
 class _Flow:
-    def __init__(self, functions: Sequence[tree.Function]) -> None:
+    def __init__(self, functions: Sequence[tree.Function], handles: Collection[str]) -> None:
+        self.handles = set(handles)
         self.usage: dict[str, Usage] = defaultdict(Usage)
         self.helpers = {function.name: function for function in reversed(functions)}
         self.scopes = {function: dict.fromkeys(_inputs(function), _NONE) for function in functions}
@@ -185,7 +190,8 @@ class _Flow:
                 if arguments and callee not in self.helpers:
                     self.observe_call(callee, *arguments)
             case tree.Index(value, arguments) | tree.CellIndex(value, arguments):
-                self.note(Use.SUBSCRIPT, *arguments)
+                is_call = self.handles.intersection(self.inputs_in([value], _Form.ITSELF))
+                self.note(Use.COMPUTED if is_call else Use.SUBSCRIPT, *arguments)
                 use = Use.MATRIX if len(arguments) > 1 else Use.VECTOR
                 parts = (part for argument in arguments for part in walk(argument))
                 is_array = any(isinstance(p, tree.Colon | tree.End | tree.Range) for p in parts)

@@ -187,6 +187,22 @@ def test_a_threshold_that_rounding_decides_is_no_false_alarm(m_file):
     assert result.verdict == "agree"
 
 
+def test_an_end_that_the_script_left_at_zero_is_varied(m_file):
+    file = m_file("y = f (g, a, b, n)", "h = (b - a) / n; y = h * sum (g (a + h * (0:n-1)));")
+
+    def port(g, a, b, n):
+        return (b - a) / n * g(np.linspace(a, b, n + 1)[:-1]).sum()
+
+    call = "f (@sin, 0, 2, 10)"
+    assert result_of(port, file, call).verdict == "agree"
+    assert result_of(lambda g, a, b, n: port(g, 0, b, n), file, call).verdict == "differ"
+
+
+def test_a_count_in_a_formula_stays_whole(m_file):
+    file = m_file("y = f (n)", "y = n * (n + 1) / 2;")
+    assert result_of(lambda n: n * (n + 1) // 2, file, "f (10)").verdict == "agree"
+
+
 def test_whole_numbers_stay_whole_where_the_code_needs_them_so(m_file):
     file = m_file("y = f (x)", "y = mod (x, 2);")
     assert result_of(lambda x: np.asarray(x, int) & 1, file, "f ([12 7 30 41])").verdict == "agree"

@@ -46,10 +46,12 @@ def _stops_by_itself(node: syntax.tree.Node) -> bool:
 
 @dataclass(frozen=True)
 class CodeFacts:
-    """`folders` are where the function's helpers may be, besides its own."""
+    """`folders` are where the function's helpers may be, besides its own. `handles` names the
+    arguments that are known to be functions."""
 
     signature: Signature
     folders: Sequence[Path] = ()
+    handles: Collection[str] = ()
 
     @cached_property
     def _files(self) -> list[Path]:
@@ -72,8 +74,8 @@ class CodeFacts:
     @cached_property
     def _usage(self) -> dict[str, Usage]:
         trees = (_tree(syntax.read_source(f)) for f in files_reached(self._files, self.folders))
-        nodes = (node for tree in trees for node in tree.body)
-        return usage_of_inputs([node for node in nodes if isinstance(node, syntax.tree.Function)])
+        functions = [n for tree in trees for n in tree.body if isinstance(n, syntax.tree.Function)]
+        return usage_of_inputs(functions, self.handles)
 
     def usage(self, name: str) -> Usage:
         """What the code and its helpers do with an argument, or with a field of one."""

@@ -21,6 +21,8 @@ from pyoctave_ml.harness.inputs.spec import Argument
 from pyoctave_ml.runtime.protocol.values import Array, is_sparse
 from pyoctave_ml.syntax.uses import Use
 
+_COUNTING = (Use.SUBSCRIPT, Use.SIZE, Use.DIMENSION, Use.MATCHED, Use.TESTED)
+
 
 class Liberty(IntEnum):
     """A way of departing from the captured values that the reference must first tolerate."""
@@ -74,16 +76,31 @@ def liberties(k: int, relations: SizeRelations, facts: CodeFacts) -> list[Libert
 def fractions(k: int, relations: SizeRelations, facts: CodeFacts) -> Liberty | None:
     """People try their code on whole numbers, though it is seldom meant only for them."""
     leaf = relations.leaves[k]
-    if not leaf.arrays or leaf.is_scalar or not leaf.is_whole or leaf.samples[0].dtype != float:
+    if not leaf.is_whole or leaf.samples[0].dtype != float:
         return None
-    if np.isin(leaf.numbers, (0, 1)).all():
-        is_tested = 0 in facts.usage(leaf.name).literals
-        return Liberty.WEIGHTS if is_tested and _is_a_network(k, relations) else None
-    is_counting = facts.has_use(leaf.name, Use.SUBSCRIPT, Use.SIZE, Use.MATCHED, Use.TESTED)
-    if is_counting or facts.works_on_whole_numbers or _is_labels(k, relations, facts):
+    if _is_a_network(k, relations) and np.isin(leaf.numbers, (0, 1)).all():
+        return Liberty.WEIGHTS if 0 in facts.usage(leaf.name).literals else None
+    if facts.has_use(leaf.name, *_COUNTING) or facts.works_on_whole_numbers:
         return None
-    is_free = not is_geometric(relations.patterns[k]) and "permutation" not in relations.patterns[k]
+    if leaf.is_scalar:
+        is_free = _is_a_quantity(k, relations, facts)
+    else:
+        patterns = relations.patterns[k]
+        is_special = is_geometric(patterns) or "permutation" in patterns
+        is_special = is_special or _is_labels(k, relations, facts)
+        is_free = _is_an_interval(k, relations, facts) or not is_special
     return Liberty.FRACTIONS if is_free else None
+
+
+def _is_a_quantity(k: int, relations: SizeRelations, facts: CodeFacts) -> bool:
+    """A count may be only computed with too, as in `n * (n + 1) / 2`, and so may a flag that is
+    seen both on and off. But 0 is seldom a count, and nor is a number beside a function."""
+    leaf = relations.leaves[k]
+    if not facts.has_use(leaf.name, Use.COMPUTED) or set(leaf.numbers) in ({0, 1}, {-1, 1}):
+        return False
+    sizes = {name for relation in relations.slots.values() for name in relation.factors}
+    is_a_size = k in relations.scalars and sizes.intersection(relations.scalars[k].factors)
+    return not is_a_size and (leaf.numbers.min() <= 0 or bool(facts.handles))
 
 
 def like(
@@ -112,7 +129,8 @@ def like(
         dropped.add("permutation")
     patterns = tuple(pattern for pattern in relations.patterns[k] if pattern not in dropped)
     if _is_an_interval(k, relations, facts):
-        return Argument(leaf.name, shape, _numbers(leaf.numbers, (), ()), ("increasing",))
+        ends = _numbers(leaf.numbers, {Liberty.FRACTIONS}.intersection(taken), ())
+        return Argument(leaf.name, shape, ends, ("increasing",))
     return Argument(leaf.name, shape, _domain(k, relations, taken, facts), patterns, cast)
 
 
@@ -182,6 +200,9 @@ def _domain(
         return OneOf((0.0, 1.0))
     if Liberty.WEIGHTS in taken:
         return Numbers(low=0.0, zeros=float(np.mean(leaf.numbers == 0)))
+    if Liberty.FRACTIONS in taken and leaf.is_scalar:
+        numbers = _numbers(leaf.numbers, taken, marks)
+        return numbers if leaf.numbers.any() else replace(numbers, low=0.0)
     if is_geometric(relations.patterns[k]):
         return Numbers(spread=float(np.sqrt(np.mean(leaf.numbers**2))))
     if leaf.is_scalar and leaf.is_whole and is_option(leaf, facts):

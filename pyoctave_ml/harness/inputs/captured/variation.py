@@ -45,6 +45,7 @@ from pyoctave_ml.runtime.protocol.roles import (
 )
 from pyoctave_ml.runtime.protocol.values import (
     Arguments,
+    Handle,
     Value,
     handles_in,
     is_numeric,
@@ -104,6 +105,8 @@ def vary(
     calls: Sequence[Arguments], facts: CodeFacts, ask: Ask, probe: Ask, layouts: Layouts
 ) -> Varied:
     """`ask` runs the reference, and `probe` does so with little patience."""
+    named = (pair for call in calls for pair in zip(facts.signature.inputs, call, strict=False))
+    facts = replace(facts, handles={name for name, value in named if isinstance(value, Handle)})
     outcomes = ask([Case(call, by_shape(len(call))) for call in calls])
     valid = [c for c, o in zip(calls, outcomes, strict=True) if o.status is CallStatus.RETURNED]
     answers = [o.outputs for o in outcomes if o.status is CallStatus.RETURNED]
