@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from pyoctave_ml.grading.assignment import prepare
+from pyoctave_ml.grading.preparing import prepare
 from pyoctave_ml.harness import CannotRun, Discard, Recording, check, load_handle, record
 from pyoctave_ml.harness.inputs.language import parse_spec
 from pyoctave_ml.harness.inputs.rng import Rng

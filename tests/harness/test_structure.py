@@ -88,6 +88,12 @@ def test_a_degenerate_value_is_left_alone(value, pattern):
     assert (with_pattern(value, pattern) == value).all()
 
 
+@pytest.mark.parametrize(("body", "is_kept"), [("r = a(2, 1);", True), ("r = 1 / a(1, 1);", False)])
+def test_a_diagonal_of_ones_is_kept_unless_the_code_divides_by_it(varied, body, is_kept):
+    inputs = varied([[[1, 0, 0], [0.5, 1, 0], [-2.5, 0.25, 1]]], body=body)
+    assert all((np.diag(L) == 1).all() for (L,) in drawn(inputs)) == is_kept
+
+
 def test_columns_of_indices_stay_within_what_they_index(varied):
     edges = [[1, 7, 0.5], [2, 5, -1.5], [6, 3, 2.5], [4, 2, 0.1]]
     body = "r = a(:, 3)' * (b(a(:, 1)) - b(a(:, 2)))';"

@@ -96,6 +96,7 @@ PATTERNS: dict[str, Callable[[Array], Array]] = {
     "tridiagonal": lambda array: np.triu(np.tril(array, 1), -1),
     "symmetric": _symmetric,
     "zero diagonal": lambda array: array - np.diag(np.diag(array)),
+    "unit diagonal": lambda array: array - np.diag(np.diag(array)) + np.eye(len(array)),
     "diagonally dominant": _dominant,
     "positive definite": _positive_definite,
     "one-hot": lambda array: np.eye(array.shape[1])[array.argmax(axis=1)],
@@ -107,7 +108,7 @@ PATTERNS: dict[str, Callable[[Array], Array]] = {
     **GEOMETRIC,
 }
 NEED_SQUARE = {
-    *("symmetric", "zero diagonal", "diagonally dominant", "positive definite"),
+    *("symmetric", "zero diagonal", "unit diagonal", "diagonally dominant", "positive definite"),
     *("rotation", "rotation block", "skew", "skew block"),
 }
 

@@ -11,6 +11,7 @@ from pyoctave_ml.harness.inputs.captured.size_relations import SizeRelations, is
 from pyoctave_ml.harness.inputs.captured.structure import (
     DOMINANT,
     ORDERS,
+    UNIT_DIAGONAL,
     is_geometric,
     look_like_labels,
 )
@@ -127,6 +128,8 @@ def like(
     dropped = {*ORDERS, DOMINANT} if Liberty.LOOSE in taken else set()
     if Liberty.SIGNED in taken:
         dropped.add("permutation")
+    if facts.has_use(leaf.name, Use.DIVISOR):  # Code that divides by them expects other numbers.
+        dropped.add(UNIT_DIAGONAL)
     patterns = tuple(pattern for pattern in relations.patterns[k] if pattern not in dropped)
     if _is_an_interval(k, relations, facts):
         ends = _numbers(leaf.numbers, {Liberty.FRACTIONS}.intersection(taken), ())

@@ -9,6 +9,7 @@ from pyoctave_ml.harness.inputs.patterns import UNIT_PARTS, has_pattern
 from pyoctave_ml.runtime.protocol.values import Array
 
 DOMINANT = "diagonally dominant"
+UNIT_DIAGONAL = "unit diagonal"
 ORDERS = ("increasing", "sorted", "descending")
 
 _OF_VECTORS = (*ORDERS, "permutation", "sums to one")
@@ -96,6 +97,8 @@ def patterns_of(leaf: Leaf) -> list[str]:
     ]
     if "one-hot" in found:
         return ["one-hot"]
+    if ("upper" in found) != ("lower" in found) and _always(leaf, UNIT_DIAGONAL):
+        found.append(UNIT_DIAGONAL)
     if not found and min(shape[:2]) > 2 and not look_like_labels(leaf.numbers):
         return [name for name in _CONSTANT_LINES if _always(leaf, name)]
     return found[:1] if found and found[0] in ORDERS else found
