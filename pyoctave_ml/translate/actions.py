@@ -194,9 +194,12 @@ class Actions:
                 if isinstance(target, tree.Name)
                 else f"_output{place + 1}"
             )
-            names.append(name)
             value = self._as_seen(node, target, Code(name, kind, shares=result.shares))
-            after += self.assigner.lines(target, value)
+            lines = self.assigner.lines(target, value)
+            if not after and len(lines) == 1 and lines[0].endswith(f"] = {name}"):
+                name, lines = lines[0].removesuffix(f" = {name}"), []
+            names.append(name)
+            after += lines
         names += ["_"] * (len(result.kinds) - len(targets))
         return [f"{listed(names)} = {result.text}", *after]
 

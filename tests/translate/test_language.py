@@ -76,6 +76,7 @@ ASSIGNING = [
     "y1 = y2 = s;",
     "[y1, y2] = size(A); [~, y3] = size(A);",
     "y = T; y(:, :, 1) = A;",
+    "y1 = v; y2 = w; [y1(1), y2(end)] = max(c);",
 ]
 FLOW = [
     "y = 0; for each = v, v(end) = 0; y = y + each; end",

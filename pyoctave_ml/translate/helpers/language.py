@@ -77,8 +77,9 @@ def mldivide(A: Any, b: Any) -> Any:
     if not issparse(A):
         return dense_solution(A, b)
     if A.shape[0] == A.shape[1]:
+        order: Any = "COLAMD" if (A != A.T).nnz else "MMD_AT_PLUS_A"  # Whichever fills in less.
         with warnings.catch_warnings(action="ignore"):
-            x = scipy.sparse.linalg.spsolve(scipy.sparse.csc_array(1.0 * A), b)
+            x = scipy.sparse.linalg.spsolve(scipy.sparse.csc_array(1.0 * A), b, order)
         if np.isfinite(x).all():
             return np.reshape(x, b.shape)
     return dense_solution(A.toarray(), b)
