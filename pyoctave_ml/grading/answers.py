@@ -154,10 +154,10 @@ class Library:
         )
 
     def _gradients(self, cost: Signature) -> tuple[Signature, ...]:
-        """Those beside a cost. Of two with one name, the one in its own file."""
+        """Those beside a cost. Of two with one name, one that is not imported, in its own file."""
         beside = {
             plain(each.name): each
-            for each in sorted(self.functions, key=lambda each: each.file == cost.file)
+            for each in sorted(self.functions, key=lambda f: (not f.imported, f.file == cost.file))
             if could_be_gradient(each.name) and plain(each.name) != plain(cost.name)
             if each.language == cost.language and file_of(each).parent == file_of(cost).parent
         }

@@ -68,9 +68,7 @@ class Feedback:
         if place := shown.difference.places.get("reference"):
             mark.private = f"In the solution, that is {place}"
         mark.cases, mark.failed = cases, sum(len(result.failed) for result in wrong)
-        if shown.agrees_with:
-            mark.private = f"To accept it, grade again with {shlex.join(shown.agrees_with)}"
-        return mark
+        return to_be_accepted(mark, shown.agrees_with)
 
     def _unloadable(self, result: Result) -> Mark:
         said = self._said(result.error)
@@ -159,7 +157,7 @@ class Feedback:
         has_values = any(Fault.VALUE in each.result.faults for each in attempt.telling)
         if has_values and not is_idle:
             return False
-        return all(is_blank(part, gives_zero=is_idle) for part in parts)
+        return all(is_blank(part, is_idle=is_idle) for part in parts)
 
     def _was_cut_short(self) -> bool:
         """The cases after a hang or a crash are never run, so they cannot earn anything. Those at
@@ -242,6 +240,14 @@ def message_for(mark: Mark, said: str) -> str:
         hedge = " on ordinary input" if mark.edges else ""
         return f"{_subject(good)} right{hedge}, but {said}"
     return f"It {said.removeprefix('it ')}" if said.startswith("it ") else said
+
+
+def to_be_accepted(mark: Mark, words: Sequence[str]) -> Mark:
+    """Tell the teacher of the options under which it agrees, if there are any."""
+    if words:
+        mark.accepted_with = [shlex.join(words[k : k + 2]) for k in range(0, len(words), 2)]
+        mark.private = f"To accept it, grade again with {shlex.join(words)}"
+    return mark
 
 
 def wrong_in(outputs: Sequence[str]) -> str:

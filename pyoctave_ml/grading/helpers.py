@@ -118,6 +118,8 @@ def _is_fairer(again: Mark, first: Mark, ranking: Ranking, *, has_failed_helper:
 def _in_our_words(again: Mark, first: Mark, helpers: Sequence[str]) -> Mark:
     """The submission could read the stand-ins, so nothing that it said or returned is kept."""
     mark = replace(again, file=first.file, private="", is_optional=first.is_optional)
+    if mark.status is not Status.RIGHT:
+        mark.accepted_with, mark.private = first.accepted_with, first.private
     # Of several, it is not known which were the cause.
     is_cause = mark.status is Status.RIGHT and len(helpers) == 1
     why = ", which it depends on" if is_cause else " in place of its own"

@@ -1,16 +1,19 @@
 """Marking one submission: each answer goes through the harness, in a sandbox."""
 
+import contextlib
 import time
 import traceback
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
 from pyoctave_ml.errors import CannotRun
 from pyoctave_ml.grading.answers import MAX_RIVALS, Answer
 from pyoctave_ml.grading.assignment import Assignment
 from pyoctave_ml.grading.attempt import Attempt
 from pyoctave_ml.grading.code import file_of, fingerprint
-from pyoctave_ml.grading.feedback import Feedback, no_evidence, unfilled
+from pyoctave_ml.grading.feedback import Feedback, no_evidence, to_be_accepted, unfilled
 from pyoctave_ml.grading.forbidden import forbidden_call
 from pyoctave_ml.grading.helpers import charged_once, suspects
 from pyoctave_ml.grading.isolation.limits import Budget
@@ -22,7 +25,8 @@ from pyoctave_ml.grading.rubric import Rubric
 from pyoctave_ml.grading.scripts import as_chosen, no_script, script_answers
 from pyoctave_ml.grading.staging import StagedSubmission, reading_in_time, staged
 from pyoctave_ml.grading.submissions import Refused, Submission
-from pyoctave_ml.harness import Chosen, Settings, plain, run_check
+from pyoctave_ml.harness import Chosen, Settings, parse_mapping, plain, run_check
+from pyoctave_ml.runtime.protocol.signature import Signature
 
 
 def mark_submission(
@@ -69,6 +73,11 @@ def _mark(work: StagedSubmission, function: str, ranking: Ranking) -> Mark:
         return no_evidence(function, why)
     marks: list[Mark] = []
     readings, is_script = work.readings[function], work.assignment.is_script
+    words = [] if is_script or any(readings.values()) else _under_another_name(work, function)
+    if len(words) == 2 and words[0] == "--map" and not _adds_ones(words[1]):
+        count = len(work.assignment.checks_of(function)[0].signature.inputs)
+        reading = parse_mapping(words[1])[1]
+        readings[words[1]] = work.library.answers(reading, count, work.assignment.suite)
     for mapping, answers in (
         {"": script_answers(work, function)} if is_script else readings
     ).items():
@@ -84,7 +93,47 @@ def _mark(work: StagedSubmission, function: str, ranking: Ranking) -> Mark:
                 break
     if marks:
         return ranking.best(marks)
-    return no_script(function) if is_script else _missing(work, function)
+    return no_script(function) if is_script else to_be_accepted(_missing(work, function), words)
+
+
+def _under_another_name(work: StagedSubmission, function: str) -> list[str]:
+    """The options under which another of its Python functions is right. Ports name their own."""
+    assignment, by_file = work.assignment, dict[Path, list[Signature]]()
+    names = [*assignment.functions, *assignment.handed_out]
+    taken = {plain(name) for each in names for name in assignment.names_for(each)}
+    for each in work.library.functions:
+        is_own = each.language == "Python" and each.readable and not each.imported
+        if is_own and each.returns and plain(each.name) not in taken:
+            by_file.setdefault(file_of(each), []).append(each)
+    found: list[str] = []
+    for spares in list(by_file.values())[:MAX_RIVALS]:
+        port = Chosen("the submission", spares, [work.library.root, work.library.provided], None)
+        with contextlib.suppress(CannotRun):
+            results = run_check(port, assignment.recording, _settings(work, function)).results
+            words = next((result.agrees_with for result in results if result.agrees_with), [])
+            found = min(filter(None, (found, words)), key=len, default=[])
+        if len(found) == 2 or work.launcher.budget.has_hung:
+            break
+    return found
+
+
+def _adds_ones(mapping: str) -> bool:
+    return any(part.with_ones for part in parse_mapping(mapping)[1])
+
+
+def _settings(work: StagedSubmission, function: str, **options: Any) -> Settings:
+    """For one run, which gets a new budget."""
+    assignment = work.assignment
+    work.launcher.budget = Budget.of(assignment.options["timeout"], assignment.sizes[function])
+    return Settings(
+        only=() if assignment.is_script else function,
+        exhaustive=True,
+        lenient=True,
+        declarations_are_optional=True,
+        launcher=work.launcher,
+        **assignment.options,
+        **options,
+    )
 
 
 def _checked(work: StagedSubmission, function: str, mapping: str, answer: Answer) -> Mark:
@@ -92,17 +141,7 @@ def _checked(work: StagedSubmission, function: str, mapping: str, answer: Answer
     if mark := _by_reading(work, function, answer):
         mark.file = work.library.place(file_of(answer.parts[0]))
         return mark
-    settings = Settings(
-        only=() if assignment.is_script else function,
-        mapping=mapping,
-        exhaustive=True,
-        lenient=True,
-        declarations_are_optional=True,
-        launcher=work.launcher,
-        observer=attempt,
-        **assignment.options,
-    )
-    work.launcher.budget = Budget.of(settings.timeout, assignment.sizes[function])
+    settings = _settings(work, function, mapping=mapping, observer=attempt)
     names = [name for check in assignment.checks_of(function) for name in check.callees]
     callees = [found for name in names for found in work.library.reached_from(answer, name)]
     parts = (part for each in (answer, *callees) for part in each.parts)
@@ -161,7 +200,8 @@ def _missing(work: StagedSubmission, function: str) -> Mark:
 def _consensus(marks: Sequence[Mark], ranking: Ranking) -> Mark:
     """Rival files need the teacher only if the choice changes the points."""
     filled = [mark for mark in marks if mark.status is not Status.TEMPLATE] or marks
-    first, *others = filled
+    # Of those that earn the same, the one that is nearest to right says most.
+    first, *others = sorted(filled, key=lambda mark: not mark.accepted_with)
     if not others:
         return first
     if all(ranking.share(mark) == ranking.share(first) for mark in others):

@@ -82,6 +82,7 @@ class Mark:
     `outputs` is empty unless some of the function earns points. `private` is for the teacher alone,
     since it may quote the solution or name the teacher's files. Marks with one `fingerprint` have
     the same wrong answers. `given` are the points that the teacher gave in place of those earned.
+    It would be `accepted_with` those options, each with its value.
     """
 
     function: str
@@ -96,6 +97,7 @@ class Mark:
     remedy: str = ""
     notes: list[str] = field(default_factory=list)
     private: str = ""
+    accepted_with: list[str] = field(default_factory=list)
     edges: list[str] = field(default_factory=list)
     fingerprint: str = ""
     is_known_mistake: bool = False

@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
+from unicodedata import normalize
 
 from pyoctave_ml.errors import CannotRun
 from pyoctave_ml.grading.folder import ResultsFolder
@@ -66,7 +67,8 @@ class Overrides:
         return overrides
 
     def _add(self, key: str, entry: _Entry, hand_ins: Sequence[HandIn]) -> None:
-        named = [each.name for each in hand_ins if each.name == key]
+        # macOS stores the accents of a name apart from their letters.
+        named = [e.name for e in hand_ins if normalize("NFC", e.name) == normalize("NFC", key)]
         named = named or [e.name for e in hand_ins if key and any(key in ids for ids in e.people)]
         if not named:
             self.notes.append(f"The override for {key} matches no submission, and is not used.")

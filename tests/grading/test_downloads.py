@@ -197,6 +197,8 @@ def test_a_groups_number_is_not_taken_for_a_participants(tmp_path):
     [
         (EXPORT, None, "--column: it has 'Quiz \\(5\\)', 'Homework 1 \\(77\\)'"),
         (EXPORT, "Current Score", "--column"),
+        (EXPORT.replace("20.00", ""), "77", "no number"),
+        (EXPORT.replace("1002", "1.002E+03"), "77", "for an ID"),
         (EXPORT.encode("utf-16"), "77", "UTF-8"),
         ("name,grade\nada,\n", None, "no column of IDs"),
         (WORKSHEET.replace('"10,00"', "Fail"), None, "no number"),

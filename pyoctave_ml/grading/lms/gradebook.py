@@ -4,8 +4,10 @@ import codecs
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from pathlib import Path
 
 from pyoctave_ml.errors import CannotRun
@@ -54,7 +56,6 @@ class Gradebook:
         self._path = path
         self._read()
         header = self._header = [cell.strip() for cell in self._rows[0]]
-        self._possible = next((r for r in self._rows[1:] if "Points Possible" in r[0]), None)
         self._own_id: int | None = None
         if "ID" in header[1:3] and "Section" in header:
             self.system, self._own_id = System.CANVAS, header.index("ID")
@@ -62,8 +63,9 @@ class Gradebook:
         else:
             self.system = System.MOODLE
             self._students = [row for row in self._rows[1:] if any(map(str.strip, row))]
-            if self._students and all(_PARTICIPANT.fullmatch(row[0]) for row in self._students):
-                self._own_id = 0
+            participants = [row for row in self._students if _PARTICIPANT.fullmatch(row[0])]
+            if header[0] == "Identifier" or participants == self._students != []:
+                self._own_id, self._students = 0, participants
             elif not set(header) & set(_OF_MOODLE):
                 raise CannotRun(
                     f"{path} has no column of IDs in its first row, as an export of Canvas's "
@@ -78,12 +80,12 @@ class Gradebook:
         others: dict[str, list[int]] = {}
         for place, row in enumerate(self._students):
             if self._own_id is not None:
-                own.setdefault(re.sub(r"\D", "", row[self._own_id]), []).append(place)
+                own.setdefault(self._id(row[self._own_id]), []).append(place)
             for key in {self._cell(row, title).casefold() for title in (*_OF_CANVAS, *_OF_MOODLE)}:
                 others.setdefault(key, []).append(place)
         found = {each.name: self._match(each, own, others) for each in hand_ins}
-        claims = [place for places in found.values() for place in places]
-        twice = {place for place in claims if claims.count(place) > 1} if claims else set()
+        claims = Counter(place for places in found.values() for place in places)
+        twice = {place for place, count in claims.items() if count > 1}
         return {name: places for name, places in found.items() if twice.isdisjoint(places)}
 
     def is_late(self, places: Iterable[int]) -> bool:
@@ -198,17 +200,25 @@ class Gradebook:
 
     def _total(self, row: Row) -> tuple[float | None, str]:
         """What a student's grade is out of, if the file says, and its decimal point."""
-        text = self._possible[self._column].strip() if self._possible else ""
-        if self.system is System.MOODLE and self._own_id is not None:
-            # In any language, the worksheet has the maximum or the scale after the grade.
+        if self._own_id is None:
+            return None, "."
+        if self.system is System.CANVAS:  # Points Possible is the last row above the students.
+            above = takewhile(lambda each: each is not self._students[0], self._rows[1:])
+            text = ["", *filter(None, (each[self._column].strip() for each in above))][-1]
+        else:  # In any language, the worksheet has the maximum or the scale after the grade.
             text = "".join(row[self._column + 1 : self._column + 2]).strip()
-        total = _number(text)
-        if text and total is None:
+        if (total := _number(text)) is None:
             title = self._header[self._column]
             raise CannotRun(
                 f"{title!r} in {self._path} is out of {text[:40]!r}, which is no number"
             )
         return total, "," if re.search(r",\d+$", text) and "." not in text[-3:] else "."
+
+    def _id(self, cell: str) -> str:
+        """A spreadsheet may have made it a number with decimals."""
+        if not (found := re.fullmatch(r"\D*(\d+)(?:[.,]0{1,2})?", cell.strip())):
+            raise CannotRun(f"{self._path} has {cell[:40]!r} for an ID: export it again")
+        return found[1]
 
     def _cell(self, row: Row, title: str) -> str:
         return row[self._header.index(title)].strip() if title in self._header else ""

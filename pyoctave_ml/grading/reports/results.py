@@ -33,6 +33,7 @@ class Summary:
     late: list[str] = field(default_factory=list)
     overridden: list[str] = field(default_factory=list)
     stale: list[str] = field(default_factory=list)
+    options: dict[str, None] = field(default_factory=dict)
     right: Counter[str] = field(default_factory=Counter)
     mistakes: list[Mistake] = field(default_factory=list)
 
@@ -67,7 +68,10 @@ class Results:
     def findings(self) -> list[str]:
         """What the teacher should know, that only grading the class could tell."""
         lapsed, stale = ", ".join(self.lapsed), ", ".join(self.summary.stale)
+        options = " ".join(self.summary.options)
         said = {
+            "Some answers are right under a convention that could also be a mistake. To accept "
+            f"them all, grade again with {options}": options,
             f"Nobody handed in {lapsed}, so the total leaves that out. To count it, give it "
             "points.": lapsed,
             f"The work of {stale} has changed since its override was written. The override still "
@@ -114,6 +118,7 @@ class Results:
                 if is_so:
                     names.append(sheet.name)
             for mark in sheet.marks:
+                summary.options |= dict.fromkeys(mark.accepted_with)
                 summary.right[mark.function] += mark.status in (Status.RIGHT, Status.EDGE)
                 if mark.status.is_decided and not (mark.status is Status.RIGHT or mark.is_skipped):
                     new = Mistake(

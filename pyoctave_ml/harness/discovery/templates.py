@@ -11,8 +11,9 @@ _GAP = "YOUR CODE HERE"
 _GAP_IN_PYTHON = re.compile(rf"(?i)#.*{_GAP}.*\n(?:[ \t\r]*(?:#.*)?\n)*?[ \t]*#[ \t]*={{9}}")
 
 
-def is_blank(function: Signature, *, gives_zero: bool = False) -> bool:
-    """One that `gives_zero` is blank too if there is nothing where the code should go."""
+def is_blank(function: Signature, *, gives_zero: bool = False, is_idle: bool = False) -> bool:
+    """One is blank too if there is nothing where the code should go, and it `is_idle`: it gives
+    only zeros or an argument. For a .m file it is enough that it `gives_zero` somewhere."""
     if function.file is None:
         return False
     if function.language == "Python":
@@ -22,12 +23,12 @@ def is_blank(function: Signature, *, gives_zero: bool = False) -> bool:
             return False
         if any(each.signature == function and each.computes_nothing for each in outlines):
             return True
-        return gives_zero and _has_empty_gap(function)
+        return is_idle and _has_empty_gap(function)
 
     from pyoctave_ml import syntax  # A check of Python against a recording reads no .m file.
 
     text = syntax.read_source(function.file)
-    if gives_zero and syntax.has_empty_gap(text, _GAP):
+    if (gives_zero or is_idle) and syntax.has_empty_gap(text, _GAP):
         return True
     try:
         return syntax.computes_nothing(syntax.parse(text))

@@ -106,7 +106,7 @@ def _examples(apart: float, scales: Callable[[Rng, int], Array], absent: bool = 
 
 def _rounded(adjust: Adjust) -> Adjust:
     """In numbers that a student can read."""
-    return lambda values, rng: [value.round(1) + 0.0 for value in adjust(values, rng)]
+    return lambda values, rng: [value.round(2) + 0.0 for value in adjust(values, rng)]
 
 
 def _alike(rng: Rng, count: int) -> Array:
@@ -131,16 +131,17 @@ def training_specs(features: str, *, any_optimiser: bool = False) -> list[Spec]:
 
     def family(rest: str, adjust: Adjust, edge: str = "") -> Spec:
         text = f"X: {features}, y: m x 1 in 1..k, k: count, m in 16..40, k in 2..3, lambda: {rest}"
+        adjust = _rounded(adjust) if any_optimiser else adjust
         return spec(text, adjust=adjust, edge=edge, roles=TRAINING_ROLES)
 
     near = _examples(0.7, _alike)
     many = "m in 150..180, n in 50..60, k = 3"
     of_the_course = [
         family(f"in [2, 3], {many}", _examples(0, _graded)),
-        family("in [1, 8], n in 2..3, k = 10, m in 30..40", _rounded(near)),
+        family("in [1, 8], n in 2..3, k = 10, m in 30..40", near),
     ]
     return [
-        family("in [1, 8], n in 2..8", _rounded(near) if any_optimiser else near),
+        family("in [1, 8], n in 2..8", near),
         family("in [0.05, 0.5], n in 2..8", _examples(0.7, _unequal)),
         family(f"in [0.02, 0.1], {many}", _examples(0, _graded)),
         *(of_the_course if any_optimiser else []),

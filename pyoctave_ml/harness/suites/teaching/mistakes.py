@@ -53,8 +53,8 @@ def _linear(X: Array, y: Array, theta: Array, lambda_: Array | None = None) -> _
     return _regularised(np.mean(errors**2) / 2, X.T @ errors / len(X), theta, len(X), lambda_)
 
 
-def _log_loss(h: Array, y: Array) -> Any:
-    return -(y * np.log(h) + (1 - y) * np.log(1 - h)).sum() / len(h)
+def _log_loss(h: Array, y: Array, epsilon: float = 0) -> Any:
+    return -(y * np.log(h + epsilon) + (1 - y) * np.log(1 - h + epsilon)).sum() / len(h)
 
 
 def _logistic(theta: Array, X: Array, y: Array, lambda_: Array | None = None) -> _Cost:
@@ -194,6 +194,12 @@ def _costs(
         yield WrongSolution(names, messages, partial(_slipped, cost, *pair))
 
 
+def _guarded(epsilon: float, theta: Array, X: Array, y: Array, *rest: Array) -> Sequence[Any]:
+    cost = _logistic(theta, X, y, *rest)
+    J, grad = _penalty(cost)
+    return _log_loss(_sigmoid(X @ theta), y, epsilon) + J, cost.grad + grad
+
+
 # The rest.
 
 
@@ -293,7 +299,15 @@ def _components(covariance: Callable[[Array], Array], X: Array) -> Sequence[Arra
 
 
 _SQUARED_ERROR = list(_costs(_linear, _FITS, _PENALTIES[:1]))
-_PENALISED_LOG_LOSS = list(_costs(_logistic, _FITS, _PENALTIES))
+_EPSILONS = [
+    WrongSolution(
+        "an epsilon in the log",
+        f"It adds {10.0**-k:g} inside each logarithm, which changes the cost.",
+        partial(_guarded, 10.0**-k),
+    )
+    for k in range(5, 11)
+]
+_PENALISED_LOG_LOSS = [*_costs(_logistic, _FITS, _PENALTIES), *_EPSILONS]
 _DESCENT = [
     WrongSolution(*_NO_MEAN[:2], partial(_descent, lambda X, *r: len(X) * _linear(X, *r).grad)),
     WrongSolution(
@@ -354,7 +368,7 @@ MISTAKES: dict[str, list[WrongSolution]] = {
             lambda z: 1 + np.exp(-z),
         ),
     ],
-    "costFunction": list(_costs(_logistic, _FITS, _PENALTIES[:1])),
+    "costFunction": [*_costs(_logistic, _FITS, _PENALTIES[:1]), *_EPSILONS],
     "costFunctionReg": _PENALISED_LOG_LOSS,
     "lrCostFunction": _PENALISED_LOG_LOSS,
     "predict_ex2": [
