@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import hashlib
-import os
 import weakref
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -16,6 +15,7 @@ from pyoctave_ml.grading.isolation.sandbox import Isolation
 from pyoctave_ml.grading.rubric import Rubric
 from pyoctave_ml.grading.submissions import Submission
 from pyoctave_ml.grading.workers import close_workers, mark_apart
+from pyoctave_ml.runtime.lanes import cores
 
 CONNECT_SECONDS, WORKER_SECONDS = 15, 120
 
@@ -42,8 +42,7 @@ def code_digest() -> str:
 def local_pool(
     assignment: str, rubric: Rubric, isolation: Isolation, jobs: int | None
 ) -> Iterator[Pool]:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    width = jobs or cores or 1
+    width = jobs or cores()
     threads = ThreadPoolExecutor(width)
     futures: weakref.WeakSet[Future[str]] = weakref.WeakSet()
 

@@ -39,3 +39,15 @@ def test_every_output_counts_and_a_wrong_signature_is_a_zero(tmp_path):
     task = assignment("f", against=str(tmp_path), suite=None, script=tmp_path / "demo.m")
     assert mark({"a.py": "def f(x): return x.sum()"}, task)["f"].status is Status.PARTLY
     assert mark({"a.py": "def f(x, y): return x + y"}, task)["f"].status is Status.ERROR
+
+
+def test_python_is_found_under_its_own_name_unless_that_hides_a_convention():
+    text = SIGMOID + COST.replace("costFunction", "loss") + GRADIENT
+    result = mark({"a.py": text}, assignment("costFunction"))["costFunction"]
+    assert result.status is Status.RIGHT and "costFunction=loss" in result.notes[0]
+    wrong = mark({"a.py": text.replace("-np", "np")}, assignment("costFunction"))["costFunction"]
+    assert wrong.status is Status.MISSING
+    files = {"a.py": "def best(T, X): return (T[:, 0] + X @ T[:, 1:].T).argmax(1)"}
+    (result,) = mark(files, assignment("predictOneVsAll", against=None, suite="ex3")).values()
+    assert result.status is Status.MISSING
+    assert result.accepted_with == ["--map predictOneVsAll=best", "--zero-based predictOneVsAll.p"]

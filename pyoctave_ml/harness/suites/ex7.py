@@ -11,6 +11,7 @@ from pyoctave_ml.harness.suites.course import Waived, exercise
 from pyoctave_ml.runtime.protocol.values import Arguments, Array, Value
 
 _POINTS = "X: m x n, centroids: k x n"
+_PIXELS = "X: m x n in [0, 255], centroids: k x n in [0, 255], k in 11..16, n = 3"
 _MEMBERS = "X: m x n, idx: m x 1 in 1..K, K: count"
 _ROUNDS = f"{_POINTS}, max_iters: in 1..6, plot_progress: = 0, m in 12..30, k in 1..4, n in 1..4"
 
@@ -78,7 +79,7 @@ EX7 = exercise(
         "findClosestCentroids",
         [
             *[spec(_POINTS)] * 6,
-            spec("X: m x n in [0, 255], centroids: k x n in [0, 255], k in 11..16"),
+            spec(_PIXELS, adjust=lambda values, rng: [value.round() for value in values]),
             spec(f"{_POINTS}, k in 2..5", adjust=_mirrored, edge="ties"),
         ],
         waiver=_waive_ties,

@@ -53,6 +53,10 @@ def _rare_when_low(values: list[Value], rng: Rng) -> list[Value]:
     return [anomalous * 1.0, p * rng.pick((1, 1, 2**-10, 2**-60))]
 
 
+def _in_short_numbers(values: list[Value], rng: Rng) -> list[Value]:
+    return _rare_when_low([values[0], values[1].round(4)], rng)
+
+
 def _on_the_steps(values: list[Value], rng: Rng) -> list[Value]:
     p = np.rint(_STEPS * values[1]) / 1024
     p[:2, 0] = 0, _STEPS / 1024
@@ -96,7 +100,7 @@ EX8 = exercise(
     Contract(
         "selectThreshold",
         [
-            *[_threshold(adjust=_rare_when_low)] * 6,
+            *[_threshold(adjust=_in_short_numbers)] * 6,
             _threshold(adjust=_on_the_steps, edge="a density equal to a step"),
             _threshold(adjust=_all_normal, edge="no anomaly"),
         ],

@@ -228,6 +228,11 @@ def _cost_before_the_step(X: Array, y: Array, theta: Array, *rest: Array) -> Seq
     return last, [_linear(X, y, theta).J, *history[:-1]]
 
 
+def _last_cost_only(X: Array, y: Array, theta: Array, *rest: Array) -> Sequence[Any]:
+    last, history = _descent(lambda *given: _linear(*given).grad, X, y, theta, *rest)
+    return last, [0] * (len(history) - 1) + history[-1:]
+
+
 def _normalised(spread: Callable[[Array], Any], X: Array) -> Sequence[Array]:
     return (X - X.mean(axis=0)) / spread(X), X.mean(axis=0), spread(X)
 
@@ -257,6 +262,11 @@ def _learning(
         sets = (X[own], y[own]), (Xval[other], yval[other])
         errors.append([_error(*each, theta, lambda_.item() * scores) for each in sets])
     return list(np.transpose(errors))
+
+
+def _over_the_other_count(X: Array, y: Array, Xval: Array, *rest: Array) -> Sequence[Any]:
+    own, validation = _learning(X, y, Xval, *rest)
+    return own, validation * len(Xval) / len(X)
 
 
 def _validation(X: Array, y: Array, Xval: Array, yval: Array) -> Sequence[Any]:
@@ -330,6 +340,9 @@ _DESCENT = [
         "the cost before the step",
         "The history should have the cost after each step.",
         _cost_before_the_step,
+    ),
+    WrongSolution(
+        "only the last cost", "Save the cost inside the loop, after each step.", _last_cost_only
     ),
 ]
 _WITH_PENALTY = (
@@ -428,6 +441,11 @@ MISTAKES: dict[str, list[WrongSolution]] = {
             "a part of the validation set",
             "Measure the validation error on all of that set, however few examples it trains on.",
             partial(_learning, cuts=(True, True)),
+        ),
+        WrongSolution(
+            "the wrong m",
+            "Divide the validation error by the size of the validation set.",
+            _over_the_other_count,
         ),
         WrongSolution(
             "all of the training set",
