@@ -98,7 +98,9 @@ def _octave_calls(function: Signature) -> set[str]:
         tokens = list(syntax.tokenize(each))
         names |= {_OPERATORS[token.symbol] for token in tokens if token.symbol in _OPERATORS}
         for code in syntax.strings_written(each) if names & _BY_NAME else ():
-            names |= syntax.names_called(code)
+            called = syntax.names_called(code)
+            # That reaches past a function of the student's with the same name.
+            names |= {f"builtin.{name}" for name in called} if "builtin" in names else called
         texts += [inner[name] for name in sorted(names - calls) if name in inner]
         calls |= names
     return calls - inner.keys()

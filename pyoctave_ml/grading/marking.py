@@ -138,8 +138,7 @@ def _settings(work: StagedSubmission, function: str, **options: Any) -> Settings
 
 def _checked(work: StagedSubmission, function: str, mapping: str, answer: Answer) -> Mark:
     assignment, attempt = work.assignment, Attempt(work.assignment, function)
-    if mark := _by_reading(work, function, answer):
-        mark.file = work.library.place(file_of(answer.parts[0]))
+    if mark := _by_reading(work, function, answer.parts):
         return mark
     settings = _settings(work, function, mapping=mapping, observer=attempt)
     names = [name for check in assignment.checks_of(function) for name in check.callees]
@@ -153,33 +152,36 @@ def _checked(work: StagedSubmission, function: str, mapping: str, answer: Answer
         port = as_chosen(work, answer) if assignment.is_script else port
         results = run_check(port, assignment.recording, settings).results
         attempt.keep(results)
-        return Feedback(function, results, attempt, answer, work).mark()
+        used = [each for each in answer.gradients if any(each.name in r.port for r in results)]
+        mark = _by_reading(work, function, [*answer.parts, *used]) if used else None
+        return mark or Feedback(function, results, attempt, answer, work).mark()
     except CannotRun as error:
         return not_graded(function, error)
     except Exception:
         return not_graded(function, traceback.format_exc(limit=-4))
 
 
-def _by_reading(work: StagedSubmission, function: str, answer: Answer) -> Mark | None:
+def _by_reading(work: StagedSubmission, function: str, parts: Sequence[Signature]) -> Mark | None:
     """The mark of an answer that need not be run."""
     assignment, library = work.assignment, work.library
+    file = library.place(file_of(parts[0]))
     graded = [name for each in assignment.functions for name in assignment.names_for(each)]
     may_be_blank = assignment.starters and function in assignment.to_fill
-    if may_be_blank and library.is_unchanged(answer.parts, assignment.starters, graded):
-        return unfilled(function)
+    if may_be_blank and library.is_unchanged(parts, assignment.starters, graded):
+        return replace(unfilled(function), file=file)
     if not (forbidden := assignment.forbidden.get(function)):
         return None
     # A helper that is graded pays for its own calls, and the teacher's pays for none.
     passed = graded if assignment.starters else [*graded, *assignment.handed_out]
     code = [
         each
-        for each in library.own_code(answer.parts, passed)
-        if each in answer.parts or fingerprint(each) not in assignment.starters
+        for each in library.own_code(parts, passed)
+        if each in parts or fingerprint(each) not in assignment.starters
     ]
     if found := forbidden_call(code, forbidden, library.defines):
         place = library.place(file_of(found[0]))
         message = f"{place} calls {found[1]}, which this assignment forbids."
-        return Mark(function, Status.FORBIDDEN, message)
+        return Mark(function, Status.FORBIDDEN, message, file)
     return None
 
 

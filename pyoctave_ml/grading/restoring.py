@@ -56,13 +56,23 @@ def _proper_name(path: PurePosixPath, files: Files) -> str:
     if text := _SAVED_AS_TEXT.fullmatch(name):
         own = PurePosixPath(text[1])
         name = own.stem + own.suffix.lower()
-    names = [original_of(name), name, f"{PurePosixPath(name).stem} (1){PurePosixPath(name).suffix}"]
+    original = original_of(name)
+    if original.endswith(".py") and not _is_imported(original.removesuffix(".py"), files):
+        original = ""  # Only an import depends on the name of a Python file.
+    names = [original, name, f"{PurePosixPath(name).stem} (1){PurePosixPath(name).suffix}"]
     for each in (str(path.with_name(each)) for each in names if each):
         if each == str(path):
             break
         if not any(other == each or other.startswith(f"{each}/") for other in files):
             return each
     return ""
+
+
+def _is_imported(module: str, files: Files) -> bool:
+    asking = re.compile(rb"(?:from|import) +%s\b" % re.escape(module.encode(errors="replace")))
+    return any(
+        asking.search(data) for name, data in files.items() if name.endswith((".py", ".ipynb"))
+    )
 
 
 def _written_by(name: str, notebook: bytes) -> Files:

@@ -33,6 +33,7 @@ def python(top, body):
         (octave("lu = A; y = lu(1); disp('lu(A) \\ b'); % lu(A)"), None),
         (octave("y = A;", "function check(A)\nlu(A);\nend\n%!assert (f(1), lu(1))"), None),
         (octave("y = lu(A);") | {"lu.m": "function y = lu(A)\ny = A;\nend"}, None),
+        (octave("y = lu(A);") | {"lu.m": "function y = lu(A)\ny = builtin('lu', A);\nend"}, "b"),
         (python("import scipy.linalg", "return scipy.linalg.lu(A)"), "scipy.linalg.lu"),
         (python("import scipy.linalg as la", "return la.lu(A)"), "scipy.linalg.lu"),
         (python("from scipy.linalg import lu as g", "return g(A)"), "scipy.linalg.lu"),
@@ -95,10 +96,16 @@ def test_files_are_restored_without_losing_any():
         "f.m": b"1",
         "f.M.txt": b"2",
         "utils (1).py": b"3",
-        "hw-1.py": b"4",
+        "hw 1.py": b"import utils",
         "g - Copy.m": b"5",
     }
     files, notes = restored(given | {"a.ipynb": notebook("%matplotlib inline\nprint 1").encode()})
     assert files.pop("a.ipynb") == notebook("%matplotlib inline\nprint( 1)").encode()
-    assert files == {"f.m": b"1", "f (1).m": b"2", "utils.py": b"3", "hw-1.py": b"4", "g.m": b"5"}
+    assert files == {
+        "f.m": b"1",
+        "f (1).m": b"2",
+        "utils.py": b"3",
+        "hw 1.py": b"import utils",
+        "g.m": b"5",
+    }
     assert len(notes) == 4
