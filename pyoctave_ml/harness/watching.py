@@ -158,12 +158,12 @@ class _Spy:
     def __init__(self, function: Function, stack: contextlib.ExitStack) -> None:
         self.signature, self._traces = function.signature, list[Trace]()
         self.blocks: list[Block] = []
-        self.compared: list[tuple[str, str, str]] = []  # Only of a .m file.
+        self.compared: list[tuple[str, str, str]] = []
         self.watched: Function | None = None
         if isinstance(function, LiveFunction):
             watcher = Watcher(function.function)
-            self.blocks = watcher.blocks
-            if watcher.blocks or watcher.comparisons:
+            self.blocks, self.compared = watcher.blocks, watcher.compared
+            if watcher.blocks or watcher.compared:
                 self.watched = replace(function, watcher=watcher)
         elif isinstance(function, FileFunction) and function.signature.language == "Python":
             self.watched = replace(function, is_watched=True)
@@ -187,9 +187,11 @@ class _Spy:
         for outcome in outcomes:
             if outcome.status is not CallStatus.RETURNED:
                 break
-            ran, near, returned, *blocks = outcome.outputs
-            if blocks:  # A worker sends them with its first outcome.
-                self.blocks = [Block(file, tuple(lines)) for file, lines in json.loads(blocks[0])]
+            ran, near, returned, *about = outcome.outputs
+            if about:  # A worker sends them with its first outcome.
+                blocks, compared = json.loads(about[0])
+                self.blocks = [Block(file, tuple(lines)) for file, lines in blocks]
+                self.compared = list(map(tuple, compared))
             steps = int(ran.sum()) // (1 if self.signature.language == "Octave" else STEPS_FOR_ONE)
             trace = Trace(ran.ravel() > 0, near.reshape(-1, COLUMNS), bool(returned.item()), steps)
             self._traces.append(trace)

@@ -283,6 +283,12 @@ def test_a_comparison_is_the_condition_where_no_argument_is(m_file):
     assert difference.condition == "abs (y) < 1e-3 at line 3 of f.m"
 
 
+def test_the_condition_may_be_a_comparison_of_the_ports(m_file, write):
+    port = write("port.py", "def f(x):\n    return 0 * x if abs(x.sum() - 9.5) < 0.01 else 2 * x\n")
+    result = result_of(port, m_file("y = f (x)", "y = 2 * x;"), "f ([0.3 -0.8 1.1])")
+    assert result.difference.condition == "abs(x.sum() - 9.5) < 0.01 at line 2 of port.py"
+
+
 def test_the_report_names_what_never_ran_in_either_language(m_file, write, tmp_path):
     m_file("y = f (x)", "y = doubled (x);")
     m_file("y = doubled (x)", DEAD, folder="matlab/private")

@@ -94,6 +94,16 @@ def test_a_diagonal_of_ones_is_kept_unless_the_code_divides_by_it(varied, body, 
     assert all((np.diag(L) == 1).all() for (L,) in drawn(inputs)) == is_kept
 
 
+def test_calls_with_different_geometries_each_keep_their_own(m_file):
+    def echo(cases):
+        return [Outcome(CallStatus.RETURNED, case.arguments) for case in cases]
+
+    facts = CodeFacts(read_signature(m_file("r = f (a)", "r = a;")))
+    inputs = vary([(MOTION[:3, :3],), (MOTION,)], facts, echo, echo, {}).inputs
+    kinds = {(len(a), is_rotation(a) if len(a) == 3 else is_motion(a)) for (a,) in drawn(inputs)}
+    assert kinds == {(3, True), (4, True)}
+
+
 def test_columns_of_indices_stay_within_what_they_index(varied):
     edges = [[1, 7, 0.5], [2, 5, -1.5], [6, 3, 2.5], [4, 2, 0.1]]
     body = "r = a(:, 3)' * (b(a(:, 1)) - b(a(:, 2)))';"

@@ -43,13 +43,18 @@ class Exploration(contextlib.ExitStack):
         return list(filter(None, [self._check.coverage, *map(Watch.coverage, self._watches)]))
 
     def peculiar_to(self, failing: Sequence[Case], passing: Sequence[Case]) -> Peculiar:
-        """What the reference does in the failing cases, and not in the others."""
+        """What the reference does in the failing cases, and not in the others. If none of its
+        comparisons tells them apart, one of the port's may."""
         if not (self._live and isinstance(self._check.agreement, Rounding)):
             return Peculiar([], "")
-        watch = Watch(self._live.reference, "reference", self)
-        found = watch.peculiar_to(failing[:_COMPARED_CASES], passing[-2 * _COMPARED_CASES :])
-        is_proved = len(failing) <= _COMPARED_CASES and len(passing) >= _FEWEST_PASSING
-        return found if is_proved else found._replace(comparison="")
+        cases = failing[:_COMPARED_CASES], passing[-2 * _COMPARED_CASES :]
+        found = Watch(self._live.reference, "reference", self).peculiar_to(*cases)
+        if len(failing) > _COMPARED_CASES or len(passing) < _FEWEST_PASSING:
+            return found._replace(comparison="")
+        if found.comparison or not self.port:
+            return found
+        own = Watch(self.port, "candidate", self).peculiar_to(*cases)
+        return found._replace(comparison=own.comparison)
 
     @cached_property
     def _watches(self) -> list[Watch]:

@@ -80,7 +80,7 @@ def answer(packed: bytes) -> bytes:
         return pack([request["token"], error.kind.value, str(error), error.package])
     if watcher:
         outcomes[0] = outcomes[0]._replace(
-            outputs=(*outcomes[0].outputs, json.dumps(watcher.blocks))
+            outputs=(*outcomes[0].outputs, json.dumps([watcher.blocks, watcher.compared]))
         )
     return pack([request["token"], "", "\n".join(unlike_an_import), "", *flatten(outcomes)])
 

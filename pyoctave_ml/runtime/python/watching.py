@@ -67,7 +67,7 @@ class Watcher:
 
     def __init__(self, function: Callable[..., object], copies: Path | None = None) -> None:
         self.blocks: list[Block] = []
-        self.comparisons = 0
+        self.compared: list[tuple[str, str, str]] = []  # Each one's two sides, and its place.
         self._function = function
         self._rewritten: dict[FunctionType, CodeType] = {}
         by_file: dict[str, list[FunctionType]] = {}
@@ -80,7 +80,7 @@ class Watcher:
     def call(self, arguments: Arguments, roles: Roles, convention: Convention) -> Outcome:
         """protocol/traces.py describes the outputs."""
         self._ran, self._steps = [0] * len(self.blocks), STEPS_FOR_ONE * MAX_STEPS
-        self._near = [[math.nan] * COLUMNS for _ in range(self.comparisons)]
+        self._near = [[math.nan] * COLUMNS for _ in self.compared]
         with self._in_force():
             outcome = call(self._function, arguments, roles, convention)
         returned = outcome.status is CallStatus.RETURNED and self._steps >= 0
@@ -155,32 +155,36 @@ class _Rewriter(ast.NodeTransformer):
         return node
 
     def visit_Compare(self, node: ast.Compare) -> ast.expr:
+        texts = [ast.unparse(side) for side in (node.left, *node.comparators)]
         self.generic_visit(node)
         if not (self._is_inside and all(type(each) in _OPERATORS for each in node.ops)):
             return node
         sides = [node.left, *node.comparators]
+        numbers = [self._next(node, *pair) for pair in zip(texts, texts[1:])]
         links: list[ast.expr] = [
-            _watching("compare", self._next(), ast.Constant(_OPERATORS[type(op)]), left, right)
-            for op, left, right in zip(node.ops, sides, sides[1:])
+            _watching("compare", number, ast.Constant(_OPERATORS[type(op)]), left, right)
+            for number, op, left, right in zip(numbers, node.ops, sides, sides[1:])
         ]
         return ast.BoolOp(ast.And(), links) if links[1:] else links[0]
 
     def visit_Call(self, node: ast.Call) -> ast.expr:
-        self.generic_visit(node)
         name = dotted(node.func).rpartition(".")[2]
+        texts = list(map(ast.unparse, node.args)) if name in _BOUNDED | {"clip"} else []
+        self.generic_visit(node)
         if not self._is_inside or any(isinstance(each, ast.Starred) for each in node.args):
             return node
         if name in _BOUNDED and len(node.args) == 2:
-            node.args = [ast.Starred(_watching("pair", self._next(), *node.args), ast.Load())]
+            noted = _watching("pair", self._next(node, *texts), *node.args)
+            node.args = [ast.Starred(noted, ast.Load())]
         elif name == "clip" and len(node.args) == 3:
-            for bound in node.args[1:]:
-                noted = _watching("pair", self._next(), node.args[0], bound)
+            for bound, text in zip(node.args[1:], texts[1:]):
+                noted = _watching("pair", self._next(node, texts[0], text), node.args[0], bound)
                 node.args[0] = ast.Subscript(noted, ast.Constant(0), ast.Load())
         return node
 
-    def _next(self) -> ast.Constant:
-        self._watcher.comparisons += 1
-        return ast.Constant(self._watcher.comparisons - 1)
+    def _next(self, node: ast.expr, left: str, right: str) -> ast.Constant:
+        self._watcher.compared.append((left, right, f"line {node.lineno} of {self._file}"))
+        return ast.Constant(len(self._watcher.compared) - 1)
 
     def _marked(self, statements: list[ast.stmt]) -> list[ast.stmt]:
         """A block ends with a statement that has blocks of its own, since that may leave early."""

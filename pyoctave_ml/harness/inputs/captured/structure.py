@@ -1,12 +1,13 @@
 """The patterns that a captured array had in every call."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from pyoctave_ml.harness.inputs.captured.flatten import Leaf
+from pyoctave_ml.harness.inputs.captured.flatten import Group, Leaf, group_calls
 from pyoctave_ml.harness.inputs.patterns import UNIT_PARTS, has_pattern
-from pyoctave_ml.runtime.protocol.values import Array
+from pyoctave_ml.runtime.protocol.values import Arguments, Array
 
 DOMINANT = "diagonally dominant"
 UNIT_DIAGONAL = "unit diagonal"
@@ -77,6 +78,19 @@ def _geometry(leaf: Leaf) -> tuple[str, ...]:
         return ()
     fitting = (names for names in _GEOMETRIES if _is_telling(leaf, names[0]))
     return next((names for names in fitting if all(_always(leaf, name) for name in names)), ())
+
+
+def by_geometry(group: Group, names: Sequence[str]) -> list[Group]:
+    """Part the calls if an argument has one geometry in some and another in the rest, as when a
+    function takes a rotation in one call and a rigid transform in the next."""
+    for leaf in filter(_may_have_patterns, group.leaves):
+        own = [_geometry(replace(leaf, samples=(sample,))) for sample in leaf.samples]
+        if all(own) and len(set(own)) > 1:
+            parts: dict[tuple[str, ...], list[Arguments]] = {}
+            for geometry, call in zip(own, group.calls, strict=True):
+                parts.setdefault(geometry, []).append(call)
+            return [part for calls in parts.values() for part in group_calls(calls, names)]
+    return [group]
 
 
 def patterns_of(leaf: Leaf) -> list[str]:

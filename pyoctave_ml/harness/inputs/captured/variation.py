@@ -24,7 +24,11 @@ from pyoctave_ml.harness.inputs.captured.size_relations import (
     SizeRelations,
     Slot,
 )
-from pyoctave_ml.harness.inputs.captured.structure import is_singular_by_rounding, spatial_axes
+from pyoctave_ml.harness.inputs.captured.structure import (
+    by_geometry,
+    is_singular_by_rounding,
+    spatial_axes,
+)
 from pyoctave_ml.harness.inputs.cases import Case, bulk
 from pyoctave_ml.harness.inputs.code_facts import CodeFacts
 from pyoctave_ml.harness.inputs.handles.bending import bent
@@ -117,7 +121,9 @@ def vary(
         valid += [c for c, outcome in zip(shorter, tried, strict=True) if profile.is_usual(outcome)]
     specs: list[Spec] = []
     originals: list[Recipe] = []
-    for group in group_calls(valid, facts.signature.inputs)[:MAX_GROUPS]:
+    names = facts.signature.inputs
+    groups = [part for group in group_calls(valid, names) for part in by_geometry(group, names)]
+    for group in groups[:MAX_GROUPS]:
         variation = _Variation(group, facts, probe, profile, layouts)
         specs += (own := variation.specs())
         originals.append(variation.original(own[0]))
