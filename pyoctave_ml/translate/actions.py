@@ -184,7 +184,7 @@ class Actions:
                 listed(result[: len(targets)]), tuple(v.kind for v in result[: len(targets)])
             )
         assert isinstance(result, Outputs)
-        names, after = [], []
+        names, after = list[str](), list[str]()
         for place, (target, kind) in enumerate(zip(targets, result.kinds, strict=False)):
             if self._is_unwanted(target, kind):
                 names.append("_")

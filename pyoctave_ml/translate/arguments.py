@@ -1,22 +1,13 @@
 """`nargin` and its kin. An argument that may be left out has None for its default."""
 
-import operator
 from collections.abc import Sequence
 
 from pyoctave_ml.syntax import tree, walk
 from pyoctave_ml.translate.code import Code, Effect, Level, Result, listed, number
 from pyoctave_ml.translate.kinds import COUNT, FLAG, Kind, Of, Shape
 from pyoctave_ml.translate.names import Names
+from pyoctave_ml.translate.operators import COMPARISONS
 from pyoctave_ml.translate.variables import Variables
-
-_TESTS = {
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-    "==": operator.eq,
-    "!=": operator.ne,
-}
 
 
 def _defaults(function: tree.Function) -> dict[str, tree.Expression]:
@@ -72,10 +63,10 @@ class Arguments:
         """`nargin < 3` as `c is None`, where that says the same."""
         match node:
             case tree.Binary(tree.Name("nargin"), symbol, tree.Number(float(bound))) if (
-                symbol in _TESTS and not self.has_rest
+                symbol in COMPARISONS and not self.has_rest
             ):
                 counts = range(self.required, len(self.named) + 1)
-                holds = [_TESTS[symbol](count, bound) for count in counts]
+                holds = [COMPARISONS[symbol](count, bound) for count in counts]
                 turns = [k for k in range(1, len(holds)) if holds[k] != holds[k - 1]]
                 if len(turns) == 1:
                     name = self._names[self.named[self.required + turns[0] - 1]]

@@ -72,6 +72,9 @@ class Assigner:
         if _is_deep(path):
             variables.facts.dug_into.add(name)
         kind = writer.into(base, path, value)
+        arguments = self.expressions.scope.arguments
+        if name in arguments.named[arguments.required :] and variables.is_as_passed(name):
+            writer.lines[:0] = [f"if {base} is None:", f"    {base} = {empty(kind)}"]
         if writer.is_in_place:
             variables.write_into(name)
         variables.use(name, kind)  # What was there must be held as the result is.

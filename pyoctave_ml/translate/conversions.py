@@ -136,6 +136,18 @@ def shaped(code: Code, shape: Shape) -> Code:
     return code.view(f"{dense(matrix(code)).atom}[:, :, None]", code.kind.shaped(shape))
 
 
+def taken_out(code: Code) -> Code:
+    """A field or an item. Whoever filled it may have put a number for a vector of one."""
+    came_as, kind = code.kind.came_as, replace(code.kind, came_as=frozenset())
+    is_array = code.shape.is_vector or code.shape is Shape.MATRIX
+    if not (came_as and is_array and kind.of <= Of.COMPLEX) or kind.is_sparse or code.is_spread:
+        return code
+    function = "np.atleast_1d" if code.shape.is_vector else "np.atleast_2d"
+    is_a_column = code.shape is Shape.MATRIX and Shape.COLUMN in came_as
+    given = f"1.0 * {code.atom}" if kind.of is Of.DOUBLE and Shape.SCALAR in came_as else code
+    return code.view(f"{'oc.matrix' if is_a_column else function}({given})", kind)
+
+
 def as_kind(code: Code, wanted: Kind) -> Code:
     """Hold a value as a variable or a parameter of that kind is held."""
     if code.shape is Shape.EMPTY and code.kind.is_number and not wanted.is_number:

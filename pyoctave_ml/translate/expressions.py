@@ -22,7 +22,7 @@ from pyoctave_ml.translate.code import (
     text_of,
 )
 from pyoctave_ml.translate.concatenation import braces, brackets
-from pyoctave_ml.translate.conversions import dense
+from pyoctave_ml.translate.conversions import dense, taken_out
 from pyoctave_ml.translate.kinds import HANDLE, NUMBER, UNKNOWN, Kind, Of
 from pyoctave_ml.translate.variables import Variables
 
@@ -98,9 +98,9 @@ class Expressions:
                 return self._indexed(value(head), arguments, outputs, self.scope.seen(node))
             case tree.CellIndex(head, arguments):
                 base = value(head)
-                return indexing.item(base, self.subscripts(base, arguments))
+                return taken_out(indexing.item(base, self.subscripts(base, arguments)))
             case tree.Field(head, name):
-                return indexing.field(value(head), self.field_name(name))
+                return taken_out(indexing.field(value(head), self.field_name(name)))
             case tree.Unary(symbol, operand):
                 return operators.unary(symbol, value(operand))
             case tree.Postfix(operand, "'" | ".'" as symbol):

@@ -11,6 +11,7 @@
 | A struct | A `dict` |
 """
 
+import dataclasses
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import Enum, IntEnum, auto
@@ -78,6 +79,8 @@ class Kind:
     items: "Kind | None" = None
     fields: tuple[tuple[str, "Kind"], ...] = ()
     oddity: Oddity | None = None  # Only of what Octave showed.
+    # Of a field or an item: the narrower shapes that it also had, and so may be held as.
+    came_as: frozenset[Shape] = dataclasses.field(default=frozenset(), compare=False)
 
     @property
     def is_scalar(self) -> bool:
@@ -118,7 +121,7 @@ class Kind:
         are_numbers = max(self.of, other.of) <= Of.COMPLEX
         fields = dict(self.fields)
         for name, kind in other.fields:
-            fields[name] = fields.get(name, kind) | kind
+            fields[name] = contents([fields.get(name, kind), kind]) or kind
         are_alike = are_numbers or self.of is other.of
         # Text and a number, say, are each held in their own way.
         is_mixed = not are_alike and Of.UNKNOWN not in (self.of, other.of)
@@ -130,7 +133,7 @@ class Kind:
             self.dtype if self.dtype == other.dtype else "",
             self.is_sparse and other.is_sparse,
             self.may_be_empty or other.may_be_empty or Shape.EMPTY in (self.shape, other.shape),
-            joined(filter(None, (self.items, other.items))),
+            contents(filter(None, (self.items, other.items))),
             tuple(fields.items()),
         )
 
@@ -138,6 +141,14 @@ class Kind:
 def joined(kinds: Iterable[Kind]) -> Kind | None:
     found = list(kinds)
     return replace(reduce(Kind.__or__, found), oddity=None) if found else None
+
+
+def contents(kinds: Iterable[Kind]) -> Kind | None:
+    """The kind of what a cell or a field holds, if it held each of these."""
+    found = list(kinds)
+    shapes = frozenset(shape for kind in found for shape in (kind.shape, *kind.came_as))
+    kind = joined(found)
+    return kind and replace(kind, came_as=shapes - {kind.shape, Shape.EMPTY})
 
 
 UNKNOWN = Kind()

@@ -93,12 +93,6 @@ class Layout:
             inside.append(after)
         self.add(*(as_comment(text) for text in inside if text.strip()), *lines)
 
-    def drop_idle_test(self) -> None:
-        """Nothing is left of `if exist ("OCTAVE_VERSION"), fflush (stdout); end`."""
-        if [line.strip() for line in self.lines[-2:]] == ["if True:", "pass"]:
-            del self.lines[-2:]
-            self._statements -= 2
-
     def skip_to(self, position: int) -> None:
         self._end = position
 

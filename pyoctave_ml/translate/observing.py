@@ -12,7 +12,7 @@ from pyoctave_ml import syntax
 from pyoctave_ml.syntax import tree
 from pyoctave_ml.translate.actions import assigned_in
 from pyoctave_ml.translate.assigning import root_of
-from pyoctave_ml.translate.kinds import Kind, Oddity, Of, Shape, joined
+from pyoctave_ml.translate.kinds import Kind, Oddity, Of, Shape, contents
 from pyoctave_ml.translate.observations import GROWTH, Observed, Site, site_of
 
 OBSERVER = Path(__file__).parent / "m"
@@ -211,9 +211,9 @@ def _kind(shown: list[Any]) -> Kind:
     kind = Kind(Shape[shape], of, dtype, bool(is_sparse))
     if kind.shape is Shape.EMPTY and of is Of.TEXT:
         kind = kind.shaped(Shape.ROW)
-    held = joined(_held(_kind(item)) for item in items)
+    held = contents(_held(_kind(item)) for item in items)
     named = tuple(
-        (field, joined(_held(_kind(v)) for v in values) or Kind())
+        (field, contents(_held(_kind(v)) for v in values) or Kind())
         for field, values in fields.items()
     )
     return Kind(

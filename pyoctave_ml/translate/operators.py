@@ -1,5 +1,6 @@
 """Octave's operators in NumPy."""
 
+import operator
 from dataclasses import replace
 
 from pyoctave_ml.translate.code import Code, Level, Untranslatable, called, infix, number, plus
@@ -19,7 +20,14 @@ from pyoctave_ml.translate.conversions import (
 )
 from pyoctave_ml.translate.kinds import FLAG, Kind, Oddity, Of, Shape
 
-COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
+COMPARISONS = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "==": operator.eq,
+    "!=": operator.ne,
+}
 _OPPOSITES = {" is not ": " is ", " is ": " is not ", " == ": " != "}
 _SMALL = 1000  # An array of integers may be multiplied by this much, and stay far from overflow.
 _SCALAR, _ROW, _COLUMN, _MATRIX = Shape.SCALAR, Shape.ROW, Shape.COLUMN, Shape.MATRIX
@@ -194,6 +202,8 @@ def _matrix_power(base: Code, exponent: Code) -> Code:
 def _comparison(left: Code, symbol: str, right: Code) -> Code:
     if not all(code.kind.is_scalar and code.of is Of.TEXT for code in (left, right)):
         left, right = dense(numeric(left)), dense(numeric(right))
+    if isinstance(left.constant, float) and isinstance(right.constant, float):  # As `nargout > 1`.
+        return Code(str(COMPARISONS[symbol](left.constant, right.constant)), FLAG)
     can_cancel = right.constant is not None or right.offset == left.offset
     if left.of is right.of is Of.WHOLE and left.offset and can_cancel:
         left, right = plus(left, -left.offset), plus(right, -left.offset)
@@ -206,7 +216,10 @@ def _comparison(left: Code, symbol: str, right: Code) -> Code:
 
 def _logic(left: Code, symbol: str, right: Code) -> Code:
     if len(symbol) == 2 or (left.kind.is_scalar and right.kind.is_scalar):
-        return infix(truth(left), "and" if "&" in symbol else "or", truth(right), FLAG)
+        left, right, idle = truth(left), truth(right), str("&" in symbol)
+        if idle in (str(left), str(right)):
+            return right if str(left) == idle else left
+        return infix(left, "and" if "&" in symbol else "or", right, FLAG)
     left, right, shape = aligned(mask(dense(left)), mask(dense(right)))
     return infix(left, symbol, right, Kind(shape, Of.LOGICAL))
 

@@ -181,6 +181,11 @@ class Statements:
             is_last = branch is node.branches[-1] and bool(node.otherwise)
             until = self._else_at(branch, until) if is_last else until
             header = f"{'elif' if place else 'if'} {test(branch.test)}:"
+            if header == "if True:" and len(node.branches) == 1 and not node.otherwise:
+                self.layout.statement(node.start, branch.test.end, [])
+                for statement in branch.body:
+                    self._statement(statement)
+                return
             self._block(header, branch if place else node, branch.test.end, branch.body, until)
             after.append(self.state)
         self.resume(before)
@@ -194,7 +199,6 @@ class Statements:
                     self._statement(statement)
                 self.layout.reach(self._before_keyword(node.end))
         self.resume(*after, self.state)
-        self.layout.drop_idle_test()
 
     def _else_at(self, branch: tree.Branch, first: int) -> int:
         """Just past the keyword between the last branch and what is done otherwise."""

@@ -78,6 +78,9 @@ class Variables:
         kinds = (self.facts.kinds.get(each, UNKNOWN) for each in self.current(name))
         return self.has(name) and all(kind.of is not Of.HANDLE for kind in kinds)
 
+    def is_as_passed(self, name: str) -> bool:
+        return self.current(name) == {(name, PARAMETER)}
+
     def is_sure(self, name: str) -> bool:
         """Whether it has a value here, whichever path was taken."""
         is_unset = (name, UNSET) in self.reaching.get(name, {(name, UNSET)})

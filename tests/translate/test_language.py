@@ -145,6 +145,13 @@ ONCE = [
     f"function y = f(s)\nswitch next(), case 1, y = 1; case 2, y = s; end{COUNTER}",
     f"function y = f(c)\nfor j = 1:2, y(:, j) = c * next(); end{COUNTER}",
 ]
+CALLS = [
+    "function y = f(s, p)\nif nargin < 2, p.a = 2; p.b = 3; end\ny = s * p.a + p.b;\nend",
+    "function [y, z] = f(s)\ny = s;\nif nargout > 1 && s > -99, z = 1; end\n"
+    "if nargout == 2, z = z + 1; end\nend",
+    "function y = f(A, j)\nif nargin < 2, j = find(size(A) > 99, 1); end\n"
+    "if isempty(j), j = 2; end\ny = max(A, [], j);\nend",
+]
 NESTED = [
     "function [x, y] = f(s)\nfunction set(t)\nx = 2 * t;\nend\nset(s); y = x + 1;\nend",
 ]
@@ -159,7 +166,17 @@ PROGRAMS = [
 ]
 SNIPPETS = [
     snippet(code, m="m") if isinstance(code, str) else code
-    for code in (*INDEXING, *OPERATORS, *ASSIGNING, *FLOW, *HOLDERS, *COUNTING, *ONCE, *NESTED)
+    for code in (
+        *INDEXING,
+        *OPERATORS,
+        *ASSIGNING,
+        *FLOW,
+        *HOLDERS,
+        *COUNTING,
+        *ONCE,
+        *CALLS,
+        *NESTED,
+    )
 ]
 
 
@@ -252,6 +269,13 @@ def test_a_matrix_that_may_be_a_vector_may_be_given_1d(tmp_path):
     text = Trial([code], tmp_path).source(code).text
     exec(text.replace("import octave_helpers as oc", ""), names)
     assert names["snippet0"](np.array([4.0, 5.0])) == 5
+
+
+def test_a_field_of_one_element_may_be_a_number(tmp_path):
+    code = snippet("y = x.w' * x.w;", x="struct('w', randn(turn, 1))")
+    names = {}
+    exec(Trial([code], tmp_path).source(code).text, names)
+    assert names["snippet0"]({"w": 3}) == 9
 
 
 def test_files_find_private_functions_packages_and_scripts(tmp_path):

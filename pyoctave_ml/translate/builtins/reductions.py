@@ -19,7 +19,16 @@ from pyoctave_ml.translate.builtins.numbers import (
 )
 from pyoctave_ml.translate.builtins.table import Call, rule
 from pyoctave_ml.translate.code import Code, Outputs, Result, called, listed, number, plus
-from pyoctave_ml.translate.conversions import count, counted, dense, flat, floating, matrix, shaped
+from pyoctave_ml.translate.conversions import (
+    count,
+    counted,
+    dense,
+    flat,
+    floating,
+    matrix,
+    narrowed,
+    shaped,
+)
 from pyoctave_ml.translate.kinds import COUNT, FLAG, Kind, Of, Shape
 
 _EXTREMES = {"max": "largest", "min": "smallest"}
@@ -36,7 +45,7 @@ class _Reduced(Code):
 def _axis(call: Call, x: Code, dimension: Code | None) -> Code | None:
     """NumPy's axis. None if only the value can tell."""
     if dimension and not is_blank(dimension):
-        if dimension.of is Of.TEXT or dimension.shape.is_vector:
+        if dimension.of is Of.TEXT or narrowed(dimension).shape.is_vector:
             raise call.unsupported()
         return plus(count(dimension), -1)
     if x.shape is Shape.MATRIX:

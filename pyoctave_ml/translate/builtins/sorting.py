@@ -181,7 +181,7 @@ def find(call: Call, x: Code, limit: Code | None = None, word: Code | None = Non
         Shape.UNKNOWN: f"np.transpose({x})",
     }
     found = f"np.flatnonzero({by_columns.get(x.shape, x)})"
-    if part == "[:1]" and not call.seen:  # Most often it is used as one number.
+    if part == "[:1]":  # Most often it is used as one number.
         return Code(f"oc.first_if_any({found})", replace(COUNT, may_be_empty=True), offset=1)
     return from_one(found + part, way)
 
