@@ -153,6 +153,8 @@ def as_kind(code: Code, wanted: Kind) -> Code:
     if code.shape is Shape.EMPTY and code.kind.is_number and not wanted.is_number:
         blank = '""' if wanted.of is Of.TEXT else "[]" if wanted.is_list else "{}"
         return Code("None" if wanted.of is Of.HANDLE else blank, wanted)
+    if code.shape is Shape.EMPTY and wanted.of is Of.UNKNOWN and wanted.fields:
+        return Code("{}", wanted)  # It is a struct on the paths that fill it in.
     if code.of is Of.STRUCT and code.kind.is_scalar and wanted.is_list:
         return code.view(f"[{code}]", wanted)
     if not (code.kind.is_number and wanted.is_number):

@@ -11,7 +11,6 @@
 | A struct | A `dict` |
 """
 
-import dataclasses
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import Enum, IntEnum, auto
@@ -80,7 +79,7 @@ class Kind:
     fields: tuple[tuple[str, "Kind"], ...] = ()
     oddity: Oddity | None = None  # Only of what Octave showed.
     # Of a field or an item: the narrower shapes that it also had, and so may be held as.
-    came_as: frozenset[Shape] = dataclasses.field(default=frozenset(), compare=False)
+    came_as: frozenset[Shape] = frozenset()
 
     @property
     def is_scalar(self) -> bool:

@@ -146,6 +146,7 @@ ONCE = [
     f"function y = f(c)\nfor j = 1:2, y(:, j) = c * next(); end{COUNTER}",
 ]
 CALLS = [
+    "function y = f(v)\nif isstruct(v), p = v; else, p.a = v; end\ny = p.a;\nend",
     "function y = f(s, p)\nif nargin < 2, p.a = 2; p.b = 3; end\ny = s * p.a + p.b;\nend",
     "function [y, z] = f(s)\ny = s;\nif nargout > 1 && s > -99, z = 1; end\n"
     "if nargout == 2, z = z + 1; end\nend",
