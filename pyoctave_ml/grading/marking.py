@@ -25,8 +25,10 @@ from pyoctave_ml.grading.rubric import Rubric
 from pyoctave_ml.grading.scripts import as_chosen, no_script, script_answers
 from pyoctave_ml.grading.staging import StagedSubmission, reading_in_time, staged
 from pyoctave_ml.grading.submissions import Refused, Submission
-from pyoctave_ml.harness import Chosen, Settings, parse_mapping, plain, run_check
+from pyoctave_ml.harness import Chosen, Settings, could_be_gradient, parse_mapping, plain, run_check
 from pyoctave_ml.runtime.protocol.signature import Signature
+
+_SPARES = 4  # Of a submission's other functions, so many are tried for one that is missing.
 
 
 def mark_submission(
@@ -73,11 +75,9 @@ def _mark(work: StagedSubmission, function: str, ranking: Ranking) -> Mark:
         return no_evidence(function, why)
     marks: list[Mark] = []
     readings, is_script = work.readings[function], work.assignment.is_script
-    words = [] if is_script or any(readings.values()) else _under_another_name(work, function)
-    if len(words) == 2 and words[0] == "--map" and not _adds_ones(words[1]):
-        count = len(work.assignment.checks_of(function)[0].signature.inputs)
-        reading = parse_mapping(words[1])[1]
-        readings[words[1]] = work.library.answers(reading, count, work.assignment.suite)
+    is_absent = not (is_script or any(readings.values()))
+    if is_absent and (mark := _under_another_name(work, function)):
+        return mark
     for mapping, answers in (
         {"": script_answers(work, function)} if is_script else readings
     ).items():
@@ -93,32 +93,53 @@ def _mark(work: StagedSubmission, function: str, ranking: Ranking) -> Mark:
                 break
     if marks:
         return ranking.best(marks)
-    return no_script(function) if is_script else to_be_accepted(_missing(work, function), words)
+    return no_script(function) if is_script else _missing(work, function)
 
 
-def _under_another_name(work: StagedSubmission, function: str) -> list[str]:
-    """The options under which another of its Python functions is right. Ports name their own."""
-    assignment, by_file = work.assignment, dict[Path, list[Signature]]()
+def _under_another_name(work: StagedSubmission, function: str) -> Mark | None:
+    """Ports name their own functions. One is taken if it is right, or shows that it is meant: it
+    is partly right, or is a known mistake. It is added to the readings, unless it needs more than
+    a name: its mark is then returned."""
+    assignment, library = work.assignment, work.library
     names = [*assignment.functions, *assignment.handed_out]
     taken = {plain(name) for each in names for name in assignment.names_for(each)}
-    for each in work.library.functions:
-        is_own = each.language == "Python" and each.readable and not each.imported
-        if is_own and each.returns and plain(each.name) not in taken:
-            by_file.setdefault(file_of(each), []).append(each)
+    spares = [
+        each
+        for each in library.functions
+        if each.language == "Python" and each.readable and each.returns and not each.imported
+        if plain(each.name) not in taken
+    ]
+    count = len(assignment.checks_of(function)[0].signature.inputs)
+
+    def answers(mapping: str) -> list[Answer]:
+        return library.answers(parse_mapping(mapping)[1], count, assignment.suite)
+
+    if words := _agreeing(work, function, spares):
+        if len(words) > 2 or any(part.with_ones for part in parse_mapping(words[1])[1]):
+            return to_be_accepted(_missing(work, function), words)
+        work.readings[function][words[1]] = answers(words[1])
+        return None
+    alike = (f.name for f in spares if len(f.inputs) == count and not could_be_gradient(f.name))
+    for mapping in [f"{function}={name}" for name in dict.fromkeys(alike)][:_SPARES]:
+        for mark in (_run(work, function, mapping, each) for each in answers(mapping)[:1]):
+            if mark.status is Status.PARTLY or mark.is_known_mistake:
+                work.readings[function][mapping] = answers(mapping)
+    return None
+
+
+def _agreeing(work: StagedSubmission, function: str, spares: Sequence[Signature]) -> list[str]:
+    """The fewest options under which one of these is right. Two files may use one name."""
     found: list[str] = []
-    for spares in list(by_file.values())[:MAX_RIVALS]:
-        port = Chosen("the submission", spares, [work.library.root, work.library.provided], None)
+    for file in list(dict.fromkeys(map(file_of, spares)))[:MAX_RIVALS]:
+        own = [each for each in spares if each.file == file]
+        port = Chosen("the submission", own, [work.library.root, work.library.provided], None)
         with contextlib.suppress(CannotRun):
-            results = run_check(port, assignment.recording, _settings(work, function)).results
+            results = run_check(port, work.assignment.recording, _settings(work, function)).results
             words = next((result.agrees_with for result in results if result.agrees_with), [])
             found = min(filter(None, (found, words)), key=len, default=[])
         if len(found) == 2 or work.launcher.budget.has_hung:
             break
     return found
-
-
-def _adds_ones(mapping: str) -> bool:
-    return any(part.with_ones for part in parse_mapping(mapping)[1])
 
 
 def _settings(work: StagedSubmission, function: str, **options: Any) -> Settings:
@@ -137,10 +158,20 @@ def _settings(work: StagedSubmission, function: str, **options: Any) -> Settings
 
 
 def _checked(work: StagedSubmission, function: str, mapping: str, answer: Answer) -> Mark:
+    """Seeking a cause is dear, and most failures are blanks, edges or known mistakes."""
+    mark = _by_reading(work, function, answer.parts) or _run(work, function, mapping, answer)
+    is_open = mark.status in (Status.PARTLY, Status.WRONG, Status.ERROR) and mark.example
+    if is_open and not (mark.is_known_mistake or work.standing_in or work.assignment.is_script):
+        explained = _run(work, function, mapping, answer, explain=True)
+        return explained if explained.status in (mark.status, Status.ERROR) else mark
+    return mark
+
+
+def _run(
+    work: StagedSubmission, function: str, mapping: str, answer: Answer, *, explain: bool = False
+) -> Mark:
     assignment, attempt = work.assignment, Attempt(work.assignment, function)
-    if mark := _by_reading(work, function, answer.parts):
-        return mark
-    settings = _settings(work, function, mapping=mapping, observer=attempt)
+    settings = _settings(work, function, mapping=mapping, observer=attempt, explain=explain)
     names = [name for check in assignment.checks_of(function) for name in check.callees]
     callees = [found for name in names for found in work.library.reached_from(answer, name)]
     parts = (part for each in (answer, *callees) for part in each.parts)
@@ -211,4 +242,8 @@ def _consensus(marks: Sequence[Mark], ranking: Ranking) -> Mark:
         note = f"{files} could each be the answer, and earn the same."
         return replace(first, notes=[*first.notes, note])
     files = " and ".join(f"{mark.file} ({mark.status})" for mark in filled)
+    named = [mark for mark in filled if plain(Path(mark.file).stem) == plain(mark.function)]
+    if len(named) == 1 and named[0].status is Status.RIGHT:
+        note = f"Of {files}, it is the one with the function's name."
+        return replace(named[0], notes=[*named[0].notes, note])
     return Mark(first.function, Status.AMBIGUOUS, f"{files} could each be the answer: keep one.")

@@ -26,7 +26,8 @@ Readings = dict[str, dict[str, list[Answer]]]
 class StagedSubmission:
     """`readings` has each function's possible answers: under its own name, then each mapping.
 
-    Octave runs in the `copy`, and Python in place.
+    Octave runs in the `copy`, and Python in place. The functions that are `standing_in` are not the
+    submission's own.
     """
 
     assignment: Assignment
@@ -34,6 +35,7 @@ class StagedSubmission:
     readings: Readings
     launcher: SandboxLauncher
     copy: RunnableCopy
+    standing_in: Collection[str]
 
     def all_answers(self, function: str) -> list[Answer]:
         return [answer for answers in self.readings[function].values() for answer in answers]
@@ -47,7 +49,6 @@ def staged(
     provided: Files,
     standing_in: Collection[str] = (),
 ) -> Iterator[StagedSubmission]:
-    """The functions that are `standing_in` are not the submission's to write."""
     wanted = [name for function in assignment.functions for name in assignment.names_for(function)]
     with tempfile.TemporaryDirectory(prefix="pyoctave-ml-", ignore_cleanup_errors=True) as private:
         stage = Path(private).resolve() / "stage"
@@ -61,7 +62,7 @@ def staged(
         largest = max(assignment.sizes.values())
         assigned = [name for name in wanted if name not in standing_in]
         with SandboxLauncher(isolation, stage, largest, assigned) as launcher:
-            yield StagedSubmission(assignment, library, readings, launcher, copy)
+            yield StagedSubmission(assignment, library, readings, launcher, copy, standing_in)
 
 
 def _readings(assignment: Assignment, library: Library, function: str) -> dict[str, list[Answer]]:

@@ -10,8 +10,9 @@ import pytest
 
 from pyoctave_ml.errors import CannotRun
 from pyoctave_ml.grading.grader import grade
+from pyoctave_ml.grading.handout import own_feedback
 from pyoctave_ml.grading.preparing import prepare
-from pyoctave_ml.harness import Recording
+from pyoctave_ml.harness import Recording, record
 from tests.grading.kit import RIGHT_M, SIGMOID, assignment, grades, mark, notebook, write
 from tests.support import run_cli, run_octave
 
@@ -94,7 +95,7 @@ def test_the_lines_on_the_page_run_as_they_are_and_give_what_it_shows(tmp_path):
 def test_a_handout_gives_the_same_feedback_and_its_answers_earn_nothing(tmp_path):
     options = ["--suite", "ex2", "--only", "sigmoid", "--cases", "12"]
     assert run_cli("handout", *options, "-o", "hw.rec", cwd=tmp_path).returncode == 0
-    assert run_cli("record", *options, "-o", "plain.rec", cwd=tmp_path).returncode == 0
+    record(None, tmp_path / "plain.rec", suite="ex2", only="sigmoid", cases=12)
     checks = (c for name in ("hw.rec", "plain.rec") for c in Recording.read(tmp_path / name).checks)
     table = {
         tuple(each.case.arguments[0].ravel().tolist()): each.outputs[0].ravel().tolist()
@@ -105,8 +106,8 @@ def test_a_handout_gives_the_same_feedback_and_its_answers_earn_nothing(tmp_path
     lookup += "def sigmoid(z): return np.reshape(TABLE[tuple(np.ravel(z))], np.shape(z))"
     write(tmp_path / "class", {"lookup.py": lookup, "flipped.py": SIGMOID.replace("-z", "z")})
     for recording in ("hw.rec", "plain.rec"):
-        done = run_cli("feedback", "class/lookup.py", "--against", recording, cwd=tmp_path)
-        assert done.returncode == 0 and "Score: 1, out of 1." in done.stdout, done.stderr
+        sheet, rubric = own_feedback(tmp_path / "class/lookup.py", tmp_path / recording, None)
+        assert rubric.score(sheet) == 1
     done = run_cli(
         "feedback", "class/flipped.py", "--against", "hw.rec", "-o", "me.html", cwd=tmp_path
     )

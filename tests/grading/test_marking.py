@@ -90,6 +90,8 @@ def test_two_answers_are_reported_and_never_picked():
     rivals = mark({"a/sigmoid.m": WRONG_M, "b.py": SIGMOID})["sigmoid"]
     assert rivals.status is Status.AMBIGUOUS and Rubric().earned(rivals) is None
     assert "a/sigmoid.m (wrong) and b.py (right)" in rivals.message
+    named = mark({"demo.py": WRONG_SIGMOID, "sigmoid.py": SIGMOID})["sigmoid"]
+    assert named.status is Status.RIGHT and "demo.py (wrong)" in named.notes[0]
     template = "def sigmoid(z):\n    pass"
     twins = mark({"a.py": SIGMOID, "b.py": SIGMOID, "c.py": template})["sigmoid"]
     assert twins.status is Status.RIGHT and "a.py and b.py" in twins.notes[0]

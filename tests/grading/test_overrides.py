@@ -6,7 +6,10 @@ import sys
 import pytest
 
 from pyoctave_ml.errors import CannotRun
+from pyoctave_ml.grading.folder import ResultsFolder
 from pyoctave_ml.grading.grader import grade
+from pyoctave_ml.grading.lms.downloads import HandIn
+from pyoctave_ml.grading.overrides import Overrides
 from tests.grading.kit import SIGMOID, WRONG_SIGMOID, grades, write
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the sandbox needs Linux")
@@ -61,12 +64,21 @@ def test_an_override_shows_everywhere_outlasts_grading_and_is_flagged_after_a_ch
     write(tmp_path, {"o.toml": OVERRIDES.replace("0.5", "0.9")})
     assert not run().summary.stale
 
-    for text, words in [
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
         ("[1001]\nscore = -1", "must be a number"),
         ("[1001]\npoints = { tanh = 1 }", "has no tanh"),
         ("[1001]\nscore = 1\n[one_1001]\nscore = 0", "once"),
         ("[a.py]\nscore = 1", "must be a table"),
-    ]:
-        write(tmp_path, {"o.toml": text})
-        with pytest.raises(CannotRun, match=words):
-            run()
+        ("[1001", "not TOML"),
+    ],
+)
+def test_a_bad_file_is_refused(tmp_path, text, words):
+    file, students = (
+        write(tmp_path, {"o.toml": text}) / "o.toml",
+        [HandIn("one_1001", [], people=[["1001"]])],
+    )
+    with pytest.raises(CannotRun, match=words):
+        Overrides.read(file, ResultsFolder(tmp_path), students, ["sigmoid"])

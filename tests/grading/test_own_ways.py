@@ -46,7 +46,9 @@ def test_python_is_found_under_its_own_name_unless_that_hides_a_convention():
     result = mark({"a.py": text}, assignment("costFunction"))["costFunction"]
     assert result.status is Status.RIGHT and "costFunction=loss" in result.notes[0]
     wrong = mark({"a.py": text.replace("-np", "np")}, assignment("costFunction"))["costFunction"]
-    assert wrong.status is Status.MISSING
+    assert (wrong.status, wrong.cause) == (Status.PARTLY, "a flipped sign")
+    other = mark({"a.py": "def plot(a, b, c): return 1"}, assignment("costFunction"))
+    assert other["costFunction"].status is Status.MISSING
     files = {"a.py": "def best(T, X): return (T[:, 0] + X @ T[:, 1:].T).argmax(1)"}
     (result,) = mark(files, assignment("predictOneVsAll", against=None, suite="ex3")).values()
     assert result.status is Status.MISSING

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pyoctave_ml.harness.compare import Mismatch, Noise
+from pyoctave_ml.harness.compare import Comparison, Mismatch, Noise
 from pyoctave_ml.harness.compare.long_runs import (
     SMALL_COST,
     STOPPING_COST,
@@ -76,8 +76,16 @@ class Classifier(LongRun):
         if self.any_optimiser and bounds.comparison.mismatches:
             left = NOISE_BOUND * self._left_to_gain(arguments, expected[0])
             allowed_costs = costs + np.maximum(left, STOPPING_COST)
-            if (own_costs <= np.maximum(allowed_costs, SMALL_COST)).all():
+            is_near = own_costs <= np.maximum(allowed_costs, SMALL_COST)
+            if is_near.all():
                 bounds.waive_near_minimum()
+            elif is_near.any():  # The other rows may differ only by their optimiser.
+                k = int(is_near.argmin())
+                own = Bounds(Comparison(), bounds.tolerance)
+                own.hold_cost(costs[k], own_costs[k], cost_noise[k], 0, f"({k + 1},:), by its cost")
+                bounds.comparison.mismatches = (
+                    own.comparison.mismatches or bounds.comparison.mismatches
+                )
 
     @staticmethod
     def _fits(arguments: Arguments, weights: Value) -> bool:
