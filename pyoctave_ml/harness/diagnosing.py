@@ -72,6 +72,7 @@ def diagnose(
             result.difference, result.problem = None, Problem.SIGNATURE
             result.reason = result.error = fault
             return
+        probes = check.oracle.measured(probes)
         found = proposals(judge, port, probes, settings, is_paired=True)
         proposal, left, _ = _confirmed(checker, result.function, found, settings)
         if proposal and not left:
@@ -121,7 +122,7 @@ def find_match(checker: Checker, name: str, settings: Settings) -> Match:
     check = checker.reference.checks_of(name)[0]
     judge, tried, nearest = Judge(check, checker.tolerance(settings)), [], Match()
     spares = most_alike(checker.spares, check.signature, _SPARES)
-    probes = _probes(judge) if spares else []
+    probes = check.oracle.measured(_probes(judge)) if spares else []
     for spare in spares if probes else ():
         own = spare.signature
         port = checker.bound(check, [(spare, Mapped(own.name))], settings)
@@ -163,7 +164,7 @@ def _probes(judge: Judge, failed: Sequence[int] | None = None) -> list[ExpectedC
     """A few telling cases of the first batch, from among those that `failed` if they are given."""
     batch = next(iter(judge.check.oracle.batches()), [])
     chosen = [e for k, e in enumerate(batch) if not e.discard and (failed is None or k in failed)]
-    return judge.check.oracle.measured(sorted(chosen, key=oddity)[:_PROBES])
+    return sorted(chosen, key=oddity)[:_PROBES]
 
 
 def is_template(difference: Difference, parts: Sequence[Signature]) -> bool:

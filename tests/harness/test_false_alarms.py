@@ -26,6 +26,16 @@ def test_a_number_may_be_wanted_as_a_vector_of_one(m_file):
     assert only_result(lambda a, n, b: right(b, n, a), file, **options).verdict == "differ"
 
 
+def test_a_vector_that_grows_from_nothing_is_a_vector_of_one_on_its_way(m_file, write):
+    file = m_file("y = f (row)", "y = [1, 2 * row];")
+    script = write("matlab/demo.m", "c = []; for k = 1:5, c = f (c); end")
+
+    def port(row):
+        return [1, *(2 * row[k] for k in range(len(row)))]
+
+    assert only_result(port, file, script=script, cases=40).verdict == "agree"
+
+
 def test_a_repeated_eigenvalue_leaves_its_vector_open_but_nothing_else(m_file):
     file = m_file(
         "[v, top] = f (A)", "[V, D] = eig (A); [top, k] = max (diag (D)); v = V(:, k).^2;"

@@ -140,6 +140,13 @@ def test_the_search_tells_a_rare_fault_from_a_right_port(m_file, body, call, rig
             id="a count below a size",
         ),
         pytest.param(
+            "y = f (n, m)",
+            "if (m < n), error ('too few'); end; y = m * (1:n);",
+            "f (5, 5)",
+            lambda most: lambda n, m: m * np.arange(1, n + 1)[:most],
+            id="a count that only the code keeps below another",
+        ),
+        pytest.param(
             "y = f (T, angles)",
             "y = T(1:3, 1:3) * T(1:3, 4) * sum (angles);",
             "f ([0 -1 0 2; 1 0 0 3; 0 0 1 5; 0 0 0 1], [0.3 -0.8 1.1])",

@@ -8,7 +8,7 @@ from pyoctave_ml.harness.checks import ExpectedCase
 from pyoctave_ml.harness.inputs.cases import Case, bulk
 from pyoctave_ml.harness.inputs.domains import OneOf
 from pyoctave_ml.harness.inputs.spec import Recipe
-from pyoctave_ml.harness.reasons import Edge
+from pyoctave_ml.harness.reasons import Discard, Edge
 from pyoctave_ml.harness.reference.live import Live
 from pyoctave_ml.harness.search.moves import Moves
 from pyoctave_ml.harness.watching import Watch
@@ -28,16 +28,19 @@ _MAX_OUTPUT = 100_000  # The next size may give 16 times as much.
 @dataclass
 class _Line:
     """One case, growing along one size. It took so many `steps` at the size that was `watched`
-    last, and they grow with the size to a `power`."""
+    last, and they grow with the size to a `power`. A count that the reference refused alone
+    `has_company`."""
 
     start: Case
     name: str
     watched: int
+    first_steps: int = 0
     steps: int = 0
     power: float | None = None
     usual_effort: int = -1
     effort: int = 0
     is_open: bool = True
+    has_company: bool = False
     answers: list[ExpectedCase] = field(default_factory=list)
 
     @property
@@ -49,6 +52,10 @@ class _Line:
 
     def needs_watching(self, size: int) -> bool:
         return self.power is None or (self.power > 0 and self.forecast(size) <= _WATCHED_STEPS)
+
+    def start_again_in_company(self) -> None:
+        self.watched, self.steps = max(self.start.recipe.sizes[self.name], 1), self.first_steps
+        self.power, self.is_open, self.has_company = None, True, True
 
     def learn(self, size: int, steps: Sequence[int]) -> None:
         """`steps` are each side's. Where they grow at all, they grow at least as the size does."""
@@ -91,7 +98,8 @@ class Growth:
     def _begin(self, lines: Sequence[_Line]) -> None:
         """A count that is no dimension grows only if it makes a loop or an output longer."""
         for line, steps in zip(lines, self._steps([line.start for line in lines]), strict=True):
-            line.steps, line.effort = max(steps, default=0), sum(steps)
+            line.steps = line.first_steps = max(steps, default=0)
+            line.effort = sum(steps)
         counts = [line for line in lines if line.is_count]
         for line, answer in zip(counts, self.live.ask([c.start for c in counts]), strict=True):
             line.usual_effort = line.effort + bulk(answer.outputs)
@@ -100,7 +108,8 @@ class Growth:
         grown = []
         for place, line in enumerate(lines):
             most = _STEPS_PAST_CAPS if size <= _PAST_CAPS and not place else _UNWATCHED_STEPS
-            case = self.moves.resized(line.start.recipe, line.name, size)
+            resize = self.moves.raised_together if line.has_company else self.moves.resized
+            case = resize(line.start.recipe, line.name, size)
             line.is_open = False
             if case and line.forecast(size) <= most:
                 grown.append((line, case._replace(edge=case.edge or Edge.LARGE)))
@@ -110,7 +119,9 @@ class Growth:
         grown = [(line, case) for line, case in grown if line.steps < MAX_STEPS]
         answers = self.live.ask([case for _, case in grown])
         for (line, _), answer in zip(grown, answers, strict=True):
-            if line.effort + bulk(answer.outputs) > line.usual_effort:
+            if answer.discard is Discard.RAISED and line.is_count and not line.has_company:
+                line.start_again_in_company()
+            elif line.effort + bulk(answer.outputs) > line.usual_effort:
                 line.answers += [] if answer.discard else [answer]
                 line.is_open = bool(answer.outputs) and bulk(answer.outputs) <= _MAX_OUTPUT
 

@@ -75,9 +75,10 @@ class Moves:
 
     def resized(self, recipe: Recipe, name: str, wanted: int) -> Case | None:
         """With one size changed and the others following it. What still fits keeps its value."""
-        if case := self._resized(recipe, {name: wanted}):
-            return case
-        # Counts may have to keep their order, and to stay below the sizes that bound them.
+        return self._resized(recipe, {name: wanted}) or self.raised_together(recipe, name, wanted)
+
+    def raised_together(self, recipe: Recipe, name: str, wanted: int) -> Case | None:
+        """Counts may have to keep their order, and to stay below the sizes that bound them."""
         old, counts = recipe.sizes, recipe.sizes.keys() - {*recipe.spec.dimensions}
         if name not in counts:
             return None

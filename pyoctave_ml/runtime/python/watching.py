@@ -53,7 +53,7 @@ _BOUNDED = {
     "allclose",
     "array_equal",
 }
-_ONLY_TELL = ("print", "warn", "logging", "plt", "sys.exit", "sys.std")
+_ONLY_TELL = ("print", "warn", "logging", "plt", "exit", "sys.exit", "sys.std")
 _NOT_THE_USERS = (
     *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
     str(Path(__file__).parents[2]),

@@ -1,6 +1,7 @@
 """Varying captured calls as far as the reference shows to be valid."""
 
 import itertools
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise, permutations
@@ -121,16 +122,18 @@ def vary(
         valid += [c for c, outcome in zip(shorter, tried, strict=True) if profile.is_usual(outcome)]
     specs: list[Spec] = []
     originals: list[Recipe] = []
+    roles: dict[int, set[Role]] = defaultdict(set)
     names = facts.signature.inputs
     groups = [part for group in group_calls(valid, names) for part in by_geometry(group, names)]
     for group in groups[:MAX_GROUPS]:
         variation = _Variation(group, facts, probe, profile, layouts)
         specs += (own := variation.specs())
         originals.append(variation.original(own[0]))
-    widest = tuple(
-        _widest_role({spec.roles[place] for spec in specs if place < len(spec.roles)})
-        for place in range(max(map(len, calls)))
-    )
+        for spec in own:
+            for place, value in enumerate(group.calls[0]):
+                if not (is_numeric(value) and value.shape == (0, 0)):  # `[]` fits any role.
+                    roles[place].add(spec.roles[place])
+    widest = tuple(_widest_role(roles[place]) for place in range(max(map(len, calls))))
     fewest = min(map(len, calls))
 
     def among_the_rest(spec: Spec) -> Spec:
