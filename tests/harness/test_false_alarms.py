@@ -36,6 +36,13 @@ def test_a_vector_that_grows_from_nothing_is_a_vector_of_one_on_its_way(m_file, 
     assert only_result(port, file, script=script, cases=40).verdict == "agree"
 
 
+def test_a_matrix_in_a_struct_stays_a_matrix(m_file, write):
+    file = m_file("y = f (model)", "y = model.E(:, 1);")
+    script = write("matlab/demo.m", "f (struct ('E', [0.5 1.5 2.5; 3.5 -1.5 0.25]));")
+    result = only_result(lambda model: model["E"][:, 0], file, script=script, cases=100)
+    assert result.verdict == "agree"
+
+
 def test_a_repeated_eigenvalue_leaves_its_vector_open_but_nothing_else(m_file):
     file = m_file(
         "[v, top] = f (A)", "[V, D] = eig (A); [top, k] = max (diag (D)); v = V(:, k).^2;"

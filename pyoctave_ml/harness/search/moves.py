@@ -46,6 +46,11 @@ class Moves:
             if size == old and new.is_integer():
                 yield self.resized(recipe, name, int(new))
 
+    def zeroed(self, recipe: Recipe) -> list[Case]:
+        """Each argument in turn, where only the script's calls say what is valid."""
+        places = [k for k in _numeric(recipe) if self.stretches and recipe.values[k].any()]
+        return list(filter(None, (self._with(recipe, {k: 0 * recipe.values[k]}) for k in places)))
+
     def other_options(self, recipe: Recipe) -> Iterator[Case | None]:
         """An `else` is for a value that neither the script nor the code names."""
         for place in _numeric(recipe) if self.stretches else ():

@@ -7,7 +7,7 @@ import numpy as np
 
 from pyoctave_ml.harness.checks import ExpectedCase
 from pyoctave_ml.harness.inputs.cases import Case, bulk
-from pyoctave_ml.harness.inputs.rng import Rng
+from pyoctave_ml.harness.inputs.rng import Rng, ValueEdge
 from pyoctave_ml.harness.inputs.spec import Recipe
 from pyoctave_ml.harness.reasons import Edge
 from pyoctave_ml.harness.reference.live import Live
@@ -53,6 +53,12 @@ class Search:
         first = [*self._live.originals, *starts[: self._first_count(starts)]]
         seen = self._watch([_Attempt(case, None) for case in first])
         self._credit(seen)
+        # These need no watching, which slow code can ill afford.
+        zeroed = (
+            c._replace(edge=c.edge or ValueEdge.ZEROS.value)
+            for c in self._moves.zeroed(starts[-1].recipe)
+        )
+        yield [answer for answer in self._live.ask(list(zeroed)) if not answer.discard]
         yield Growth(self._live, self._watches, self._moves).large_cases(starts)
         if not seen:
             return

@@ -27,6 +27,7 @@ class Leaf:
     name: str
     place: int
     samples: tuple[Value, ...]
+    is_nested: bool = False
 
     @cached_property
     def arrays(self) -> list[Array]:
@@ -80,7 +81,8 @@ def group_calls(calls: Sequence[Arguments], names: Sequence[str]) -> list[Group]
         leaves = []
         for place, name in enumerate(padded(names, len(alike[0]), "input")):
             for named in zip(*(_split(name, call[place]) for call in alike), strict=True):
-                leaves.append(Leaf(named[0][0], place, tuple(value for _, value in named)))
+                samples, is_nested = tuple(v for _, v in named), not is_leaf(alike[0][place])
+                leaves.append(Leaf(named[0][0], place, samples, is_nested))
         groups.append(Group(alike, leaves))
     return groups
 

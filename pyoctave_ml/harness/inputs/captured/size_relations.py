@@ -207,8 +207,10 @@ class SizeRelations:
         ]
 
     def _dimension(self, name: str, slots: Collection[Slot], largest: int) -> Size:
-        # A matrix may shrink to one row. A vector of one element would be a scalar.
-        low = 2 if all(self.leaves[k].is_vector for k, _ in slots) else 1
+        # A matrix may shrink to one row. A vector of one element would be a scalar, though, and
+        # what is inside a struct or a cell reaches a port by its shape alone.
+        own = [self.leaves[k] for k, _ in slots]
+        low = 2 if all(each.is_vector for each in own) or any(e.is_nested for e in own) else 1
         high = min(max(largest + 2, 9), 20)
         return Size(name, constant(low), constant(high), _ROUND_SIZES if high == 20 else ())
 
