@@ -18,8 +18,14 @@ from pyoctave_ml.translate.expressions import Expressions
 from pyoctave_ml.translate.kinds import EMPTY, UNKNOWN, Kind, Of, Shape, joined
 from pyoctave_ml.translate.layout import Layout, comment_lines, docstring
 from pyoctave_ml.translate.names import Names, function_name
+from pyoctave_ml.translate.observations import site_of
 from pyoctave_ml.translate.statements import Statements
-from pyoctave_ml.translate.usage import as_nested, may_be_a_vector, mostly_subscripts
+from pyoctave_ml.translate.usage import (
+    as_nested,
+    has_two_subscripts,
+    may_be_a_vector,
+    mostly_subscripts,
+)
 from pyoctave_ml.translate.variables import PARAMETER, Facts, Variables
 
 if TYPE_CHECKING:
@@ -294,12 +300,14 @@ class Scope:
         return lines
 
     def _widened(self, name: str, given: Code) -> Code:
-        """A matrix may come 1-D if the code asks whether it is a vector. A vector may come as a
-        number if it never came as more, or through a handle."""
+        """A matrix may come 1-D if the code asks whether it is a vector, or its cases vary so.
+        A vector may come as a number if it never came as more, or through a handle."""
         assert self.function
         shapes = {kind.shape for kind in self.seen_after(self.function, name)}
         is_dense = given.shape is Shape.MATRIX and given.kind.is_number and not given.kind.is_sparse
-        if is_dense and Shape.COLUMN in shapes and may_be_a_vector(name, self.function):
+        is_asked = Shape.COLUMN in shapes and may_be_a_vector(name, self.function)
+        is_loose = site_of(self.function, name) in self.module.observed.loose
+        if is_dense and (is_asked or (is_loose and has_two_subscripts(name, self.function))):
             return called("oc.matrix", given.kind, given)
         may_be_bare = Shape.SCALAR in shapes and (self.around or len(shapes) == 1)
         is_vector = given.shape.is_vector and given.kind.is_number

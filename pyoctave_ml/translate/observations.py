@@ -16,8 +16,11 @@ def site_of(node: tree.Node, name: str = "") -> Site:
 
 @dataclass
 class Observed:
+    """A parameter that is `loose` is a matrix in some calls, and by design less in others."""
+
     kinds: dict[Site, set[Kind]] = field(default_factory=dict)
     growth: dict[Site, bool] = field(default_factory=dict)
+    loose: set[Site] = field(default_factory=set)
 
     def at(self, node: tree.Node) -> frozenset[Kind]:
         return frozenset(self.kinds.get(site_of(node), ()))

@@ -70,6 +70,9 @@ def binary(left: Code, symbol: str, right: Code, seen: frozenset[Kind] = frozens
         return with_class(result, dtype)
     left, right = numeric(left), numeric(right)
     match symbol:
+        case "*" if (left.shape, right.shape) == (_ROW, _COLUMN) and _gave_nothing(seen):
+            kind = replace(kind_of(left, right, _SCALAR, Of.DOUBLE), may_be_empty=True)
+            return called("oc.inner", kind, floating(left), right)
         case "*":
             return product(left, right)
         case "/" if not (right := narrowed(right)).kind.is_scalar:
@@ -104,6 +107,10 @@ def _may_divide_by_zero(left: Code, right: Code, seen: frozenset[Kind]) -> bool:
         is_seen |= any(kind.oddity is Oddity.NOT_FINITE for kind in seen)
     are_plain = all(each.kind.is_scalar and not each.is_numpy for each in (left, right))
     return are_plain and (is_seen or right.constant == 0)
+
+
+def _gave_nothing(seen: frozenset[Kind]) -> bool:
+    return any(kind.shape is Shape.EMPTY for kind in seen)
 
 
 def _is_small_count(code: Code) -> bool:
@@ -271,7 +278,7 @@ def transposed(code: Code, *, conjugate: bool = True) -> Code:
 
 def colon(first: Code, step: Code, last: Code) -> Code:
     """`first:step:last`."""
-    first, step, last = (_real(scalar(counted(code))) for code in (first, step, last))
+    first, step, last = (_real(_first(counted(code))) for code in (first, step, last))
     if first.of is step.of is Of.WHOLE and direction(step):
         span = first, step, _rounded_towards(last, down=direction(step) > 0)
         return replace(called("np.arange", Kind(_ROW, Of.WHOLE), *range_arguments(span)), span=span)
@@ -285,6 +292,13 @@ def direction(step: Code) -> int:
         return (step.constant > 0) - (step.constant < 0)
     was_positive = step.seen and not any(kind.oddity for kind in step.seen)
     return int(bool(was_positive) and step.offset > 0 and step.level is Level.ATOM)
+
+
+def _first(code: Code) -> Code:
+    """Octave takes the first element of a bound, as in `m = size (x); for i = 1:m`."""
+    if code.shape.is_vector and not (code.size_of or code.was_only(_SCALAR)):
+        return Code(f"{code.atom}[0]", code.kind.shaped(_SCALAR))
+    return scalar(code)
 
 
 def _real(code: Code) -> Code:

@@ -39,6 +39,11 @@ def may_be_a_vector(name: str, function: tree.Function) -> bool:
     return _is_given_to(("isvector", "iscolumn", "isrow"), name, function)
 
 
+def has_two_subscripts(name: str, function: tree.Function) -> bool:
+    indexed = (node for node in walk(function) if isinstance(node, tree.Index))
+    return any(_is(name, node.value) and len(node.arguments) == 2 for node in indexed)
+
+
 def mostly_subscripts(function: tree.Function) -> set[str]:
     """The function's own variables that pick elements more often than they do anything else."""
     nodes = list(walk(function))

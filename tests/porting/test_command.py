@@ -141,3 +141,9 @@ def test_a_script_from_outside_finds_the_folder(tmp_path):
     assert ported and ported.report.asked == ["twice", "outside"], ported
     assert "oc.rounded" in (ported.output / "twice.py").read_text()
     assert "octave_helpers" not in str(ported), "its lines are not the user's"
+
+
+def test_a_function_of_each_element_takes_a_number_too(tmp_path):
+    loops = "for i = 1:rows (z), for j = 1:columns (z), g(i, j) = exp (-z(i, j)); end, end"
+    folder = folder_of(tmp_path, {"sigmoid.m": function("g = sigmoid (z)", "g = z;", loops)})
+    assert (ported := port(folder, tmp_path / "python", suite="ex2", cases=20)), ported

@@ -146,6 +146,8 @@ ONCE = [
     f"function y = f(c)\nfor j = 1:2, y(:, j) = c * next(); end{COUNTER}",
 ]
 CALLS = [
+    "h = size(A); y = 0; for j = 1:h, y = y + A(j, 1); end",
+    snippet("y = 1 + x(2:end)' * x(2:end);", x="randn(turn, 1)"),
     "function y = f(v)\nif isstruct(v), p = v; else, p.a = v; end\ny = p.a;\nend",
     "function y = f(s, p)\nif nargin < 2, p.a = 2; p.b = 3; end\ny = s * p.a + p.b;\nend",
     "function [y, z] = f(s)\ny = s;\nif nargout > 1 && s > -99, z = 1; end\n"

@@ -70,6 +70,11 @@ def mtimes(a: Any, b: Any) -> Any:
     return (1.0 * a) @ b
 
 
+def inner(a: Any, b: Any) -> Any:
+    """`a @ b`, but empty if they are: so is Octave's `x(2:end)' * x(2:end)` for one number x."""
+    return a @ b if len(a) else a
+
+
 def mldivide(A: Any, b: Any) -> Any:
     r"""`A \ b`: the x of `A @ x == b`, by least squares if A is singular or not square."""
     if A.shape == (1, 1):

@@ -187,8 +187,11 @@ def _add_roles(source: Source, name: str, cases: Sequence[Case]) -> None:
     functions = [] if source.fault else module.functions
     for function in (each for each in functions if module.name_of(each) == name):
         for place, parameter in enumerate(function.inputs):
-            seen = module.observed.kinds.get(site_of(function, getattr(parameter, "name", "")))
+            site = site_of(function, getattr(parameter, "name", ""))
+            seen = module.observed.kinds.get(site)
             roles = {case.roles[place] for case in cases if place < len(case.roles)}
+            if roles.intersection(MATRICES) and roles.difference(MATRICES):
+                module.observed.loose.add(site)
             if seen:
                 seen |= {_in_role(kind, role, seen) for kind in seen for role in roles}
 
