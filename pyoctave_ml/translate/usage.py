@@ -39,9 +39,9 @@ def may_be_a_vector(name: str, function: tree.Function) -> bool:
     return _is_given_to(("isvector", "iscolumn", "isrow"), name, function)
 
 
-def has_two_subscripts(name: str, function: tree.Function) -> bool:
+def is_subscripted(name: str, function: tree.Function) -> bool:
     indexed = (node for node in walk(function) if isinstance(node, tree.Index))
-    return any(_is(name, node.value) and len(node.arguments) == 2 for node in indexed)
+    return any(_is(name, node.value) for node in indexed)
 
 
 def mostly_subscripts(function: tree.Function) -> set[str]:

@@ -146,6 +146,7 @@ ONCE = [
     f"function y = f(c)\nfor j = 1:2, y(:, j) = c * next(); end{COUNTER}",
 ]
 CALLS = [
+    "y = s; if exist('OCTAVE_VERSOIN'), y = 0; end",
     "h = size(A); y = 0; for j = 1:h, y = y + A(j, 1); end",
     snippet("y = 1 + x(2:end)' * x(2:end);", x="randn(turn, 1)"),
     "function y = f(v)\nif isstruct(v), p = v; else, p.a = v; end\ny = p.a;\nend",

@@ -21,7 +21,18 @@ from pyoctave_ml.translate.code import (
 )
 from pyoctave_ml.translate.conversions import cast, count, matrix, shaped
 from pyoctave_ml.translate.helpers.files import scan_steps
-from pyoctave_ml.translate.kinds import COUNT, FLAG, NUMBER, STRUCT, TEXT, Kind, Of, Shape, joined
+from pyoctave_ml.translate.kinds import (
+    COUNT,
+    FLAG,
+    NUMBER,
+    STRUCT,
+    TEXT,
+    Kind,
+    Oddity,
+    Of,
+    Shape,
+    joined,
+)
 
 _TABLE = Kind(Shape.MATRIX, Of.DOUBLE)
 _OF = {"b": Of.LOGICAL, "c": Of.COMPLEX, "S": Of.TEXT}
@@ -201,7 +212,8 @@ def exist(call: Call, name: Code, what: Code | None = None) -> Code:
         return number(5)
     if word(what) == "dir":
         return Code(f"(7 * os.path.isdir({name}))", COUNT)
-    if word(what) == "file" or (not what and not word(name).isidentifier()):
+    is_no_function = call.seen and all(kind.oddity is Oddity.ZERO for kind in call.seen)
+    if word(what) == "file" or (not what and (is_no_function or not word(name).isidentifier())):
         return called("oc.exist", COUNT, name)
     raise call.unsupported()
 
