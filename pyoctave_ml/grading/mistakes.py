@@ -67,7 +67,9 @@ def of_teacher(
     """Each folder in `folder` is one. It may call the solution's other functions."""
     if not folder.is_dir() or not (each_one := [f for f in visible(folder) if f.is_dir()]):
         raise CannotRun(f"--mistakes {folder} must hold a folder for each wrong solution")
+    suite = solution.given.suite
     home = [Path(solution.source)] if solution.source else []
+    home += lesson_of(suite).suite.folders if suite else ()
     path = (*(each if each.is_dir() else each.parent for each in home), *solution.given.path)
     for own in each_one:
         name, message = own.name.replace("-", " ").replace("_", " "), _message(own / MESSAGE)

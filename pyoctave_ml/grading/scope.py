@@ -78,7 +78,8 @@ def unchanged_by(
         present = [name for name in graded if starter.named(name)]
     if solution and not is_recording(solution):
         with library_of(Path(solution), graded) as library:
-            same = [n for n in present if library.is_unchanged(library.named(n), starters, graded)]
+            own = {name: _outermost(library.named(name)) for name in present}
+            same = [name for name in present if library.is_unchanged(own[name], starters, graded)]
     trial = Trial(str(template), settings)
     for name in (name for name in present if name not in same):
         checks = [check for check in recording.checks if check.signature.name == name]
@@ -119,8 +120,11 @@ def stand_ins_for(
         return found
     secret = set[str]()
     if solution and not is_recording(solution):
-        with library_of(Path(solution)) as library:
-            secret = set(map(fingerprint, _own_functions(library)))
+        with library_of(Path(solution), recording.names()) as library:
+            names = {each.name for each in library.functions}
+            secret = {
+                fingerprint(each) for name in names for each in _outermost(library.named(name))
+            }
     graded = {plain(name): name for name in recording.names()}
     with library_of(given) as library:
         functions = [each for each in _own_functions(library) if plain(each.name) in graded]
@@ -154,6 +158,12 @@ def library_of(path: Path, wanted: Sequence[str] = ()) -> Iterator[Library]:
 def _own_functions(library: Library) -> list[Signature]:
     inner = find_inner_definitions(library.root, deep=True)
     return [f for f in dict.fromkeys([*library.functions, *inner]) if f.readable and not f.imported]
+
+
+def _outermost(functions: Sequence[Signature]) -> list[Signature]:
+    """The solution's folder may also hold the template, or the stand-ins."""
+    least = min((len(file_of(each).parts) for each in functions), default=0)
+    return [each for each in functions if len(file_of(each).parts) == least]
 
 
 def _of_scripts(library: Library) -> list[str]:

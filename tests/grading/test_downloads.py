@@ -112,6 +112,8 @@ def test_anonymous_canvas_and_plain_names_that_look_like_it(tmp_path):
     assert late == {"anon_a1B2c": False, "anon_Zz9Zz": True}
     plain = {"lab_1_101_ada.py": "", "lab_1_102_bob.py": ""}
     assert list(read(write(tmp_path / "b", plain))) == list(plain)
+    dated = {"ada_2027_01_f.m": "", "bob_2027_02_f.m": ""}
+    assert list(read(write(tmp_path / "d", dated))) == list(dated)
     one = write(tmp_path / "c", {"ada.zip": zipped({"f.m": "a", "g.m": "b"})})
     assert list(read(one)) == ["ada.zip"]
 

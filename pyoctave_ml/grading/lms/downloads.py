@@ -154,7 +154,8 @@ def _are_of_canvas(names: Sequence[str]) -> bool:
     users = {match["id"] for match in found}
     are_whole = len(found) > 1 and not any(match[0].lower().endswith(".m") for match in found)
     is_in_doubt = len(users) == 1 and are_whole and not found[0]["late"]
-    return 2 * len(found) > len(names) and not is_in_doubt
+    is_consistent = len({(match["id"], match["name"]) for match in found}) == len(users)
+    return 2 * len(found) > len(names) and is_consistent and not is_in_doubt
 
 
 def _canvas(name: str) -> re.Match[str] | None:
