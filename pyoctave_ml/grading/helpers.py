@@ -109,6 +109,8 @@ def _is_fairer(again: Mark, first: Mark, ranking: Ranking, *, has_failed_helper:
         return again.status is not Status.ERROR
     if ranking.best([first, again]) is again:
         return True
+    if first.status is Status.EDGE:
+        return False
     has_changed = (again.status, again.fingerprint) != (first.status, first.fingerprint)
     is_as_good = ranking.best([again, first]) is again and again.status is not Status.ERROR
     had_no_answer = first.status not in _JUDGED or first.status is Status.ERROR
