@@ -8,10 +8,12 @@ import numpy as np
 from pyoctave_ml.harness.calling.binding import Binding
 from pyoctave_ml.harness.checks import CaseResult, Check, ExpectedCase
 from pyoctave_ml.harness.compare import Comparison, Mismatch, Rounding, Tolerance
+from pyoctave_ml.harness.inputs.cases import Case
 from pyoctave_ml.harness.names import padded, place_of
 from pyoctave_ml.harness.reasons import Discard, Edge, Fault, Waiver
 from pyoctave_ml.runtime.protocol.outcomes import CallStatus, Failure, Outcome
-from pyoctave_ml.runtime.protocol.values import Arguments, cell, is_numeric
+from pyoctave_ml.runtime.protocol.roles import Role
+from pyoctave_ml.runtime.protocol.values import Arguments, Value, cell, is_numeric, mapped
 from pyoctave_ml.runtime.protocol.wire import pack
 
 # A port may refuse what its script never asked of it.
@@ -19,7 +21,6 @@ _REFUSALS: dict[tuple[str, int], Waiver] = {
     (Edge.NOT_SQUARE, Failure.REFUSED): Waiver.NOT_SQUARE,
     (Edge.FEWER_ARGUMENTS, Failure.WRONG_CALL): Waiver.FEWER_ARGUMENTS,
     (Edge.NEW_SIGNS, Failure.NO_DISTRIBUTION): Waiver.NO_DISTRIBUTION,
-    **{(Edge.FRACTIONS, failure): Waiver.FRACTIONS for failure in Failure},
 }
 _ENOUGH_TO_VARY, _ENOUGH_TO_CONFIRM = 10, 3
 
@@ -47,12 +48,28 @@ class Judge:
             if result.faults and not port.layout_fits(expected.case.arguments, expected.outputs):
                 result = result._replace(comparison=Comparison(discard=Discard.LAYOUT))
             results.append(result)
+        results = self._with_fractions_waived(port, results)
         if self.check.agreement.random and len(calls) >= _ENOUGH_TO_VARY:
             again = [pack(outcome.outputs) for outcome in port.run(calls)]
             if again == [pack(outcome.outputs) for outcome in outcomes]:
                 constant = Mismatch(Fault.VALUE, "is the same each time", 0)
                 for result in results:
                     result.comparison.mismatches.append(constant)
+        return results
+
+    def _with_fractions_waived(self, port: Binding, results: list[CaseResult]) -> list[CaseResult]:
+        """An error is due to the fractions only if rounding them changes it, or ends it."""
+        raised = {
+            place: result
+            for place, result in enumerate(results)
+            if result.expected.case.edge == Edge.FRACTIONS and result.faults == [Fault.RAISED]
+        }
+        if not raised or self.tolerance.strict:
+            return results
+        twins = port.run([_rounded(result.expected.case) for result in raised.values()])
+        for (place, result), twin in zip(raised.items(), twins, strict=True):
+            if twin.message != result.outcome.message:
+                results[place] = _waived(result, Waiver.FRACTIONS)
         return results
 
     def confirmed(self, results: Sequence[CaseResult]) -> list[CaseResult]:
@@ -89,8 +106,7 @@ class Judge:
         if not comparison.mismatches:
             return result
         if waiver := self._waiver(result):
-            mention = f"it differs, which is no fault, where {waiver}"
-            return result._replace(comparison=Comparison(mentions={mention}, waiver=waiver))
+            return _waived(result, waiver)
         if self.credits_outputs and 0 < len(outcome.outputs) < len(expected.outputs):
             comparison.right_outputs = self._right_outputs(expected, outcome)
         return result
@@ -172,6 +188,22 @@ class Judge:
 
     def _waives(self) -> bool:
         return self.tolerance.waives and bool(self.check.suite)
+
+
+def _waived(result: CaseResult, waiver: str) -> CaseResult:
+    mention = f"it differs, which is no fault, where {waiver}"
+    return result._replace(comparison=Comparison(mentions={mention}, waiver=waiver))
+
+
+def _rounded(case: Case) -> Case:
+    """With whole numbers wherever the script may have passed those."""
+
+    def whole(leaf: Value) -> Value:
+        return np.rint(leaf) if is_numeric(leaf) and leaf.dtype == float else leaf
+
+    reals = (Role.SCALAR, Role.VECTOR, Role.MATRIX)
+    given = zip(case.arguments, case.roles, strict=True)
+    return case._replace(arguments=tuple(v if r in reals else mapped(v, whole) for v, r in given))
 
 
 def _has_no_number(output: object) -> bool:

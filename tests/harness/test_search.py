@@ -205,6 +205,24 @@ def test_an_end_that_the_script_left_at_zero_is_varied(m_file):
     assert result_of(lambda g, a, b, n: port(g, 0, b, n), file, call).verdict == "differ"
 
 
+def test_the_search_reaches_a_limit_of_steps(m_file):
+    body = """k = 0;
+      while (abs (g (x)) > 0.5 && k < 40)
+        x *= 2 / 3; k++;
+      end"""
+    file = m_file("k = f (g, x)", body)
+
+    def port(g, x, limit):
+        k = 0
+        while abs(g(x)) > 0.5 and k < limit:
+            x, k = x * (2 / 3), k + 1
+        return k
+
+    call = "f (@(x) 0.37 * x, 3.3)"
+    assert result_of(lambda g, x: port(g, x, 40), file, call).verdict == "agree"
+    assert result_of(lambda g, x: port(g, x, 41), file, call).verdict == "differ"
+
+
 def test_a_count_in_a_formula_stays_whole(m_file):
     file = m_file("y = f (n)", "y = n * (n + 1) / 2;")
     assert result_of(lambda n: n * (n + 1) // 2, file, "f (10)").verdict == "agree"
@@ -219,6 +237,15 @@ def test_a_port_may_raise_for_fractions_that_the_script_never_passed(m_file):
     file = m_file("y = f (x)", "y = 2 * x;")
     result = result_of(lambda x: np.left_shift(x, 1), file, "f ([12 7 30 41])")
     assert result.verdict == "agree" and "raises for fractions" in " ".join(result.notes)
+
+
+def test_an_error_that_fractions_did_not_cause_is_not_waived(m_file):
+    def port(x):
+        if x > 5:
+            raise NotImplementedError
+        return 2 * x
+
+    assert result_of(port, m_file("y = f (x)", "y = 2 * x;"), "f (0)").verdict == "differ"
 
 
 def test_a_slow_function_gets_fewer_cases(m_file):

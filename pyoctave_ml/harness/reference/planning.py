@@ -366,8 +366,8 @@ class Planner:
 
         count = self.settings.for_function(name).cases
         work = 1 if contract else cost_of_work(reference, sample)
-        cost = cases.cost or cost_of_size(reference, inputs)
-        cost = max(cost, work, drawing.cost, cost_of_noise(reference, sample))
+        size = max(cases.cost or cost_of_size(reference, inputs), drawing.cost)
+        cost = max(size, work) * cost_of_noise(reference, sample)
         wanted = count or cases.usual
         drawn = max(min(wanted, FEWEST_CASES), math.ceil(wanted / cost))
         if is_fixed:  # Each time that a case comes round, it gets other draws.
@@ -382,7 +382,7 @@ class Planner:
             fixed=kept,
             waiver=cases.waiver,
             discard=cases.discard,
-            budget=0 if count else SEARCHED_CASES // cost,
+            budget=0 if count else SEARCHED_CASES // size,  # It counts its own steps.
             used_points=self._points(name),
             is_slow=work > 1,
             originals=cases.originals,

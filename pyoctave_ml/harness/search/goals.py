@@ -81,8 +81,8 @@ class Goals:
         """Whether right code must fall on the same side of each comparison as this code did.
 
         It need not where two sides have come within rounding of each other, or tie by luck. A tie
-        is no luck if it is of a number that was put there, or if all the numbers are short. Luck
-        does no harm where both sides have come to the very same tie.
+        is no luck if it is of a number that was put there or of a count, or if all the numbers are
+        short. Luck does no harm where both sides have come to the very same tie.
         """
         parent = watched.parent
         if parent is None:
@@ -93,7 +93,11 @@ class Goals:
 
         if (is_close(watched) & ~is_close(parent)).any():
             return False
-        ties = np.where(np.isnan(parent.near[:, TIE]), np.abs(watched.near[:, TIE]), np.nan)
+        sides = parent.near[:, :TIE]
+        is_count = ~np.isnan(sides).all(axis=1) & (np.nan_to_num(sides) % 1 == 0).all(axis=1)
+        is_count &= (_numbers(parent.case) % 1).any()  # Whole inputs would make any sum whole.
+        is_new = np.isnan(parent.near[:, TIE]) & ~is_count
+        ties = np.where(is_new, np.abs(watched.near[:, TIE]), np.nan)
         shared = np.intersect1d(ties[: watched.split], ties[watched.split :])
         ties, numbers = np.setdiff1d(ties[~np.isnan(ties)], shared), _numbers(watched.case)
         if (numbers * 1024 % 1 == 0).all() and (ties * 1024 % 1 == 0).all():

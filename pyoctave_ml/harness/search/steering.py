@@ -165,9 +165,10 @@ class Search:
             former = abs(_signed_gap(self._nearest[k], k)) if k in self._nearest else np.inf
             if abs(gap) < former:
                 self._nearest[k] = best
-                is_nearer |= abs(gap) < former / 4 and former > BESIDE * self._goals.scale(
-                    k, *best.nearest(k)
-                )
+                # A count of steps nears its limit only slowly, however far the start is moved.
+                enough = 0.9 if gap.is_integer() else 0.25
+                was_far = former > BESIDE * self._goals.scale(k, *best.nearest(k))
+                is_nearer |= abs(gap) < enough * former and was_far
             moved = [
                 (gap, each)
                 for gap, each in gaps
