@@ -139,12 +139,3 @@ def stored(mistake: KnownMistake) -> dict[str, Any]:
 def _answers(counts: Sequence[Sequence[int]], values: str) -> dict[int, tuple[Any, ...]]:
     rest = iter(unpack(zlib.decompress(base64.b64decode(values))))
     return {place: tuple(next(rest) for _ in range(count)) for place, count in counts}
-
-
-def __getattr__(name: str) -> Any:
-    """`prepare` has moved, and some tests still look for it here."""
-    if name != "prepare":
-        raise AttributeError(name)
-    from pyoctave_ml.grading.preparing import prepare
-
-    return prepare

@@ -3,9 +3,9 @@
 import shutil
 
 from pyoctave_ml.files import OCTAVE_REF
-from pyoctave_ml.grading.assignment import prepare
 from pyoctave_ml.grading.isolation.tools import write_tools
 from pyoctave_ml.grading.marks import Status
+from pyoctave_ml.grading.preparing import prepare
 from pyoctave_ml.harness import Settings
 from pyoctave_ml.translate.porting import port, run_port
 from tests.grading.kit import mark

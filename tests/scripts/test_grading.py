@@ -5,8 +5,8 @@ import csv
 import pytest
 
 from pyoctave_ml.errors import CannotRun
-from pyoctave_ml.grading.assignment import prepare
 from pyoctave_ml.grading.grader import grade
+from pyoctave_ml.grading.preparing import prepare
 from tests.scripts.kit import folder_of, notebook
 
 SOLUTION = """\
