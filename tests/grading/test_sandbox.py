@@ -108,10 +108,13 @@ def test_memory_processes_and_disk_are_capped(tmp_path, monkeypatch):
         },
         "own-files": "import sys; open(sys._getframe(1).f_code.co_filename, 'a')",
         "namespace": "assert os.system('unshare --user true') == 0",
-        "some-processes": forks.format(2),
         "processes": forks.format(30),
     }
-    assert what_works(attempts) == ["some-memory", "some-disk", "some-processes"]
+    assert what_works(attempts) == ["some-memory", "some-disk"]
+    # Apart, since a failing function is called again, and by then the others have filled the cap.
+    assert what_works({"some-processes": "os.fork() or os._exit(0); os.wait()"}) == [
+        "some-processes"
+    ]
     # The forks are still asleep, and must have gone with their sandbox.
     everyone = psutil.process_iter(["cmdline"])
     left = [

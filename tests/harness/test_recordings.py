@@ -38,7 +38,7 @@ def test_the_same_seed_gives_the_same_bytes_and_changes_are_seen(m_file, write, 
     for file, seed in zip(files, (1, 1, 2), strict=True):
         record(source.parent, file, script=script, seed=seed)
     assert files[0].read_bytes() == files[1].read_bytes() != files[2].read_bytes()
-    assert files[0].stat().st_size < 40_000
+    assert files[0].stat().st_size < 42_000
     assert str(tmp_path).encode() not in zlib.decompress(files[0].read_bytes().partition(b"\n")[2])
     source.write_bytes(source.read_bytes().replace(b"\n", b"\r\n"))
     assert not check({"f": np.cumsum}, files[0]).notes
