@@ -10,6 +10,7 @@ from pyoctave_ml.harness.compare.agreement import Comparison, Noise, Tolerance
 from pyoctave_ml.harness.compare.alignment import stacked
 from pyoctave_ml.harness.compare.nudging import coarse
 from pyoctave_ml.harness.compare.rounding import EPS, NEAR_RUNS, Rounding
+from pyoctave_ml.harness.compare.scales import largest
 from pyoctave_ml.harness.reasons import Discard
 from pyoctave_ml.runtime.protocol.formulas import Node, handle_of, parameters_for
 from pyoctave_ml.runtime.protocol.values import (
@@ -23,6 +24,7 @@ from pyoctave_ml.runtime.protocol.values import (
 )
 
 _JITTERS, _LEANINGS = (1, 2, 2, 4, 4, 8), (-1.0, 1.0)
+_LOST = 1e-6
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,9 @@ class Steps(Rounding):
             is_unsteady = aparts[:NEAR_RUNS:2] != aparts[1:NEAR_RUNS:2] or any(aparts[count:])
             leeway = (min(0, *aparts), max(0, *aparts)) if is_unsteady else (0, 0)
             own = np.maximum(near, coarse(jitter))
-            if is_unsteady:  # A step that some runs never took is no steadier than any other.
+            if largest(own) > _LOST * largest(self._flat(output, want, want)):
+                own[:] = largest(own)  # A path that wandered may end at any root.
+            elif is_unsteady:  # A step that some runs never took is no steadier than any other.
                 own[_not_always_taken(want, values, own.size)] = own.max(initial=0)
             noise.append(np.append(own, leeway))
         return tuple(noise)
