@@ -39,7 +39,8 @@ def test_a_vector_that_grows_from_nothing_is_a_vector_of_one_on_its_way(m_file, 
 def test_a_matrix_in_a_struct_stays_a_matrix(m_file, write):
     file = m_file("y = f (model)", "y = model.E(:, 1);")
     script = write("matlab/demo.m", "f (struct ('E', [0.5 1.5 2.5; 3.5 -1.5 0.25]));")
-    result = only_result(lambda model: model["E"][:, 0], file, script=script, cases=100)
+    options = {"script": script, "cases": 100, "vectors": "1d"}  # Columns would stay 2-D anyway.
+    result = only_result(lambda model: model["E"][:, 0], file, **options)
     assert result.verdict == "agree"
 
 
