@@ -22,7 +22,6 @@ from pyoctave_ml.harness.report.results import Result
 from pyoctave_ml.harness.run import Run
 from pyoctave_ml.harness.settings import GivenInputs, Names, PathLike, Progress, Settings
 from pyoctave_ml.harness.suites import CATALOGUE
-from pyoctave_ml.runtime.lanes import cores
 from pyoctave_ml.runtime.protocol.roles import Vectors
 
 
@@ -186,8 +185,7 @@ def run_check(
     with contextlib.ExitStack() as sides, np.errstate(all="ignore"):
         port = sides.enter_context(Side(candidate, settings, is_port=True))
         reference: Reference | None = recording
-        # Code that runs in this process may share state, so only files are checked side by side.
-        are_files = port.path is not None
+        lanes = port.lanes
         if reference is None:
             # Planning reads .m files, so a check against a recording never imports it.
             from pyoctave_ml.harness.reference.planning import Planner
@@ -195,8 +193,8 @@ def run_check(
             assert not isinstance(against, Recording)
             side = sides.enter_context(Side(against, settings, is_port=False))
             reference = Planner(side, settings, CATALOGUE)
-            are_files &= side.path is not None or side.is_builtin
-        return Run(port, reference, settings, CATALOGUE).finish(cores() if are_files else 1)
+            lanes = min(lanes, side.lanes)
+        return Run(port, reference, settings, CATALOGUE).finish(lanes)
 
 
 def check_script(candidate: Source | None, script: Path | Recording, settings: Settings) -> Report:

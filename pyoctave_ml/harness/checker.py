@@ -28,8 +28,10 @@ class Reference(Protocol):
 
     label: str
     seed: int
-    notes: list[str]
     is_live: ClassVar[bool]
+
+    @property
+    def notes(self) -> list[str]: ...
 
     @property
     def octave_version(self) -> str: ...

@@ -19,6 +19,7 @@ from pyoctave_ml.runtime.protocol.wire import pack
 # A port may refuse what its script never asked of it.
 _REFUSALS: dict[tuple[str, int], Waiver] = {
     (Edge.NOT_SQUARE, Failure.REFUSED): Waiver.NOT_SQUARE,
+    (Edge.VECTOR, Failure.REFUSED): Waiver.VECTOR,
     (Edge.FEWER_ARGUMENTS, Failure.WRONG_CALL): Waiver.FEWER_ARGUMENTS,
     (Edge.NEW_SIGNS, Failure.NO_DISTRIBUTION): Waiver.NO_DISTRIBUTION,
 }

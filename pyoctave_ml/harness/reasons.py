@@ -57,6 +57,7 @@ class Waiver(StrEnum):
     ILL_CONDITIONED = "the case is ill-conditioned"
     TOO_SLOW = "it runs out of time at a size that only the search tried"
     NOT_SQUARE = "it refuses a matrix that is not square"
+    VECTOR = "it refuses a vector, and the script passed only numbers"
     FEWER_ARGUMENTS = "it refuses fewer arguments than the script passed"
     FRACTIONS = "it raises for fractions, and the script passed only whole numbers"
     NO_DISTRIBUTION = "NumPy will not draw with a sign that the script never passed"
@@ -82,6 +83,7 @@ class Edge(StrEnum):
     NEW_SIGNS = "signs that the script never passed"
     FEWER_ARGUMENTS = "fewer arguments than the script passed"
     FRACTIONS = "fractions where the script passed whole numbers"
+    VECTOR = "a vector where the script passed a number"
     BENT = "a function bent a little from the script's"
 
 

@@ -64,7 +64,7 @@ class Run:
             if text not in self.checker.used_declarations:
                 report.notes.append(f"{text!r} was declared, but nothing has that name")
         report.notes += self.settings.misspelt_functions(self.reference.names())
-        report.notes += [*dict.fromkeys(self.reference.notes), *map(str, self.port.problems)]
+        report.notes += [*self.reference.notes, *map(str, self.port.problems)]
         if self.port.has_uncopied_files and not report:
             report.notes.append(
                 "the port ran on a copy of its folder, which was too large to copy whole"
@@ -107,11 +107,9 @@ class Run:
         def checked(name: str) -> _Checked:
             return self._check(name, pairs[name], self.settings.for_function(name))
 
-        notes, earlier = self.reference.notes, len(self.reference.notes)
         with contextlib.closing(in_lanes(checked, list(pairs), lanes)) as done:
             for each in done:
                 self._enter(each)
-        notes[earlier:] = sorted(notes[earlier:])  # They came in no fixed order.
 
     def _enter(self, checked: _Checked) -> None:
         report, (name, results, omission) = self.report, checked

@@ -29,6 +29,7 @@ class Use(Enum):
     VECTOR = auto()  # x(end), numel(x), x'
     MATRIX = auto()  # x(:, j), det(x)
     REDUCED = auto()  # sum(x - a)
+    MEASURED = auto()  # numel(x), size(x)
 
 
 @dataclass
@@ -276,6 +277,8 @@ class _Flow:
             self.note(Use.SORTED, first, farthest=_Form.PART)
         elif callee == "inv":
             self.note(Use.DIVISOR, first)
+        elif callee in ("numel", "length", "size"):
+            self.note(Use.MEASURED, first, farthest=_Form.ITSELF)
         dimensions = _dimension(callee, [first, *rest])
         self.note(Use.DIMENSION, *dimensions, farthest=_Form.ITSELF)
         known = callee in _SELECTS | _ELEMENTWISE | _TOTALS | {"circshift"}

@@ -123,3 +123,26 @@ def test_the_lines_to_paste_call_a_handle_that_is_returned(m_file):
     result = only_result(lambda a: lambda x: a + x, file, inputs="a: real", cases=20)
     octave, python = result.difference.paste.values()
     assert "g(0.37)" in octave and python[-1].endswith("(a)(2.6))")
+
+
+def test_a_tall_matrix_that_is_factorised_keeps_its_rank(m_file, write):
+    file = m_file("R = f (A)", "R = chol (A' * A);")
+    script = write("matlab/demo.m", "f (randn (9, 3));")
+    full = []
+
+    def port(A):
+        full.append(np.linalg.matrix_rank(A) == A.shape[1])
+        return np.linalg.cholesky(A.T @ A).T
+
+    assert only_result(port, file, script=script).verdict == "agree" and all(full)
+
+
+def test_a_later_warning_does_not_hide_a_singular_matrix(m_file):
+    file = m_file("y = f (k)", "y = [1, 1; 1, k] \\ [1; 2]; warning ('slow going');")
+
+    def port(k):
+        return np.linalg.solve([[1, 1], [1, k]], [1, 2])
+
+    result = only_result(port, file, inputs="k: in {1, 2, 3}", cases=60)
+    assert result.verdict == "agree"
+    assert 0 < result.no_evidence["Octave warns of a singular matrix"] < result.evidence

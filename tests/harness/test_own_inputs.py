@@ -63,7 +63,7 @@ def test_shapes_are_inferred_and_printed_as_a_spec_that_works(m_file):
         "misfit": ("inferred", "agree"),
         "root": ("inferred", "differ"),
     }
-    specs = sorted(shlex.split(note)[-1] for note in report.notes if "--inputs" in note)
+    specs = [shlex.split(note)[-1] for note in report.notes if "--inputs" in note]
     assert specs == [
         "misfit(a: m x n, b: m x 1, c: n x 1, m in 2..12, n in 2..12)",
         "root(a: n x 1 > 0, b: in {'sum', 'top'}, n in 2..12)",

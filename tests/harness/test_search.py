@@ -1,11 +1,13 @@
 """What "agree" exercised: coverage, and cases steered to what the draws do not reach."""
 
 import json
+import math
 
 import numpy as np
 import pytest
 
 from pyoctave_ml.harness import check, record
+from pyoctave_ml.harness.reasons import Edge
 from tests.support import run_cli
 
 FEE = """y = 0.02 * x;
@@ -356,3 +358,52 @@ def test_a_recording_holds_the_cases_that_were_found(m_file, write, tmp_path):
     (result,) = check({"f": fee}, tmp_path / "f.rec").results
     assert result.verdict == "agree"
     assert (result.coverage[0].side, result.coverage[0].never_ran) == ("reference", [])
+
+
+def test_a_solver_of_systems_is_checked_on_systems(m_file):
+    body = "u = zeros (numel (u0), n); for k = 1:n, u0 += g (u0) / n; u(:, k) = u0; end"
+    file, call = m_file("u = f (g, u0, n)", body), "f (@(u) -sin (u), 0.5, 4)"
+
+    def right(g, u0, n):
+        steps = [np.atleast_1d(u0)]
+        for _ in range(n):
+            steps.append(steps[-1] + g(steps[-1]) / n)
+        return np.column_stack(steps[1:])
+
+    def first_only(g, u0, n):
+        return right(g, np.ravel(u0)[0], n)
+
+    def refusing(g, u0, n):
+        if np.size(u0) > 1:
+            raise ValueError("one equation only")
+        return right(g, u0, n)
+
+    assert result_of(right, file, call, cases=100).verdict == "agree"
+    wrong = result_of(first_only, file, call, cases=100)
+    assert wrong.failed_edges == [Edge.VECTOR] and not wrong.ordinary_failed
+    assert result_of(refusing, file, call, cases=100).verdict == "agree"
+
+
+def test_a_number_whose_length_is_never_asked_stays_a_number(m_file):
+    file = m_file("y = f (x)", "y = exp (x);")
+    assert result_of(math.exp, file, "f (0.3)", cases=100).verdict == "agree"
+
+
+def test_the_ends_of_an_interval_shrink_together(m_file):
+    file = m_file("y = f (a, b)", "y = (b - a) * cos (a);")
+
+    def port(a, b):
+        return 0.0 if 0 < abs(b) < 1e-6 and a * b > 0 else (b - a) * np.cos(a)
+
+    assert result_of(port, file, "f (1.25, 2.5)").verdict == "differ"
+
+
+def test_each_argument_is_tried_at_zero(m_file):
+    file = m_file("y = f (A)", "y = sum (A(:) - 0.5);")
+    seen = []
+
+    def port(A):
+        seen.append(A.size > 4 and not A.any())
+        return (A - 0.5).sum()
+
+    assert result_of(port, file, "f (randn (9, 7))").verdict == "agree" and any(seen)

@@ -4,7 +4,8 @@ import threading
 
 import pytest
 
-from pyoctave_ml.harness import api, check
+from pyoctave_ml.harness import check, record
+from pyoctave_ml.harness.discovery import sides
 from pyoctave_ml.runtime import lanes
 from pyoctave_ml.runtime.lanes import LANE, in_lanes
 
@@ -51,7 +52,7 @@ def test_a_report_is_the_same_on_any_number_of_cores(at_once, monkeypatch, m_fil
     )
 
     def report(cores):
-        monkeypatch.setattr(api, "cores", lambda: cores)
+        monkeypatch.setattr(sides, "cores", lambda: cores)
         used, order = set(), []
         found = check(
             port,
@@ -65,3 +66,17 @@ def test_a_report_is_the_same_on_any_number_of_cores(at_once, monkeypatch, m_fil
         return found.to_dict()
 
     assert report(1) == report(3)
+
+
+def test_a_recording_is_the_same_on_any_number_of_cores(at_once, monkeypatch, m_file, tmp_path):
+    for name in "cab":
+        folder = m_file(f"y = {name} (x)", "y = cumsum (x) .** 2;").parent
+
+    def recorded(cores):
+        monkeypatch.setattr(sides, "cores", lambda: cores)
+        used, file = set(), tmp_path / f"{cores}.rec"
+        record(folder, file, inputs="x: n x 1", progress=lambda *_: used.add(LANE.get()))
+        assert len(used) == cores
+        return file.read_bytes()
+
+    assert recorded(1) == recorded(3)

@@ -19,6 +19,7 @@ from pyoctave_ml.harness.discovery.templates import is_blank
 from pyoctave_ml.harness.names import plain
 from pyoctave_ml.harness.settings import PathLike, Settings
 from pyoctave_ml.runtime.functions import FileFunction, Function, LiveFunction
+from pyoctave_ml.runtime.lanes import cores
 from pyoctave_ml.runtime.launch import Launcher
 from pyoctave_ml.runtime.octave.signatures import inner_signatures, read_signature
 from pyoctave_ml.runtime.protocol.problems import LoadError, Problem
@@ -91,6 +92,11 @@ class Side:
     @property
     def is_builtin(self) -> bool:
         return self.source is None
+
+    @property
+    def lanes(self) -> int:
+        """How many functions may run at once. Those that run in this process may share state."""
+        return cores() if self.path or (self.is_builtin and not self.is_port) else 1
 
     @property
     def octave_version(self) -> str:

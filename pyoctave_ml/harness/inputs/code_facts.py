@@ -102,6 +102,11 @@ class CodeFacts:
         return bool(self._all_calls & _DECOMPOSITIONS)
 
     @property
+    def needs_full_rank(self) -> bool:
+        """Whether it factorises, with no thought for columns that depend on each other."""
+        return bool(self._all_calls & {"chol", "qr"}) and "rank" not in self._all_calls
+
+    @property
     def writes_infinity(self) -> bool:
         return bool(self._all_calls & {"Inf", "inf"})
 

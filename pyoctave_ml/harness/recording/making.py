@@ -1,5 +1,6 @@
 """Running a reference once, and keeping all that later checks will need."""
 
+import contextlib
 from dataclasses import replace
 from pathlib import Path
 
@@ -27,6 +28,7 @@ from pyoctave_ml.harness.reference.live import Live
 from pyoctave_ml.harness.reference.planning import Planner
 from pyoctave_ml.harness.search import Exploration
 from pyoctave_ml.harness.settings import Settings
+from pyoctave_ml.runtime.lanes import in_lanes
 
 _SAMPLE = 24
 
@@ -40,18 +42,25 @@ def recording_by(planner: Planner, settings: Settings, catalogue: Catalogue) -> 
     names = selected(planner.names(), settings, planner.suite)
     names = [name for name in names if settings.only or name in planner.default_names()]
     planner.prepare(names)
-    recording = Recording(
-        side.label, settings.seed, notes=planner.notes, request=settings.request()
-    )
+    recording = Recording(side.label, settings.seed, request=settings.request())
     recording.called = planner.calls()
-    for name in names:
+
+    def recorded(name: str) -> list[Check] | NotChecked | Undecided:
         try:
             checks = planner.checks_of(name)
-            recording.checks += [_recorded(c, catalogue.named(c.suite), settings) for c in checks]
-        except NotChecked as why:
-            recording.left_out[name] = why.reason
-        except Undecided as why:
-            recording.undecided[name] = str(why)
+            return [_recorded(c, catalogue.named(c.suite), settings) for c in checks]
+        except (NotChecked, Undecided) as why:
+            return why
+
+    with contextlib.closing(in_lanes(recorded, names, side.lanes)) as done:
+        for name, found in zip(names, done, strict=True):
+            if isinstance(found, NotChecked):
+                recording.left_out[name] = found.reason
+            elif isinstance(found, Undecided):
+                recording.undecided[name] = str(found)
+            else:
+                recording.checks += found
+    recording.notes = planner.notes
     if not recording.checks:
         reasons = {**recording.undecided, **recording.left_out}.items()
         raise CannotRun("nothing to record" + "".join(f"\n  {n}: {why}" for n, why in reasons))

@@ -3,6 +3,7 @@
 import math
 import shlex
 import zlib
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, partial
@@ -83,7 +84,8 @@ class Planner:
         self.side, self.settings, self.catalogue = side, settings, catalogue
         self.label, self.seed, self.is_builtin = side.label, settings.seed, side.is_builtin
         self.suite_name, self.suite = settings.suite, catalogue.named(settings.suite)
-        self.notes: list[str] = []
+        self._notes: list[str] = []
+        self._notes_on: dict[str, list[str]] = defaultdict(list)
         if not (side.is_builtin or any(f.signature.readable for f in side.functions)):
             rule = "each must be in a file at the top of the folder, or in a +package"
             raise CannotRun(f"{side.label} holds no function: {[*side.problems, rule][0]}")
@@ -96,6 +98,12 @@ class Planner:
     @property
     def octave_version(self) -> str:
         return self.side.octave_version
+
+    @property
+    def notes(self) -> list[str]:
+        """In the order of the functions, whichever lane came to them first."""
+        own = (note for name in self.names() for note in self._notes_on.get(name, ()))
+        return list(dict.fromkeys([*self._notes, *own]))
 
     def names(self) -> list[str]:
         if not self.is_builtin:  # What an unreadable file seems to define is asked for too.
@@ -149,7 +157,7 @@ class Planner:
         settings.progress(script.name, 0, 1)
         self.capture = self._capture(script, [f for f in functions if f.file != script])
         if self.capture.stopped:
-            self.notes.append(f"{script.name} stopped early: {self.capture.stopped}")
+            self._notes.append(f"{script.name} stopped early: {self.capture.stopped}")
 
     def _capture(
         self, script: Path | Mapping[str, Sequence[str]], functions: Sequence[Signature]
@@ -167,14 +175,16 @@ class Planner:
         ]
         for script, names in scripts_calling(functions).items():
             called = ", ".join(names)
-            self.notes.append(f"{script.name} calls {called}: give it as --script to use its calls")
+            self._notes.append(
+                f"{script.name} calls {called}: give it as --script to use its calls"
+            )
         examples = {function.name: examples_of(function) for function in functions}
         functions = [function for function in functions if examples[function.name].code]
         if not functions:
             return {}
         found = self._capture({name: own.code for name, own in examples.items()}, functions)
         if found.stopped:
-            self.notes.append(f"the examples in the .m files stopped early: {found.stopped}")
+            self._notes.append(f"the examples in the .m files stopped early: {found.stopped}")
         return {name: (calls, examples[name].origin) for name, calls in found.calls.items()}
 
     def checks_of(self, name: str, port: Candidate | None = None) -> list[Check]:
@@ -213,8 +223,7 @@ class Planner:
         by_script = self.capture.calls.get(name)
         asked = by_script.nargout if by_script else 0
         script = existing(self.settings.script) if self.settings.script else None
-        remarks = self.side.remarks_on([function], script)
-        self.notes += [remark for remark in remarks if remark not in self.notes]
+        self._notes_on[name] += self.side.remarks_on([function], script)
         return [replace(form, asked_outputs=asked) for c in checks for form in in_each_form(c)]
 
     def _function(self, name: str, suite: Suite | None = None) -> Function:
@@ -327,7 +336,8 @@ class Planner:
         if facts.acts_outside or not (text := answered_spec(facts, partial(_probe, reference))):
             return []
         name, inputs = reference.signature.name, Drawn([parse_spec(text)])
-        self.notes.append(f"inferred from the code: --inputs {_quoted(f'{name}({text})')}")
+        spec = _quoted(f"{name}({text})")
+        self._notes_on[name].append(f"inferred from the code: --inputs {spec}")
         cases = _Cases("inferred", inputs, usual=VARIED_CASES, discard=OutputProfile([]).discard)
         check = self._check(reference, cases)
         return [replace(check, advice=(*check.advice, _INFERRED))]

@@ -60,7 +60,7 @@ class ScriptPlanner(Planner):
         self.agreement = chosen(self._agreement(inputs), settings, may_load=script.loads)
         self.function = side.offer(self.name, self.agreement, None)
         super().__init__(side, settings, catalogue)
-        self.notes += remarks_on(script.files)
+        self._notes += remarks_on(script.files)
 
     def _input(self, name: str) -> str:
         if own := self.script.name_for(name):

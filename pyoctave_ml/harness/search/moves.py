@@ -31,6 +31,8 @@ class Moves:
         if recipe.sizes and self.rng.random() < 0.1:
             name = self.rng.pick(sorted(recipe.sizes))
             return self.resized(recipe, name, recipe.sizes[name] + self.rng.pick((-2, -1, 1, 2, 7)))
+        if self.rng.random() < 0.1:
+            return self._in_other_units(recipe)
         moves = (self._scale, self._scale, self._zero, self._zero, self._negate, self._round)
         others = (self._jitter, self._repeat, self._thin, self._redraw_one)
         return self._changed(recipe, self.rng.pick((*moves, *others)))
@@ -113,6 +115,18 @@ class Moves:
         ]
         return self._case(spec, sizes, values)
 
+    def _in_other_units(self, recipe: Recipe) -> Case | None:
+        """Numbers that keep an order, as the ends of an interval do, can only move far together."""
+        factor, arguments = self._factor(), recipe.spec.arguments
+        domains = {place: arguments[place].domain for place in _numeric(recipe)}
+        real = [k for k, each in domains.items() if isinstance(each, Numbers) and not each.whole]
+        scaled = {place: recipe.values[place] * factor for place in real}
+        allowed = {k: new for k, new in scaled.items() if domains[k].admits(new.real, recipe.sizes)}
+        return self._with(recipe, allowed) if allowed else None
+
+    def _factor(self) -> float:
+        return 10.0 ** self.rng.pick((-7, -4, -2, -1, 1, 2, 4))
+
     def _changed(self, recipe: Recipe, move: Callable[[Recipe, int], Array]) -> Case | None:
         if not (places := _numeric(recipe)):
             return None
@@ -165,7 +179,7 @@ class Moves:
         return values
 
     def _scale(self, recipe: Recipe, place: int) -> Array:
-        return self._times(recipe, place, 10.0 ** self.rng.pick((-7, -4, -2, -1, 1, 2, 4)))
+        return self._times(recipe, place, self._factor())
 
     def _zero(self, recipe: Recipe, place: int) -> Array:
         return self._times(recipe, place, 0)

@@ -17,6 +17,7 @@ from pyoctave_ml.harness import Settings, run_check
 from pyoctave_ml.harness.discovery.definitions import is_octave
 from pyoctave_ml.harness.discovery.sides import existing
 from pyoctave_ml.harness.settings import GivenInputs, Names, PathLike, Progress
+from pyoctave_ml.runtime.lanes import cores, in_lanes
 from pyoctave_ml.translate.names import HELPERS
 from pyoctave_ml.translate.porting import checking, parity
 from pyoctave_ml.translate.porting.data import data_named
@@ -151,9 +152,11 @@ def _start_watching(
         watcher.add_script(script)
     plan.make_groups(stack)
     for group in plan.groups:
-        for done, (name, source) in enumerate(group.homes.items()):
-            settings.progress(f"planning {name}", done, len(group.homes))
-            watcher.add_function(source, name, group.possible_checks(name))
+        names = list(group.homes)
+        with contextlib.closing(in_lanes(group.possible_checks, names, cores())) as planned:
+            for done, name in enumerate(names):
+                settings.progress(f"planning {name}", done, len(names))
+                watcher.add_function(group.homes[name], name, next(planned))
 
 
 def _is_like_ours(source: Source, settings: Settings, notes: list[str]) -> bool:

@@ -63,8 +63,8 @@ class Group(Planner):
     @cached_property
     def _from_examples(self) -> dict[str, tuple[Calls, str]]:
         """Without the advice to name a script, since each has had its turn."""
-        notes, found = list(self.notes), super()._from_examples
-        self.notes[:] = notes
+        notes, found = list(self._notes), super()._from_examples
+        self._notes[:] = notes
         return found
 
     def checks_of(self, name: str, port: Candidate | None = None) -> list[Check]:

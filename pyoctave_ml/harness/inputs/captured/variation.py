@@ -4,6 +4,7 @@ import itertools
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import pairwise, permutations
 from typing import NamedTuple
 
@@ -27,16 +28,18 @@ from pyoctave_ml.harness.inputs.captured.size_relations import (
 )
 from pyoctave_ml.harness.inputs.captured.structure import (
     by_geometry,
+    has_full_column_rank,
     is_singular_by_rounding,
     spatial_axes,
 )
+from pyoctave_ml.harness.inputs.captured.widening import with_a_vector
 from pyoctave_ml.harness.inputs.cases import Case, bulk
 from pyoctave_ml.harness.inputs.code_facts import CodeFacts
 from pyoctave_ml.harness.inputs.handles.bending import bent
 from pyoctave_ml.harness.inputs.patterns import NEED_SQUARE
 from pyoctave_ml.harness.inputs.rng import Rng, ValueEdge
 from pyoctave_ml.harness.inputs.sizes import Size, constant
-from pyoctave_ml.harness.inputs.spec import Drawn, Recipe, Spec
+from pyoctave_ml.harness.inputs.spec import Argument, Drawn, Recipe, Spec
 from pyoctave_ml.harness.reasons import Discard, Edge
 from pyoctave_ml.runtime.protocol.outcomes import CallStatus, Outcome
 from pyoctave_ml.runtime.protocol.roles import (
@@ -145,7 +148,16 @@ def vary(
         for spec, sizes, values in originals
         if len(spec.roles) >= fewest and bulk(tuple(values)) <= _SMALL_CALL
     ]
-    return Varied(Drawn(list(map(among_the_rest, specs))), widest, profile.discard, made)
+    specs = list(map(among_the_rest, specs))
+    for call in with_a_vector(valid, facts, partial(_is_usual, probe, profile)):
+        (group,) = group_calls([call], names)
+        variation = _Variation(group, facts, probe, profile, layouts)
+        specs.append(replace(variation.spec(_Plan(variation.fixed_sizes())), edge=Edge.VECTOR))
+    return Varied(Drawn(specs), widest, profile.discard, made)
+
+
+def _is_usual(probe: Ask, profile: OutputProfile, call: Arguments) -> bool:
+    return profile.is_usual(*probe([Case(call, by_shape(len(call)))]), may_be_empty=False)
 
 
 def _widest_role(seen: set[Role]) -> Role:
@@ -372,16 +384,19 @@ class _Variation:
         return Spec(
             tuple(arguments),
             tuple(sizes),
-            accepts=self.acceptance(plan),
+            accepts=self.acceptance(plan, arguments),
             assemble=None if group.is_flat else group.assemble,
             roles=own_roles,
             edge=Edge.NOT_SQUARE if was_square else Edge.NEW_SIGNS if is_signed else "",
         )
 
-    def acceptance(self, plan: _Plan) -> Callable[[list[Value]], bool]:
+    def acceptance(
+        self, plan: _Plan, arguments: Sequence[Argument]
+    ) -> Callable[[list[Value]], bool]:
         """Neighbouring scalars keep their order, as a low and a high must. A vector that was the
         longer of two stays no shorter, as a signal beside its kernel. Text is not blank, and
-        rounding does not decide the sign of a determinant or the vectors of a decomposition."""
+        rounding does not decide the sign of a determinant, the vectors of a decomposition, or
+        whether a tall matrix can be factorised."""
         all_leaves = self.group.leaves
         scalars = [
             (a, b)
@@ -414,9 +429,16 @@ class _Variation:
             if np.isfinite(leaf.numbers).all()
             if not any(has_flaw(array) for array in leaf.arrays if array.size <= _SMALL_CALL)
         ]
+        tall = [
+            k
+            for k, leaf in enumerate(all_leaves)
+            if self.facts.needs_full_rank and leaf.arrays and not leaf.is_vector
+            if all(len(a) > a.shape[1] and has_full_column_rank(a) for a in leaf.arrays)
+        ]
         return lambda values: (
             all(values[a] < values[b] for a, b in scalars)
             and all(values[a].size <= values[b].size for a, b in vectors)
             and all((values[k] != ord(" ")).any() for k in texts)
             and not any(has_flaw(values[k]) for k, has_flaw in avoided)
+            and all(has_full_column_rank(arguments[k].finish(values[k])) for k in tall)
         )

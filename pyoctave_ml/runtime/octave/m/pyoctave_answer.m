@@ -29,7 +29,8 @@ function reply = pyoctave_answer (packed)
   home = pwd ();
   search = path ();
   % Printed text is dropped: it would pass slowly through oct2py, and may look like a prompt.
-  evalc ("[failed, table, results, drawn] = run_calls (request, calls);");
+  printed = evalc ("[failed, table, results, drawn] = run_calls (request, calls);");
+  table(:, 3) = -(were_singular (printed, table(:, 3)) & ! table(:, 1));
   if (! strcmp (builtin ("pwd"), home))  % Octave reads its whole path again at each cd.
     builtin ("cd", home);
   end
@@ -50,7 +51,6 @@ function [failed, table, results, drawn] = run_calls (request, calls)
   if (request.nout > 0)
     statement = ["[", names, "] = ", statement];
   end
-  singular = {"Octave:singular-matrix", "Octave:nearly-singular-matrix"};
   deadline = time () + request.slice;
   done = 0;
 
@@ -103,10 +103,6 @@ function [failed, table, results, drawn] = run_calls (request, calls)
       elseif (sampled)
         outputs = pyoctave_sampled (outputs);
       end
-      [~, warned] = lastwarn ();
-      if (warned)
-        table(done, 3) = -any (strcmp (warned, singular));
-      end
       results{done} = outputs;
     catch failure
       table(done, 1) = 1;
@@ -115,6 +111,10 @@ function [failed, table, results, drawn] = run_calls (request, calls)
       if (! isempty (failed{1}))
         break;
       end
+    end
+    if (lastwarn ())
+      table(done, 3) = true;
+      builtin ("puts", "\apyoctave_warned");
     end
     if (draws)
       drawn{done} = pyoctave_drawn ("end", []);
@@ -128,6 +128,18 @@ function [failed, table, results, drawn] = run_calls (request, calls)
   results = results(1:done);
   table = table(1:done, :);
   table(:, 2) = cellfun ("numel", results);
+end
+
+function singular = were_singular (printed, warned)
+  % lastwarn keeps only the last warning of a call, so the others are sought in what it printed.
+  % That ends with a mark if the call has WARNED at all.
+  singular = false (size (warned));
+  calls = find (warned);
+  if (calls)
+    marks = strfind (printed, "\apyoctave_warned");
+    pieces = 1 + lookup (marks, strfind (printed, "matrix singular to machine precision"));
+    singular(calls(pieces(pieces <= numel (calls)))) = true;
+  end
 end
 
 function set_global (pyoctave_name, pyoctave_value)
