@@ -27,7 +27,7 @@ from pyoctave_ml.runtime.session import Call
 
 # Watching is slow, so all of it for one side of one check may take this many steps.
 STEPS_IN_ALL = 150_000
-_SECONDS, _FIRST_FEW, _RARE = 10, 4, 0.1
+_SECONDS, _FIRST_FEW, _RARE, _LEAST_LIMIT = 10, 4, 0.1, 3000
 _FALLS = {"<": BELOW.start, ">": ABOVE.start, "==": TIE}
 _RUNNER = OCTAVE_SIDE / "watch" / "pyoctave_watched.m"
 
@@ -82,6 +82,11 @@ class Watch:
         steps, traces = self.steps, self._watched(cases) if cases and not self._is_broken else []
         self.steps = steps
         return [trace.steps for trace in traces] + [MAX_STEPS] * (len(cases) - len(traces))
+
+    def limit_steps(self, steps: int) -> None:
+        """Stop Octave's later calls sooner. Python's are only of cases that Octave answered."""
+        for spy in self._spies:
+            spy.most_steps = min(max(steps, _LEAST_LIMIT), MAX_STEPS)
 
     def credit(self, traces: Iterable[Trace]) -> None:
         """Count these as cases of the check."""
@@ -160,6 +165,7 @@ class _Spy:
         self.blocks: list[Block] = []
         self.compared: list[tuple[str, str, str]] = []
         self.watched: Function | None = None
+        self.most_steps = MAX_STEPS
         if isinstance(function, LiveFunction):
             watcher = Watcher(function.function)
             self.blocks, self.compared = watcher.blocks, watcher.compared
@@ -174,8 +180,9 @@ class _Spy:
     def run(self, calls: Sequence[Call], nout: int, convention: Convention) -> list[Outcome]:
         assert self.watched
         if self.signature.language == "Octave":
-            counts = np.array([[nout, len(self.blocks), len(self.compared), MAX_STEPS]], float)
-            given = ((self.signature.name, counts, *call.arguments) for call in calls)
+            counts = [nout, len(self.blocks), len(self.compared), self.most_steps]
+            first = self.signature.name, np.array([counts], float)
+            given = ((*first, *call.arguments) for call in calls)
             calls = [
                 call._replace(arguments=arguments, roles=by_shape(len(arguments)))
                 for call, arguments in zip(calls, given, strict=True)

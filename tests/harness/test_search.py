@@ -390,12 +390,12 @@ def test_a_number_whose_length_is_never_asked_stays_a_number(m_file):
 
 
 def test_the_ends_of_an_interval_shrink_together(m_file):
-    file = m_file("y = f (a, b)", "y = (b - a) * cos (a);")
+    file = m_file("y = f (g, a, b)", "y = (b - a) * g (a);")
 
-    def port(a, b):
-        return 0.0 if 0 < abs(b) < 1e-6 and a * b > 0 else (b - a) * np.cos(a)
+    def port(g, a, b):
+        return 1.0 if 0 < abs(b) < 1e-4 else (b - a) * g(a)
 
-    assert result_of(port, file, "f (1.25, 2.5)").verdict == "differ"
+    assert result_of(port, file, "f (@cos, 0, 2)").verdict == "differ"
 
 
 def test_each_argument_is_tried_at_zero(m_file):

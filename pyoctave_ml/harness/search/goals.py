@@ -1,5 +1,6 @@
 """What there is to reach: each block, each side of a comparison, near and far, and its tie."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from pyoctave_ml.harness.inputs.cases import Case
 from pyoctave_ml.harness.watching import Trace
-from pyoctave_ml.runtime.protocol.traces import ABOVE, BELOW, TIE
+from pyoctave_ml.runtime.protocol.traces import ABOVE, BELOW, TIE, remoteness
 from pyoctave_ml.runtime.protocol.values import Array, is_numeric, leaves
 
 # Shares of a comparison's scale: how near counts as beside its threshold, and as within rounding.
@@ -40,11 +41,11 @@ class Watched(NamedTuple):
 
     def nearest(self, k: int) -> tuple[float, float]:
         """The two sides of comparison k where they were nearest."""
-        row = self.near[k]
-        if not np.isnan(row[TIE]):
-            return float(row[TIE]), float(row[TIE])
-        below, above = np.nan_to_num(self.gaps()[k], nan=np.inf)
-        left, right = row[BELOW if below < above else ABOVE].tolist()
+        row = self.near[k].tolist()
+        if not math.isnan(row[TIE]):
+            return row[TIE], row[TIE]
+        is_below = math.isnan(row[ABOVE][0]) or remoteness(*row[BELOW]) < remoteness(*row[ABOVE])
+        left, right = row[BELOW if is_below else ABOVE]
         return left, right
 
 

@@ -15,10 +15,12 @@ from pyoctave_ml.harness.search.goals import BESIDE, WITHIN_ROUNDING, Goals, Wat
 from pyoctave_ml.harness.search.growing import Growth
 from pyoctave_ml.harness.search.moves import MAX_ELEMENTS, Moves
 from pyoctave_ml.harness.watching import STEPS_IN_ALL, Trace, Watch
+from pyoctave_ml.runtime.protocol.traces import remoteness
 
 # One case that takes a branch may hide a fault in it, so a goal is rare until so many have.
 ENOUGH_HITS = 6
 PATIENCE = 3  # Rounds that find nothing new.
+_RUNAWAY = 20  # A case that takes so many times the steps of any drawn one may well never end.
 _FEWEST_FIRST, _FIRST, _ROUND, _TARGETS, _CLOSING = 12, 60, 64, 12, 4
 
 
@@ -63,6 +65,8 @@ class Search:
         if not seen:
             return
         self._pool, self._goals = [each for each, _ in seen], Goals([each for each, _ in seen])
+        for watch in self._watches:
+            watch.limit_steps(_RUNAWAY * max(each.steps for each in self._pool))
         yield self._other_options()
         self._learn(self._pool)
         self._rare = [each for each in self._pool if self._is_rare(each)]
@@ -161,9 +165,10 @@ class Search:
             gaps = [(gap, each) for gap, each in gaps if not np.isnan(gap)]
             if not gaps:
                 continue
-            gap, best = min(gaps, key=lambda pair: abs(pair[0]))
-            former = abs(_signed_gap(self._nearest[k], k)) if k in self._nearest else np.inf
-            if abs(gap) < former:
+            gaps.sort(key=lambda pair: remoteness(*pair[1].nearest(k)))
+            (gap, best), kept = gaps[0], self._nearest.get(k)
+            former = abs(_signed_gap(kept, k)) if kept else np.inf
+            if not kept or remoteness(*best.nearest(k)) < remoteness(*kept.nearest(k)):
                 self._nearest[k] = best
                 # A count of steps nears its limit only slowly, however far the start is moved.
                 enough = 0.9 if gap.is_integer() else 0.25
@@ -174,7 +179,7 @@ class Search:
                 for gap, each in gaps
                 if each.parent and gap != _signed_gap(each.parent, k)
             ]
-            for gap, each in sorted(moved, key=lambda pair: abs(pair[0]))[:2]:
+            for gap, each in moved[:2]:
                 self._steps += self._secant(k, each, gap)
         return bool(is_nearer)
 

@@ -6,6 +6,7 @@ comparison, and whether the function returned.
 
 from __future__ import annotations
 
+import math
 from typing import NamedTuple
 
 # A row has both sides where the left was nearest below the right, then nearest above, and then
@@ -13,6 +14,15 @@ from typing import NamedTuple
 BELOW, ABOVE, TIE, COLUMNS = slice(0, 2), slice(2, 4), 4, 5
 # A watched call is stopped after so many blocks. Unlike a time limit, that is the same in each run.
 MAX_STEPS = 60_000
+
+
+def remoteness(left: float, right: float) -> float:
+    """It orders pairs by how near they are. Numbers of one sign are measured against their own
+    size, or the last steps of an iteration, which rounding decides, would always be nearest."""
+    gap = abs(left - right)
+    if gap == 0:
+        return -math.inf
+    return -abs(left + right) / gap if left * right > 0 else gap
 
 
 class Block(NamedTuple):

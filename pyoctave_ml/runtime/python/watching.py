@@ -25,7 +25,7 @@ from ..protocol.copies import from_copy
 from ..protocol.outcomes import CallStatus, Outcome
 from ..protocol.problems import LoadError
 from ..protocol.roles import Convention, Roles
-from ..protocol.traces import ABOVE, BELOW, COLUMNS, MAX_STEPS, TIE, Block
+from ..protocol.traces import ABOVE, BELOW, COLUMNS, MAX_STEPS, TIE, Block, remoteness
 from ..protocol.values import Arguments
 from .calls import call
 from .loader.reading import dotted, read
@@ -104,7 +104,7 @@ class Watcher:
             side = BELOW if a < b else ABOVE
             if a == b:
                 row[TIE] = a
-            elif math.isfinite(a - b) and not abs(row[side][0] - row[side][1]) < abs(a - b):
+            elif math.isfinite(a - b) and not remoteness(*row[side]) < remoteness(a, b):
                 row[side] = a, b
         return left, right
 
@@ -228,8 +228,10 @@ def _nearest_pairs(left: Any, right: Any) -> list[tuple[float, float]]:
     if a.dtype.kind not in "biuf" or b.dtype.kind not in "biuf" or not a.size:
         return []
     a, b = a.ravel().astype(float), b.ravel().astype(float)
-    gaps = np.abs(a - b)
-    places = {int(np.where(side, gaps, np.inf).argmin()) for side in (a < b, a == b, a > b)}
+    with np.errstate(all="ignore"):  # As `remoteness` has it.
+        gaps = np.abs(a - b)
+        remote = np.where(a * b > 0, -np.abs(a + b) / gaps, gaps)
+    places = {int(np.where(side, remote, np.inf).argmin()) for side in (a < b, a == b, a > b)}
     return [(float(a[place]), float(b[place])) for place in sorted(places)]
 
 
