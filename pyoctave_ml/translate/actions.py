@@ -3,7 +3,7 @@
 import fnmatch
 from collections.abc import Sequence
 
-from pyoctave_ml.syntax import tree, walk
+from pyoctave_ml.syntax import children, tree, walk
 from pyoctave_ml.translate import operators
 from pyoctave_ml.translate.assigning import Assigner, root_of
 from pyoctave_ml.translate.code import (
@@ -219,13 +219,33 @@ class Actions:
         )
 
 
+def _is_a_step(node: tree.Node) -> bool:
+    return isinstance(node, tree.Unary | tree.Postfix) and node.operator in ("++", "--")
+
+
+def require_assigned_once(node: tree.Node, python: str) -> None:
+    """A translation may repeat or drop a part of an expression, unless that assigns."""
+    if isinstance(node, tree.Evaluate):
+        node = node.value
+        while isinstance(node, tree.Assign) and isinstance(node.value, tree.Assign):  # a = b = 0
+            node = node.value
+        inner = [each for each in walk(node) if each is not node]
+    else:
+        inner = list(walk(node))
+    count = sum(isinstance(each, tree.Assign) or _is_a_step(each) for each in inner)
+    if count and count != python.count(" := "):
+        raise Untranslatable("this assignment inside an expression")
+
+
 def assigned_in(node: tree.Node) -> set[str]:
-    targets: list[tree.Expression] = []
+    targets: list[tree.Node] = []
     for each in walk(node):
         if isinstance(each, tree.Assign | tree.For):
             targets += (
                 each.target.rows[0] if isinstance(each.target, tree.Matrix) else [each.target]
             )
+        elif _is_a_step(each):
+            targets += children(each)
     return set(filter(None, map(root_of, targets)))
 
 

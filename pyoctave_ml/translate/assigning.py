@@ -269,9 +269,9 @@ class _Writer:
         return kind
 
     def _settled(self, subscript: Code, base: Code, place: int) -> Code:
-        """One that is drawn, or counts from the end, is worked out before the array grows."""
+        """One that draws, assigns, or counts from the end is worked out before the array grows."""
         marks = (f"len({base})", f"{base.atom}.shape", f"{base.atom}.size", f"np.size({base})")
-        is_unsteady = any(mark in subscript.base for mark in (*marks, "pyoctave_ml.rand"))
+        is_unsteady = any(mark in subscript.base for mark in (*marks, "pyoctave_ml.rand", ":="))
         return self._once(f"_place{place + 1}", subscript) if is_unsteady else subscript
 
     def _once(self, name: str, code: Code) -> Code:

@@ -22,7 +22,7 @@ from pyoctave_ml.translate.code import (
     text_of,
 )
 from pyoctave_ml.translate.concatenation import braces, brackets
-from pyoctave_ml.translate.conversions import dense, taken_out
+from pyoctave_ml.translate.conversions import as_kind, copied, dense, taken_out
 from pyoctave_ml.translate.kinds import HANDLE, NUMBER, UNKNOWN, Kind, Of
 from pyoctave_ml.translate.variables import Variables
 
@@ -101,7 +101,19 @@ class Expressions:
                 return taken_out(indexing.item(base, self.subscripts(base, arguments)))
             case tree.Field(head, name):
                 return taken_out(indexing.field(value(head), self.field_name(name)))
-            case tree.Unary(symbol, operand):
+            case tree.Assign(tree.Name(name) as target, symbol, right):
+                new = value(right)
+                if symbol != "=":
+                    new = operators.binary(value(target), symbol[:-1], new)
+                return self._assigned(name, target, new)
+            case tree.Unary("++" | "--" as symbol, tree.Name(name) as target):
+                new = operators.binary(value(target), symbol[0], number(1))
+                return self._assigned(name, target, new)
+            case tree.Postfix(tree.Name(name) as target, "++" | "--" as symbol):
+                new = operators.binary(value(target), symbol[0], number(1))
+                back = "-" if symbol == "++" else "+"
+                return operators.binary(self._assigned(name, target, new), back, number(1))
+            case tree.Unary(symbol, operand) if symbol not in ("++", "--"):
                 return operators.unary(symbol, value(operand))
             case tree.Postfix(operand, "'" | ".'" as symbol):
                 return operators.transposed(value(operand), conjugate=symbol == "'")
@@ -124,7 +136,21 @@ class Expressions:
                 parameters, body, kind = self.handle_parts(node)
                 text = f"lambda {parameters}: {body}" if parameters else f"lambda: {body}"
                 return Code(text, kind, Level.LAMBDA)
-        raise Untranslatable("an assignment inside an expression")
+        raise Untranslatable("an assignment to a part, inside an expression")
+
+    def _assigned(self, name: str, place: tree.Node, value: Code) -> Code:
+        """With `:=`. The former value may remain, since `&&` need not come this far."""
+        variables, former = self.variables, self.variables.current(name)
+        if name in variables.names.homes or self._bound or value.is_spread:
+            raise Untranslatable("this assignment inside an expression")
+        variables.facts.unshifted |= {(name, place), *former}
+        given = as_kind(value, variables.define(name, place, value.kind))
+        if given.kind.is_mutable and given.shares:
+            given = copied(given)
+        variables.reaching |= {name: former | variables.current(name)}
+        return Code(
+            f"({variables.names[name]} := {given})", given.kind, shares=variables.current(name)
+        )
 
     def field_name(self, name: str | tree.Expression) -> Code:
         return text_of(name) if isinstance(name, str) else self.value(name)

@@ -22,9 +22,9 @@ from pyoctave_ml.translate.observations import site_of
 from pyoctave_ml.translate.statements import Statements
 from pyoctave_ml.translate.usage import (
     as_nested,
-    is_subscripted,
     may_be_a_vector,
     mostly_subscripts,
+    needs_two_axes,
 )
 from pyoctave_ml.translate.variables import PARAMETER, Facts, Variables
 
@@ -307,7 +307,7 @@ class Scope:
         is_dense = given.shape is Shape.MATRIX and given.kind.is_number and not given.kind.is_sparse
         is_asked = Shape.COLUMN in shapes and may_be_a_vector(name, self.function)
         is_loose = site_of(self.function, name) in self.module.observed.loose
-        if is_dense and (is_asked or (is_loose and is_subscripted(name, self.function))):
+        if is_dense and (is_asked or (is_loose and needs_two_axes(name, self.function))):
             return called("oc.matrix", given.kind, given)
         may_be_bare = Shape.SCALAR in shapes and (self.around or len(shapes) == 1)
         is_vector = given.shape.is_vector and given.kind.is_number

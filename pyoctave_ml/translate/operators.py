@@ -104,9 +104,13 @@ def _may_divide_by_zero(left: Code, right: Code, seen: frozenset[Kind]) -> bool:
     """Python's own numbers raise where Octave gives Inf or NaN."""
     is_seen = right.was_ever(Oddity.ZERO) or right.of is Of.LOGICAL
     if not (right.seen or right.constant):  # Octave does not show a field, but only the result.
-        is_seen |= any(kind.oddity is Oddity.NOT_FINITE for kind in seen)
+        is_seen |= _overflowed(seen)
     are_plain = all(each.kind.is_scalar and not each.is_numpy for each in (left, right))
     return are_plain and (is_seen or right.constant == 0)
+
+
+def _overflowed(seen: frozenset[Kind]) -> bool:
+    return any(kind.oddity is Oddity.NOT_FINITE for kind in seen)
 
 
 def _gave_nothing(seen: frozenset[Kind]) -> bool:
@@ -189,6 +193,8 @@ def power(base: Code, exponent: Code, seen: frozenset[Kind] = frozenset()) -> Co
     base = base if is_square else floating(base)
     is_positive = isinstance(base.constant, float) and base.constant >= 0
     is_real = exponent.of <= Of.WHOLE or is_positive or not may_be_complex(seen)
+    if kind.is_scalar and not base.is_numpy and _overflowed(seen):  # Python's own would raise.
+        base = called("np.complex128" if base.of is Of.COMPLEX else "np.float64", base.kind, base)
     if is_real or kind.of is Of.COMPLEX:
         return infix(base, "**", exponent, kind)
     return called("np.emath.power", kind.made_of(Of.COMPLEX) if seen else kind, base, exponent)

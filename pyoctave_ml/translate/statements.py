@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from pyoctave_ml.syntax import tree, walk
 from pyoctave_ml.translate import operators
-from pyoctave_ml.translate.actions import Actions, assigned_in
+from pyoctave_ml.translate.actions import Actions, assigned_in, require_assigned_once
 from pyoctave_ml.translate.assigning import root_of
 from pyoctave_ml.translate.code import (
     Code,
@@ -109,7 +109,8 @@ class Statements:
 
     def _tried(self, node: tree.Node, translate: Callable[[], Code]) -> Code:
         try:
-            return translate()
+            require_assigned_once(node, str(code := translate()))
+            return code
         except Untranslatable as why:
             comments, code = self._gap(node, why)
             self.layout.reach(self._before_keyword(node.start))
@@ -142,6 +143,7 @@ class Statements:
                 self.is_reached = False
                 return [keyword]
         lines = self.actions.lines(node)
+        require_assigned_once(node, "\n".join(lines))
         self.is_reached &= not (lines and lines[-1].startswith("raise "))
         return lines
 

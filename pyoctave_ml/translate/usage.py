@@ -39,9 +39,11 @@ def may_be_a_vector(name: str, function: tree.Function) -> bool:
     return _is_given_to(("isvector", "iscolumn", "isrow"), name, function)
 
 
-def is_subscripted(name: str, function: tree.Function) -> bool:
+def needs_two_axes(name: str, function: tree.Function) -> bool:
+    """Whether the code subscripts it, or asks for its size."""
     indexed = (node for node in walk(function) if isinstance(node, tree.Index))
-    return any(_is(name, node.value) for node in indexed)
+    is_measured = _is_given_to(("size", "rows", "columns"), name, function)
+    return is_measured or any(_is(name, node.value) for node in indexed)
 
 
 def mostly_subscripts(function: tree.Function) -> set[str]:

@@ -147,3 +147,12 @@ def test_a_function_of_each_element_takes_a_number_too(tmp_path):
     loops = "for i = 1:rows (z), for j = 1:columns (z), g(i, j) = exp (-z(i, j)); end, end"
     folder = folder_of(tmp_path, {"sigmoid.m": function("g = sigmoid (z)", "g = z;", loops)})
     assert (ported := port(folder, tmp_path / "python", suite="ex2", cases=20)), ported
+
+
+def test_a_matrix_that_is_measured_may_come_as_a_number(tmp_path):
+    files = {
+        "mixed.m": function("y = mixed (A)", "[m, n] = size (A);", "y = A * m + n;"),
+        "main.m": "y = mixed ([1.5 2; 3 4; 5 6]);",
+    }
+    ported = port(folder_of(tmp_path, files), tmp_path / "python", inputs="A: real", cases=20)
+    assert ported, ported

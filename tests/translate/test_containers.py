@@ -102,6 +102,7 @@ PACKAGED = [
     " [y5, y6] = hist([k k], 4);",
 ]
 PROMPT = [
+    "dbclear all; echo off; y = k;",
     "clc; format long; format; more off; addpath(genpath('absent')); beep; pause(0); y = k;",
     "y1 = ispc; y2 = isunix; y3 = ismac;",
     "tic; t = tic; y = toc >= 0 && toc(t) >= 0 && cputime > 0 && time > 1e9;",

@@ -85,6 +85,11 @@ FLOW = [
     "switch k, case 1, y = 10; case {2, 3}, y = 20; otherwise, y = 0; end",
     "y = 0; while y < k, y = y + 0.75; end",
     "y = 0; do, y++; until y > k",
+    "j = 0; y = 0; while ++j <= numel(v) && y < 2, y += abs(v(j)); end, y = y + j;",
+    "j = 1; for n = 1:3, y(j++) = n * s; end, y(j--) = 7; y = y + j;",
+    "j = 5; if s > 0 && (j = 0.5) > 0, y = j; else, y = -j; end",
+    "y1 = (x = v) * 2; x(1) = 9; y2 = v; y3 = (k += 2) * 2 + k;",
+    "x = 10; for j = 1:12, x = x ^ 3; end, y = x;",
     "y = 0; for column = A, y = y + column' * column; end",
     "y = 0; for j = 1:numel(v), y = y + v(j) * j; end",
     "for j = 1:numel(v), if v(j) > 0, break; end, end, y = j;",
@@ -309,6 +314,19 @@ def test_code_that_never_ran_is_still_python(tmp_path):
     )
     compile(source.text, "f.py", "exec")
     assert not source.gaps
+
+
+COVERED = "dbtype"
+
+
+def test_a_listing_of_the_octave_source_is_left_out(tmp_path):
+    source = translated("function y = f()\ndbtype f.m\ny = 1;\nend\n", tmp_path)
+    assert not source.gaps and "dbtype" not in source.text
+
+
+def test_an_assignment_is_never_made_twice(tmp_path):
+    source = translated("function y = f()\nk = 1;\ny = zeros(++k);\nend\n", tmp_path)
+    assert list(source.gaps) == [3]
 
 
 def test_what_has_no_translation_raises_and_the_rest_goes_on(tmp_path):

@@ -78,7 +78,7 @@ def is_of_category(call: Call, x: Code) -> Code:
     return called("oc.isa", FLAG, x, repr(_CATEGORIES[call.name]))
 
 
-@rule("ischar", sparse=True)
+@rule("ischar isstr", sparse=True)
 def ischar(call: Call, x: Code) -> Code:
     """It is asked as the code runs, since `fgetl` gives text or -1."""
     if x.of is Of.TEXT and x.shape in (Shape.MATRIX, Shape.COLUMN):

@@ -1,5 +1,7 @@
 """Polynomials, interpolation and differences."""
 
+from dataclasses import replace
+
 from pyoctave_ml.translate.builtins.elementwise import paired
 from pyoctave_ml.translate.builtins.numbers import (
     as_seen,
@@ -13,9 +15,18 @@ from pyoctave_ml.translate.builtins.numbers import (
 from pyoctave_ml.translate.builtins.table import Call, rule
 from pyoctave_ml.translate.code import Code, Outputs, Result, called, listed
 from pyoctave_ml.translate.conversions import count, floating, matrix, scalar
-from pyoctave_ml.translate.kinds import Shape
+from pyoctave_ml.translate.kinds import COUNT, NUMBER, STRUCT, TEXT, Shape
 
 _METHODS = "linear nearest previous next spline pchip cubic"
+_PIECEWISE = replace(
+    STRUCT,
+    fields=(
+        ("form", TEXT),
+        ("breaks", NUMBER.shaped(Shape.ROW)),
+        ("coefs", NUMBER.shaped(Shape.MATRIX)),
+        *((name, COUNT) for name in ("pieces", "order", "dim")),
+    ),
+)
 
 
 def _coefficients(call: Call, p: Code) -> Code:
@@ -86,7 +97,11 @@ def _method_and_fill(call: Call, others: tuple[Code, ...], methods: str) -> list
 
 
 @rule("interp1 spline pchip")
-def interp1(call: Call, x: Code, y: Code, at: Code, *others: Code) -> Code:
+def interp1(call: Call, x: Code, y: Code, at: Code | None = None, *others: Code) -> Code:
+    if at is None:
+        if call.name == "interp1":
+            raise call.unsupported()
+        return called("oc.piecewise", _PIECEWISE, vector(call, x), vector(call, y), repr(call.name))
     y, at = as_seen(inexact(call, y)), inexact(call, at)
     options = _method_and_fill(call, others, _METHODS)
     if call.name != "interp1":
@@ -97,6 +112,17 @@ def interp1(call: Call, x: Code, y: Code, at: Code, *others: Code) -> Code:
         raise call.unsupported()
     kind = computed(Shape.ROW if at.kind.is_scalar else Shape.MATRIX, y)
     return called("oc.interp1", kind, vector(call, x), matrix(y), at, *options)
+
+
+@rule("ppval")
+def ppval(call: Call, pieces: Code, at: Code) -> Code:
+    return called("oc.ppval", computed(at.shape, at), pieces, inexact(call, at))
+
+
+@rule("unmkpp")
+def unmkpp(call: Call, pieces: Code) -> Result:
+    fields = _PIECEWISE.fields[1:]
+    return tuple(pieces.view(f"{pieces.atom}[{name!r}]", kind) for name, kind in fields)
 
 
 @rule("interp2")

@@ -12,6 +12,12 @@ def nothing(call: Call, *arguments: Code) -> Effect:
     return Effect()
 
 
+@rule("dbtype dbclear echo")
+def for_the_debugger(call: Call, *arguments: Code) -> Effect:
+    """These are about lines of Octave, which the translation does not have."""
+    return Effect()
+
+
 @rule("genpath")
 def genpath(call: Call, folder: Code) -> Code:
     """It is only ever given to `addpath`, and Python finds functions by their imports."""

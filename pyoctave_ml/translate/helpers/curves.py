@@ -33,6 +33,28 @@ def interp1(x: Any, y: Any, at: Any, method: str = "linear", outside: float | No
     return values[()]
 
 
+def piecewise(x: Any, y: Any, method: str) -> dict[str, Any]:
+    """The curve through these points. Each row of `coefs` is the polynomial of one piece."""
+    order = np.argsort(x)
+    x = 1.0 * x[order]
+    if len(y) == len(x) + 2:  # The first and last are the slopes at the ends.
+        ends: Any = ((1, y[0]), (1, y[-1]))
+        coefs = scipy.interpolate.CubicSpline(x, y[1:-1][order], bc_type=ends).c.T
+    elif method == "pchip":
+        coefs = scipy.interpolate.PchipInterpolator(x, y[order]).c.T
+    elif len(x) > 3:
+        coefs = scipy.interpolate.CubicSpline(x, y[order]).c.T
+    else:  # One line, or one parabola.
+        coefs, x = np.polyfit(x - x[0], y[order], len(x) - 1)[None, :], x[[0, -1]]
+    pieces, terms = coefs.shape
+    return {"form": "pp", "breaks": x, "coefs": coefs, "pieces": pieces, "order": terms, "dim": 1}
+
+
+def ppval(curve: dict[str, Any], at: Any) -> Any:
+    """The values of a curve that is made of polynomials. Its end pieces go on."""
+    return scipy.interpolate.PPoly(curve["coefs"].T, curve["breaks"])(at)[()]
+
+
 def interp2(x: Any, y: Any, Z: Any, at_x: Any, at_y: Any, outside: float = np.nan) -> Any:
     """Interpolate linearly on a grid, which is two vectors or the matrices of `meshgrid`."""
     grid = (y[:, 0], x[0]) if np.shape(x) == Z.shape else (np.ravel(y), np.ravel(x))

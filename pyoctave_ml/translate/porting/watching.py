@@ -190,7 +190,8 @@ def _add_roles(source: Source, name: str, cases: Sequence[Case]) -> None:
             site = site_of(function, getattr(parameter, "name", ""))
             seen = module.observed.kinds.get(site)
             roles = {case.roles[place] for case in cases if place < len(case.roles)}
-            if roles.intersection(MATRICES) and roles.difference(MATRICES):
+            was_a_matrix = any(kind.shape is Shape.MATRIX for kind in seen or ())
+            if (was_a_matrix or roles.intersection(MATRICES)) and roles.difference(MATRICES):
                 module.observed.loose.add(site)
             if seen:
                 seen |= {_in_role(kind, role, seen) for kind in seen for role in roles}
