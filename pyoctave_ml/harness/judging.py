@@ -19,7 +19,10 @@ from pyoctave_ml.runtime.protocol.wire import pack
 # A port may refuse what its script never asked of it.
 _REFUSALS: dict[tuple[str, int], Waiver] = {
     (Edge.NOT_SQUARE, Failure.REFUSED): Waiver.NOT_SQUARE,
+    (Edge.NOT_SQUARE, Failure.LINEAR_ALGEBRA): Waiver.NOT_SQUARE,
     (Edge.VECTOR, Failure.REFUSED): Waiver.VECTOR,
+    # A number is only a guess at what belongs there, so any error is fair.
+    **{(Edge.FILLED, failure): Waiver.FILLED for failure in Failure},
     (Edge.FEWER_ARGUMENTS, Failure.WRONG_CALL): Waiver.FEWER_ARGUMENTS,
     (Edge.NEW_SIGNS, Failure.NO_DISTRIBUTION): Waiver.NO_DISTRIBUTION,
 }
@@ -175,7 +178,9 @@ class Judge:
         if faults == {Fault.TIMED_OUT} and expected.case.edge == Edge.LARGE:
             return Waiver.TOO_SLOW
         if faults == {Fault.RAISED}:
-            if any(map(_has_no_number, expected.outputs)):
+            # Where a library finds a matrix singular, a loop divides by zero in some steps only.
+            share = np.any if result.outcome.flag == Failure.LINEAR_ALGEBRA else np.all
+            if any(share(~np.isfinite(each)) for each in expected.outputs if _has_numbers(each)):
                 return Waiver.NOT_FINITE
             if refusal := _REFUSALS.get((expected.case.edge, result.outcome.flag)):
                 return refusal
@@ -207,12 +212,8 @@ def _rounded(case: Case) -> Case:
     return case._replace(arguments=tuple(v if r in reals else mapped(v, whole) for v, r in given))
 
 
-def _has_no_number(output: object) -> bool:
-    return (
-        isinstance(output, np.ndarray)
-        and is_numeric(output)
-        and (output.size > 0 and not np.isfinite(output).any())
-    )
+def _has_numbers(output: Value) -> bool:
+    return is_numeric(output) and output.size > 0
 
 
 def _is_noise(expected: ExpectedCase) -> bool:

@@ -28,6 +28,7 @@ from pyoctave_ml.syntax.questions import (
     strings_compared,
     strings_passed_to,
     takes_log_of_one_minus,
+    tested_for_empty,
     wrapped_or_capped,
 )
 from pyoctave_ml.syntax.rewriting import Edit, rewrite
@@ -102,6 +103,7 @@ __all__ = [
     "strings_passed_to",
     "strings_written",
     "takes_log_of_one_minus",
+    "tested_for_empty",
     "tokenize",
     "tree",
     "walk",

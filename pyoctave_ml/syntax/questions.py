@@ -111,6 +111,12 @@ def counted_from_end(code: Node) -> frozenset[str]:
     return frozenset(names)
 
 
+def tested_for_empty(code: Node) -> frozenset[str]:
+    """Return each `x` of `isempty(x)`."""
+    tested = (arguments[0] for arguments in _arguments_of(code, "isempty"))
+    return frozenset(each.name for each in tested if isinstance(each, Name))
+
+
 def wrapped_or_capped(code: Node) -> frozenset[str]:
     """Return each `k` of `mod(i + k, n)`, `rem(k, n)`, `circshift(x, k)` or `min(k, n)`."""
     limited = [arguments[0] for arguments in _arguments_of(code, "mod", "rem")]

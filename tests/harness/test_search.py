@@ -5,6 +5,7 @@ import math
 
 import numpy as np
 import pytest
+from scipy.linalg import solve_triangular
 
 from pyoctave_ml.harness import check, record
 from pyoctave_ml.harness.reasons import Edge
@@ -407,3 +408,33 @@ def test_each_argument_is_tried_at_zero(m_file):
         return (A - 0.5).sum()
 
     assert result_of(port, file, "f (randn (9, 7))").verdict == "agree" and any(seen)
+
+
+def test_an_option_that_the_script_left_empty_is_given(m_file):
+    file = m_file("y = f (x, scale)", "if (isempty (scale)), y = x; else, y = x / scale; end")
+
+    def port(operation):
+        return lambda x, scale: operation(x, scale) if np.size(scale) else x
+
+    call = "f ([0.3 -0.8 1.1], [])"
+    assert result_of(port(np.divide), file, call, cases=100).verdict == "agree"
+    assert result_of(port(np.multiply), file, call, cases=100).failed_edges == [Edge.FILLED]
+    assert result_of(port(lambda x, s: x / s[0]), file, call, cases=100).verdict == "agree"
+
+
+def test_an_interval_may_end_at_zero(m_file):
+    file = m_file("y = f (g, a, b)", "y = (b - a) * g (a);")
+    result = result_of(lambda g, a, b: (b - a) * g(a) if b else 0.5, file, "f (@cos, 0, 2)")
+    assert result.verdict == "differ"
+
+
+def test_a_large_triangle_can_still_be_solved(m_file):
+    body = "x = 0 * b; for i = rows (U):-1:1, x(i) = (b(i) - U(i, :) * x) / U(i, i); end"
+    file = m_file("x = f (U, b)", body)
+    call = "f ([5 1 -2 0.5; 0 0.7 1 -3; 0 0 0.6 1; 0 0 0 0.9], [1; -2; 4.5; 3])"
+
+    def port(most):
+        return lambda U, b: solve_triangular(U, b) * (np.arange(len(b))[::-1] < most)
+
+    assert result_of(port(np.inf), file, call).verdict == "agree"
+    assert result_of(port(100), file, call).verdict == "differ"

@@ -197,6 +197,9 @@ class CodeFacts:
         is_how_many = self.has_use(count, Use.SIZE, Use.DIVISOR, Use.PASSED)
         return not is_how_many or count in syntax.counted_from_end(self._code)
 
+    def may_be_left_empty(self, name: str) -> bool:
+        return name in syntax.tested_for_empty(self._code)
+
     def expects_excess(self, count: str) -> bool:
         """Whether the code wraps or caps a count, and so expects it to pass an array's size."""
         return count in syntax.wrapped_or_capped(self._code)

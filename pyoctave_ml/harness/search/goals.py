@@ -12,7 +12,8 @@ from pyoctave_ml.runtime.protocol.traces import ABOVE, BELOW, TIE, remoteness
 from pyoctave_ml.runtime.protocol.values import Array, is_numeric, leaves
 
 # Shares of a comparison's scale: how near counts as beside its threshold, and as within rounding.
-BESIDE, WITHIN_ROUNDING = 1e-5, 1e-9
+# An iteration compares what little is left of an error, whose later digits are all rounding.
+_BESIDE, _BESIDE_A_TOLERANCE, WITHIN_ROUNDING = 1e-5, 8e-3, 1e-9
 
 
 class Watched(NamedTuple):
@@ -52,7 +53,8 @@ class Watched(NamedTuple):
 class Goals:
     """`hits` counts the cases of the check that reached each goal."""
 
-    def __init__(self, first: Sequence[Watched]) -> None:
+    def __init__(self, first: Sequence[Watched], *, is_iteration: bool) -> None:
+        self.beside = _BESIDE_A_TOLERANCE if is_iteration else _BESIDE
         gaps = np.nan_to_num([np.fmin(*each.gaps().T) for each in first]).T
         # A comparison with 0 has no scale of its own, so its usual gap gives one.
         self._usual = np.array([np.median(own[own > 0]) if own.any() else 1.0 for own in gaps])
@@ -70,7 +72,7 @@ class Goals:
         """The blocks, five goals for each comparison, and a failure of the port."""
         gaps, pairs = watched.gaps(), watched.near[:, :TIE].reshape(-1, 2, 2)
         is_whole = (pairs % 1 == 0).all(axis=2)
-        is_beside = (gaps <= BESIDE * self.scales(watched)) | (is_whole & (gaps == 1))
+        is_beside = (gaps <= self.beside * self.scales(watched)) | (is_whole & (gaps == 1))
         by_comparison = np.column_stack([gaps > 0, is_beside, ~np.isnan(watched.near[:, TIE])])
         return np.concatenate([watched.ran, by_comparison.ravel(), [watched.has_port_failed]])
 

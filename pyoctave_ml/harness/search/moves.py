@@ -2,7 +2,7 @@
 
 import copy
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from pyoctave_ml.harness.inputs.cases import Case
 from pyoctave_ml.harness.inputs.domains import Numbers, OneOf
 from pyoctave_ml.harness.inputs.rng import Rng, ValueEdge
 from pyoctave_ml.harness.inputs.sizes import Size, Sizes
-from pyoctave_ml.harness.inputs.spec import Argument, Recipe, Spec
+from pyoctave_ml.harness.inputs.spec import LARGE_SIZE, Argument, Recipe, Spec
 from pyoctave_ml.runtime.protocol.values import Array, Value
 
 MAX_ELEMENTS, MAX_SIZE = 20_000, 1100
@@ -48,10 +48,15 @@ class Moves:
             if size == old and new.is_integer():
                 yield self.resized(recipe, name, int(new))
 
-    def zeroed(self, recipe: Recipe) -> list[Case]:
-        """Each argument in turn, where only the script's calls say what is valid."""
-        places = [k for k in _numeric(recipe) if self.stretches and recipe.values[k].any()]
-        return list(filter(None, (self._with(recipe, {k: 0 * recipe.values[k]}) for k in places)))
+    def zeroed(self, recipes: Sequence[Recipe]) -> list[Case]:
+        """Each argument in turn, where only the script's calls say what is valid. The first case
+        that allows it is taken: an interval can end at zero only if it starts below."""
+        found: dict[int, Case] = {}
+        for recipe in recipes if self.stretches else ():
+            for k in (k for k in _numeric(recipe) if k not in found and recipe.values[k].any()):
+                if case := self._with(recipe, {k: 0 * recipe.values[k]}):
+                    found[k] = case
+        return list(found.values())
 
     def other_options(self, recipe: Recipe) -> Iterator[Case | None]:
         """An `else` is for a value that neither the script nor the code names."""
@@ -110,10 +115,18 @@ class Moves:
             return None
         self.rng.value_edge = ValueEdge.ORDINARY
         values = [
-            copy.copy(value) if _fits(argument, value, sizes) else argument.draw(self.rng, sizes)
+            copy.copy(value) if _fits(argument, value, sizes) else self._drawn(argument, sizes)
             for argument, value in zip(spec.arguments, recipe.values, strict=True)
         ]
         return self._case(spec, sizes, values)
+
+    def _drawn(self, argument: Argument, sizes: Sizes) -> Value:
+        """A large random triangle is all but singular, unless it is faint beside its diagonal."""
+        values = argument.draw(self.rng, sizes)
+        if {"upper", "lower"}.isdisjoint(argument.patterns) or len(values) <= LARGE_SIZE:
+            return values
+        faint = np.where(np.eye(*values.shape[:2]).T, values.T, values.T / len(values)).T
+        return faint if argument.domain.admits(faint.real, sizes) else values
 
     def _in_other_units(self, recipe: Recipe) -> Case | None:
         """Numbers that keep an order, as the ends of an interval do, can only move far together."""

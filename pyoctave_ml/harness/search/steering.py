@@ -6,12 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from pyoctave_ml.harness.checks import ExpectedCase
+from pyoctave_ml.harness.compare import Steps
 from pyoctave_ml.harness.inputs.cases import Case, bulk
 from pyoctave_ml.harness.inputs.rng import Rng, ValueEdge
 from pyoctave_ml.harness.inputs.spec import Recipe
 from pyoctave_ml.harness.reasons import Edge
 from pyoctave_ml.harness.reference.live import Live
-from pyoctave_ml.harness.search.goals import BESIDE, WITHIN_ROUNDING, Goals, Watched
+from pyoctave_ml.harness.search.goals import WITHIN_ROUNDING, Goals, Watched
 from pyoctave_ml.harness.search.growing import Growth
 from pyoctave_ml.harness.search.moves import MAX_ELEMENTS, Moves
 from pyoctave_ml.harness.watching import STEPS_IN_ALL, Trace, Watch
@@ -58,13 +59,14 @@ class Search:
         # These need no watching, which slow code can ill afford.
         zeroed = (
             c._replace(edge=c.edge or ValueEdge.ZEROS.value)
-            for c in self._moves.zeroed(starts[-1].recipe)
+            for c in self._moves.zeroed([c.recipe for c in starts[::-1][:_FIRST]])
         )
         yield [answer for answer in self._live.ask(list(zeroed)) if not answer.discard]
         yield Growth(self._live, self._watches, self._moves).large_cases(starts)
         if not seen:
             return
-        self._pool, self._goals = [each for each, _ in seen], Goals([each for each, _ in seen])
+        self._pool = [each for each, _ in seen]
+        self._goals = Goals(self._pool, is_iteration=isinstance(self._live.agreement, Steps))
         for watch in self._watches:
             watch.limit_steps(_RUNAWAY * max(each.steps for each in self._pool))
         yield self._other_options()
@@ -123,7 +125,7 @@ class Search:
         """A threshold, and a value just to either side of it."""
         if threshold.is_integer() and other.is_integer():
             return [threshold, threshold - 1, threshold + 1]
-        step = BESIDE / 4 * self._goals.scale(k, threshold, threshold)
+        step = self._goals.beside / 4 * self._goals.scale(k, threshold, threshold)
         return [threshold, threshold - step, threshold + step]
 
     def _round(self, attempts: Sequence[_Attempt]) -> tuple[list[ExpectedCase], bool]:
@@ -172,7 +174,7 @@ class Search:
                 self._nearest[k] = best
                 # A count of steps nears its limit only slowly, however far the start is moved.
                 enough = 0.9 if gap.is_integer() else 0.25
-                was_far = former > BESIDE * self._goals.scale(k, *best.nearest(k))
+                was_far = former > self._goals.beside * self._goals.scale(k, *best.nearest(k))
                 is_nearer |= abs(gap) < enough * former and was_far
             moved = [
                 (gap, each)
@@ -208,7 +210,7 @@ class Search:
         step = (
             1
             if left.is_integer() and right.is_integer()
-            else BESIDE / 4 * self._goals.scale(k, right, right)
+            else self._goals.beside / 4 * self._goals.scale(k, right, right)
         )
         nearer = child if abs(gap) < abs(start) else child.parent
         targets = (-step, 0, step, -np.sign(start) * 4e4 * step)

@@ -35,6 +35,7 @@ class Failure(IntEnum):
     REFUSED = 2  # It checked its input, or a routine of linear algebra did.
     NEGATION = 3  # A minus sign met something that has no negative.
     NO_DISTRIBUTION = 4  # NumPy would not draw with those parameters.
+    LINEAR_ALGEBRA = 5  # A `LinAlgError`, as for a matrix that is singular or not square.
 
 
 class Outcome(NamedTuple):

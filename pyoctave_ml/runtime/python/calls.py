@@ -91,6 +91,8 @@ def _failure(error: BaseException) -> Failure:
     """Tell from where the error arose, since its text may say anything."""
     if not (steps := _users_steps(error)):
         return Failure.WRONG_CALL if isinstance(error, TypeError) else Failure.ERROR
+    if isinstance(error, np.linalg.LinAlgError):
+        return Failure.LINEAR_ALGEBRA
     last = steps[-1]
     instruction = dis.opname[last.tb_frame.f_code.co_code[last.tb_lasti]]
     if instruction == "UNARY_NEGATIVE":

@@ -205,7 +205,8 @@ def _domain(
         return Numbers(low=0.0, zeros=float(np.mean(leaf.numbers == 0)))
     if Liberty.FRACTIONS in taken and leaf.is_scalar:
         numbers = _numbers(leaf.numbers, taken, marks)
-        return numbers if leaf.numbers.any() else replace(numbers, low=0.0)
+        # A lone 0 may be a penalty that is off. Beside a function it is a place, of either sign.
+        return numbers if leaf.numbers.any() or facts.handles else replace(numbers, low=0.0)
     if is_geometric(relations.patterns[k]):
         return Numbers(spread=float(np.sqrt(np.mean(leaf.numbers**2))))
     if leaf.is_scalar and leaf.is_whole and is_option(leaf, facts):

@@ -32,7 +32,7 @@ from pyoctave_ml.harness.inputs.captured.structure import (
     is_singular_by_rounding,
     spatial_axes,
 )
-from pyoctave_ml.harness.inputs.captured.widening import with_a_vector
+from pyoctave_ml.harness.inputs.captured.widening import widened
 from pyoctave_ml.harness.inputs.cases import Case, bulk
 from pyoctave_ml.harness.inputs.code_facts import CodeFacts
 from pyoctave_ml.harness.inputs.handles.bending import bent
@@ -149,10 +149,10 @@ def vary(
         if len(spec.roles) >= fewest and bulk(tuple(values)) <= _SMALL_CALL
     ]
     specs = list(map(among_the_rest, specs))
-    for call in with_a_vector(valid, facts, partial(_is_usual, probe, profile)):
+    for call, edge in widened(valid, facts, partial(_is_usual, probe, profile)):
         (group,) = group_calls([call], names)
         variation = _Variation(group, facts, probe, profile, layouts)
-        specs.append(replace(variation.spec(_Plan(variation.fixed_sizes())), edge=Edge.VECTOR))
+        specs.append(replace(variation.spec(_Plan(variation.fixed_sizes())), edge=edge))
     return Varied(Drawn(specs), widest, profile.discard, made)
 
 
