@@ -44,6 +44,21 @@ def library_calls(function: Signature) -> set[str]:
     return _octave_calls(function) if _is_octave(function) else _python_calls(function)
 
 
+def data_read_from_outside(function: Signature) -> list[str]:
+    """The variables of its file that a Python function reads, and that a call gave their values."""
+    code = [] if _is_octave(function) or not function.line else _python_code(function)
+    nodes = [node for statement in code for node in ast.walk(statement)]
+    names = [node for node in nodes if isinstance(node, ast.Name)]
+    own = {*function.inputs, *(n.id for n in names if isinstance(n.ctx, ast.Store))}
+    data: set[str] = set()
+    for statement in python_body(file_of(function)) if code else ():
+        parts = list(ast.walk(statement)) if isinstance(statement, ast.Assign) else []
+        if any(isinstance(n, ast.Call) or getattr(n, "id", "") in data for n in parts):
+            data.update(names_bound(statement))
+    called = {id(node.func) for node in nodes if isinstance(node, ast.Call)}
+    return sorted({n.id for n in names if id(n) not in called} & data - own)
+
+
 def closed(function: str) -> str:
     """An Octave function, with the `end` that it may lack at the end of its file."""
     is_open = syntax.split_functions(f"{function}\nx;")[0].text.endswith("\nx;")

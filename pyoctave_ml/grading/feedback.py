@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from pyoctave_ml import syntax
 from pyoctave_ml.grading.answers import Answer
 from pyoctave_ml.grading.attempt import Attempt
-from pyoctave_ml.grading.code import file_of
+from pyoctave_ml.grading.code import data_read_from_outside, file_of
 from pyoctave_ml.grading.examples import example_of, shortened, shortest
 from pyoctave_ml.grading.isolation.limits import TIMEOUTS_IN_ALL
 from pyoctave_ml.grading.isolation.runtimes import runtime
@@ -41,12 +41,20 @@ class Feedback:
         mark = self._mark()
         files = dict.fromkeys(self.work.library.place(file_of(part)) for part in self.answer.parts)
         mark.file = " and ".join(files)
+        if mark.status is Status.ERROR and not mark.cause:
+            mark.notes += self._on_outer_data()
         if self.answer.parts[0].language == "Octave":
             own = (
                 file for file in self.answer.files if file.is_relative_to(self.work.library.root)
             )
             mark.notes += [f"{self._said(remark)}." for remark in remarks_on(own)[:_MAX_REMARKS]]
         return mark
+
+    def _on_outer_data(self) -> list[str]:
+        """In a notebook this goes unnoticed, since the caller passes those very variables."""
+        names = " and ".join(data_read_from_outside(self.answer.parts[0])[:_MAX_REMARKS])
+        advice = "It is tried on other data, so it must use its own arguments."
+        return [self._said(f"It reads {names} from outside the function. {advice}")] * bool(names)
 
     def _mark(self) -> Mark:
         if unloadable := next((result for result in self.results if result.problem), None):

@@ -115,7 +115,7 @@ def _under_another_name(work: StagedSubmission, function: str) -> Mark | None:
         return library.answers(parse_mapping(mapping)[1], count, assignment.suite)
 
     if words := _agreeing(work, function, spares):
-        if len(words) > 2 or any(part.with_ones for part in parse_mapping(words[1])[1]):
+        if len(words) > 2 or any(p.with_ones or p.one_hot for p in parse_mapping(words[1])[1]):
             return to_be_accepted(_missing(work, function), words)
         work.readings[function][words[1]] = answers(words[1])
         return None

@@ -2,8 +2,9 @@
 
 import contextlib
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -20,14 +21,17 @@ from pyoctave_ml.harness import (
     Judge,
     Recording,
     Settings,
+    answers_with_slips,
     bulk,
     lesson_of,
 )
 from pyoctave_ml.runtime.protocol.values import Arguments, Value, is_numeric
+from pyoctave_ml.runtime.protocol.wire import pack
 
 MESSAGE = "message.txt"
 
 _ORDINARY, _AT_EACH_EDGE, _MAX_ELEMENTS, _MAX_MESSAGE = 20, 6, 20_000, 2000
+_SLIPPED = 12
 
 
 @dataclass(frozen=True)
@@ -82,6 +86,45 @@ def of_teacher(
         if not found:
             raise CannotRun(f"{own} gives no wrong answer for any function of the assignment")
         yield from found
+
+
+def of_slips(
+    recording: Recording, harmless: Collection[str], solution: Trial
+) -> Iterator[KnownMistake]:
+    """The solution with one slip at a time, where no suite knows the usual mistakes."""
+    for place, check in enumerate(recording.checks):
+        if not (check.suite or check.agreement.random):
+            for (name, message), answers in _slipped_answers(solution, check, harmless):
+                yield KnownMistake(name, message, place, answers)
+
+
+def _slipped_answers(
+    solution: Trial, check: Check, harmless: Collection[str]
+) -> list[tuple[tuple[str, str], dict[int, Arguments]]]:
+    """One that always gives the same, or no number, would fit all manner of other faults."""
+    ordinary = (pair for pair in _sample(check, harmless).items() if bulk(pair[1].outputs) < 500)
+    sample, found = dict(islice(ordinary, _SLIPPED)), []
+    seen = {_packed(expected.outputs for expected in sample.values())}
+
+    def run(judge: Judge, port: Binding, batch: Sequence[CaseResult]) -> bool:
+        for slip, outcomes in answers_with_slips(port, [each.case for each in sample.values()]):
+            answers = {k: o.outputs for k, o in zip(sample, outcomes, strict=True) if o.outputs}
+            usable = {pack(own) for own in answers.values() if _is_finite(own)}
+            if 2 * len(usable) > len(sample) and (packed := _packed(answers.values())) not in seen:
+                seen.add(packed)
+                found.append((slip, answers))
+        return True
+
+    solution.observe(check.with_cases([*sample.values()]), run)
+    return found
+
+
+def _packed(answers: Iterable[Arguments]) -> bytes:
+    return pack([value for outputs in answers for value in outputs])
+
+
+def _is_finite(outputs: Arguments) -> bool:
+    return all(np.isfinite(value).all() for value in outputs if is_numeric(value))
 
 
 def _message(file: Path) -> str:

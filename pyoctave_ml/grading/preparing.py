@@ -88,6 +88,8 @@ def prepare(
     solution = Trial(against if can_run else None, settings)
     harmless = label_edges(recording, rules.harmless, solution if can_run else None)
     known = list(wrong_solutions.of_suites(recording, harmless, settings))
+    if can_run:
+        known += wrong_solutions.of_slips(recording, harmless, solution)
     if mistakes:
         known[:0] = wrong_solutions.of_teacher(mistakes, recording, harmless, solution)
 
@@ -186,5 +188,6 @@ def _mappings(
         for part in parts:  # A fault in it is found now, and not once for each student.
             part.order(signatures[place])
             part.output_order(signatures[place])
+            part.one_hot_places(signatures[place])
         mappings.setdefault(signatures[place].name, []).append(text)
     return mappings

@@ -29,6 +29,18 @@ _NAMES = {
     "long": "int",
 }
 _METHODS = {"iteritems": "items", "iterkeys": "keys", "itervalues": "values"}
+# Each new name is in every version since 2019, so it suits the environment of `--python` too.
+_IN_NUMPY = {
+    **dict.fromkeys(("float", "float_"), "float64"),
+    **dict.fromkeys(("complex", "complex_"), "complex128"),
+    **dict.fromkeys(("Inf", "Infinity", "infty"), "inf"),
+    **dict.fromkeys(("NaN", "NAN"), "nan"),
+    "int": "int_",
+    "mat": "asmatrix",
+    "product": "prod",
+    "row_stack": "vstack",
+}
+_MAY_BE_RENAMED = re.compile(rf"\b(?:np|numpy)\.(?:{'|'.join(_IN_NUMPY)})\b|\.as_matrix\b")
 _LAYOUT = (tokenize.INDENT, tokenize.DEDENT, tokenize.NL, tokenize.COMMENT)
 
 # What to put in place of the text between two places, each a line and a column.
@@ -38,20 +50,46 @@ _Edit = tuple[tuple[int, int], tuple[int, int], str]
 def as_python_3(text: str) -> str:
     """Rewrite the commonest of Python 2's own words, on the lines where they stand. Only what
     could not run in Python 3 is changed, so `/` divides as it does there."""
-    if not _MAY_BE_OLD.search(text):
-        return text
-    lines = io.StringIO(text, newline="").readlines()
-    try:
-        tokens = [
-            t for t in tokenize.generate_tokens(iter(lines).__next__) if t.type not in _LAYOUT
-        ]
-    except (tokenize.TokenError, SyntaxError):
+    tokens = _tokens(text) if _MAY_BE_OLD.search(text) else []
+    if not tokens:
         return text
     edits = [*_words(tokens), *(edit for each in _statements(tokens) for edit in _forms(each))]
+    if not edits:
+        return text
+    # Python 2 let tabs and spaces mix.
+    return re.sub(r"(?m)^[ \t]+", lambda found: found[0].expandtabs(), _edited(text, edits))
+
+
+def with_todays_names(text: str, *, has_rotations: bool) -> str:
+    """Rewrite the names that NumPy and pandas have dropped for others of just the same meaning.
+
+    SciPy's rotations have an `as_matrix` of their own.
+    """
+    tokens = _tokens(text) if _MAY_BE_RENAMED.search(text) else []
+    edits: list[_Edit] = []
+    for owner, dot, name in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        is_bare = name.line[name.end[1] :].startswith("()")
+        if dot.string != "." or owner.end[0] != name.start[0]:
+            continue
+        if owner.string in ("np", "numpy") and name.string in _IN_NUMPY:
+            edits.append((name.start, name.end, _IN_NUMPY[name.string]))
+        elif name.string == "as_matrix" and is_bare and not has_rotations:
+            edits.append((name.start, name.end, "to_numpy"))
+    return _edited(text, edits)
+
+
+def _tokens(text: str) -> list[TokenInfo]:
+    try:
+        tokens = list(tokenize.generate_tokens(io.StringIO(text, newline="").readline))
+    except (tokenize.TokenError, SyntaxError):
+        return []
+    return [token for token in tokens if token.type not in _LAYOUT]
+
+
+def _edited(text: str, edits: Sequence[_Edit]) -> str:
+    lines = io.StringIO(text, newline="").readlines()
     for (line, start), (_, stop), new in sorted(edits, reverse=True):
         lines[line - 1] = lines[line - 1][:start] + new + lines[line - 1][stop:]
-    if edits:  # Python 2 let tabs and spaces mix.
-        lines = [re.sub(r"^[ \t]+", lambda found: found[0].expandtabs(), line) for line in lines]
     return "".join(lines)
 
 

@@ -4,9 +4,11 @@ import codecs
 import contextlib
 import json
 import re
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path, PurePosixPath
 
-from pyoctave_ml.grading.python_versions import as_python_3
+from pyoctave_ml.grading.python_versions import as_python_3, with_todays_names
 from pyoctave_ml.grading.submissions import Files
 from pyoctave_ml.runtime.protocol.problems import LoadError
 from pyoctave_ml.runtime.python.loader.reading import MAX_CODE_MB, code_cells
@@ -19,6 +21,8 @@ _COPY = re.compile(
 _WRITES_A_FILE = re.compile(r"\s*%%(?:write)?file[ \t]+(?:-a[ \t]+)?((?:\w+/)*\w+\.py)[ \t\r]*\n")
 _PROSE = (".md", ".rst", ".tex", ".html", ".htm", ".pdf", ".yml", ".yaml")
 _MAX_NOTES = 20
+_PYTHON_2 = "is Python 2. It ran as Python 3, with print, xrange and the like."
+_OLD_NAMES = "has names that NumPy or pandas has dropped, such as np.float. It ran with today's."
 
 
 def original_of(name: str) -> str:
@@ -42,11 +46,12 @@ def restored(given: Files) -> tuple[Files, list[str]]:
         elif name.endswith(".ipynb"):
             files = _written_by(name, data) | files
     for name, data in list(files.items()):
-        if name.endswith((".py", ".ipynb")) and (modern := _in_python_3(name, data)) != data:
-            files[name] = modern
-            notes.append(
-                f"{name} is Python 2. It ran as Python 3, with print, xrange and the like."
-            )
+        renamed = partial(with_todays_names, has_rotations=b"Rotation" in data)
+        rewritings = (as_python_3, _PYTHON_2), (renamed, _OLD_NAMES)
+        for rewrite, note in rewritings if name.endswith((".py", ".ipynb")) else ():
+            if (modern := _rewritten(name, files[name], rewrite)) != files[name]:
+                files[name] = modern
+                notes.append(f"{name} {note}")
     return files, notes[:_MAX_NOTES]
 
 
@@ -87,14 +92,14 @@ def _written_by(name: str, notebook: bytes) -> Files:
     return written
 
 
-def _in_python_3(name: str, data: bytes) -> bytes:
+def _rewritten(name: str, data: bytes, rewrite: Callable[[str], str]) -> bytes:
     if name.endswith(".py"):
         if len(data) > MAX_CODE_MB * 2**20:
             return data
-        return as_python_3(data.decode("latin-1")).encode("latin-1")  # Its bytes stay as they are.
+        return rewrite(data.decode("latin-1")).encode("latin-1")  # Its bytes stay as they are.
     with contextlib.suppress(LoadError):
         cells = dict(code_cells(Path(name), data))
-        modern = {number: as_python_3(text) for number, text in cells.items()}
+        modern = {number: rewrite(text) for number, text in cells.items()}
         if modern != cells:
             notebook = json.loads(data)
             own = (

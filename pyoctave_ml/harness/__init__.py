@@ -46,6 +46,7 @@ from pyoctave_ml.harness.judging import Judge
 from pyoctave_ml.harness.names import place_of, plain
 from pyoctave_ml.harness.reasons import Discard, Fault
 from pyoctave_ml.harness.recording.recording import Recording
+from pyoctave_ml.harness.reference.slipping import answers_with_slips
 from pyoctave_ml.harness.report import Interrupted, Report
 from pyoctave_ml.harness.report.results import Difference, Result, verdict_of
 from pyoctave_ml.harness.scripts import is_of_a_script, is_script
@@ -88,6 +89,7 @@ __all__ = [  # noqa: RUF022
     "could_be_gradient",
     "is_blank",
     "describe",
+    "answers_with_slips",
     "blocks_run",
     "lesson_of",
     "parse_mapping",

@@ -11,6 +11,7 @@ from pyoctave_ml.harness.compare import Agreement, Rounding
 from pyoctave_ml.harness.inputs.cases import Case
 from pyoctave_ml.harness.inputs.spec import Spec
 from pyoctave_ml.harness.names import plain
+from pyoctave_ml.harness.reasons import Edge
 from pyoctave_ml.runtime.functions import LiveFunction
 from pyoctave_ml.runtime.octave.signatures import read_signature
 from pyoctave_ml.runtime.protocol.signature import Signature
@@ -28,6 +29,7 @@ class CommonEdge(StrEnum):
     TIE = "an exact tie"
     SINGULAR = "a singular system"
     WIDE = "more features than examples"
+    VECTOR = Edge.VECTOR.value
 
 
 @dataclass(frozen=True)

@@ -119,6 +119,9 @@ def _proposal(
     if after.with_ones != before.with_ones:
         clause = f"the caller adds a column of ones to {' and '.join(parts[0].with_ones)}"
         findings.append(Finding(clause, "ones added by the caller", "add them in the function"))
+    if after.one_hot != before.one_hot:
+        clause = f"the caller turns {parts[0].one_hot[0]} into rows of zeros with a one"
+        findings.append(Finding(clause, "one-hot labels", "make those rows in the function"))
     if after.outputs != before.outputs:
         clause = f"it returns {', '.join(parts[0].outputs or ())} in that order"
         findings.append(Finding(clause, "another output order", "reorder what it returns"))

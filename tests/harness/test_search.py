@@ -438,3 +438,14 @@ def test_a_large_triangle_can_still_be_solved(m_file):
 
     assert result_of(port(np.inf), file, call).verdict == "agree"
     assert result_of(port(100), file, call).verdict == "differ"
+
+
+def test_the_values_at_sorted_nodes_come_in_any_order(m_file):
+    file = m_file("s = f (t, y)", "s = sum (abs (diff (y)) .* diff (t));")
+    call = "f ([0.1 0.4 0.8 1.5], [1.5 2.1 3.7 4.2])"
+
+    def port(size):
+        return lambda t, y: size(np.diff(y)) @ np.abs(np.diff(t))
+
+    assert result_of(port(np.abs), file, call, cases=60).verdict == "agree"
+    assert result_of(port(np.positive), file, call, cases=60).verdict == "differ"

@@ -32,12 +32,14 @@ _IN_TWO_DIMENSIONS = dict(zip(VECTORS, MATRICES, strict=True)) | {Role.BY_SHAPE:
 
 class Part(NamedTuple):
     """A function, and the places among the reference's of its arguments and outputs, in its own
-    order. The reference's arguments at the places `with_ones` get a first column of ones."""
+    order. The reference's arguments at the places `with_ones` get a first column of ones.
+    `one_hot` has the places of labels that come so, and of the number of classes."""
 
     function: Function
     order: tuple[int, ...] | None = None
     with_ones: frozenset[int] = frozenset()
     outputs: tuple[int, ...] | None = None
+    one_hot: tuple[int, ...] = ()
 
     @classmethod
     def of(
@@ -50,17 +52,23 @@ class Part(NamedTuple):
         lacking = reference.inputs[len(own) :]
         if order is None and lacking and set(lacking) <= set(optional) and "varargin" not in own:
             order = tuple(range(len(own)))
-        return cls(function, order, with_ones, mapped.output_order(reference))
+        outputs, one_hot = mapped.output_order(reference), mapped.one_hot_places(reference)
+        return cls(function, order, with_ones, outputs, one_hot)
+
+    @property
+    def changes_values(self) -> bool:
+        return bool(self.with_ones or self.one_hot)
 
     def mapped(self, reference: Signature) -> Mapped:
         """Undo `of`."""
         inputs, places = reference.inputs, self.places(len(reference.inputs))
-        is_usual = list(places) == list(range(len(inputs))) and not self.with_ones
+        is_usual = list(places) == list(range(len(inputs))) and not self.changes_values
         return Mapped(
             self.function.signature.name,
             None if is_usual else tuple(inputs[k] for k in places),
             tuple(inputs[k] for k in sorted(self.with_ones)),
             tuple(reference.outputs[k] for k in self.outputs) if self.outputs else None,
+            tuple(inputs[k] for k in self.one_hot),
         )
 
     def places(self, count: int) -> Sequence[int]:
@@ -130,7 +138,7 @@ class Binding:
 
     def calls(self, part: Part, cases: Sequence[Case]) -> list[Call]:
         calls = [Call(self._inward(case.arguments), case.roles) for case in cases]
-        if part.order is None and not (part.with_ones or self.two_dimensional or self.wrapped):
+        if part.order is None and not (part.changes_values or self.two_dimensional or self.wrapped):
             return calls
         return [self._arranged(part, call) for call in calls]
 
@@ -142,6 +150,8 @@ class Binding:
                 if not (is_numeric(value) and value.ndim == 2):
                     raise CannotRun(f"{self.signature.inputs[place]} is no matrix to add ones to")
                 value, role = np.insert(value, 0, 1, axis=1), Role.MATRIX
+            elif place in part.one_hot[:1]:
+                value, role = self._one_hot(call, *part.one_hot), Role.MATRIX
             elif place in self.two_dimensional and is_vector(value, role):
                 value = value.T if place in self.transposed else value
                 role = _IN_TWO_DIMENSIONS[role]
@@ -150,6 +160,13 @@ class Binding:
             values.append(value)
             roles.append(role)
         return Call(tuple(values), tuple(roles))
+
+    def _one_hot(self, call: Call, labels: int, classes: int) -> Value:
+        given, count = call.arguments[labels], call.arguments[classes : classes + 1]
+        if not (is_numeric(given) and count and is_scalar(count[0], Role.COUNT)):
+            names = self.signature.inputs
+            raise CannotRun(f"{names[labels]} == 1:{names[classes]} needs labels and one number")
+        return 1.0 * (given.reshape(-1, 1) == np.arange(1, count[0].real.item() + 1))
 
     def completed(self, outcome: Outcome, expected: Arguments) -> Outcome:
         """Write out diagonals in full, and take as right the outputs that nobody asked for."""

@@ -11,6 +11,7 @@ from pyoctave_ml.harness.calling.ways import Harmless, with_scalars_wrapped
 from pyoctave_ml.harness.checks import CaseResult, ExpectedCase
 from pyoctave_ml.harness.reasons import Discard, Fault
 from pyoctave_ml.harness.settings import Settings
+from pyoctave_ml.runtime.protocol.problems import LoadError
 from pyoctave_ml.runtime.protocol.roles import (
     LABELS,
     MATRICES,
@@ -92,8 +93,12 @@ def best_way(
         probes = sorted((r for r in results if _demerits([r])), key=lambda r: oddity(r.expected))
         stages = [probes[:_PROBES], results]
         for before in [probes[:1], *stages] if way.mentions else stages:
-            # With whatever noise has been measured.
-            after = attempt(way, [result.expected for result in before])
+            try:  # With whatever noise has been measured.
+                after = attempt(way, [result.expected for result in before])
+            except LoadError:  # It took in a second function, which is no fault of the first.
+                if not way.is_split:
+                    raise
+                after = before
             whole_runs += before is results
             if not _is_better(way, after, before):
                 break

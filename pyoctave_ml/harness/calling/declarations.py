@@ -15,6 +15,7 @@ from pyoctave_ml.runtime.protocol.roles import LABELS, SCALARS, Role
 from pyoctave_ml.runtime.protocol.values import Value, is_numeric
 
 _DECLARATIONS = 128
+_LABELS_AND_COUNT = (Role.LABEL_VECTOR, Role.COUNT)
 
 
 def declarations(port: Binding, check: Check, cases: Sequence[ExpectedCase]) -> list[Binding]:
@@ -52,6 +53,7 @@ def _arrangements(port: Binding, cases: Sequence[ExpectedCase]) -> Iterator[tupl
     """A mapping gives arguments and outputs by name, so each needs one."""
     signature, first = port.signature, port.parts[0]
     orders, with_ones, outputs = [first.order], [first.with_ones], [first.outputs]
+    one_hot = [first.one_hot]
     if all(map(_is_usable, signature.inputs)):
         count = max(len(expected.case.arguments) for expected in cases)
         if first.order is None:
@@ -61,13 +63,27 @@ def _arrangements(port: Binding, cases: Sequence[ExpectedCase]) -> Iterator[tupl
         lacking = [k for k in range(count) if all(_may_lack_ones(each, k) for each in cases)]
         if matrices := [k for k in lacking if any(_has_matrix_at(each, k) for each in cases)]:
             with_ones += [first.with_ones.union(some) for some in subsets(matrices)]
+        one_hot += [] if first.one_hot else _labels_and_their_count(cases, count)
     if len(port.parts) == 1 and all(map(_is_usable, signature.outputs)):
         outputs += list(reorderings(len(signature.outputs)))[1:]
-    for output_order, order, ones in product(outputs, orders, with_ones):
+    for hot, output_order, order, ones in product(one_hot, outputs, orders, with_ones):
         yield tuple(
-            Part(part.function, part.order or order, part.with_ones | ones, output_order)
+            Part(part.function, part.order or order, part.with_ones | ones, output_order, hot)
             for part in port.parts
         )
+
+
+def _labels_and_their_count(cases: Sequence[ExpectedCase], count: int) -> list[tuple[int, ...]]:
+    """The places of a vector of labels, and of a number that their largest reached."""
+
+    def reaches(expected: ExpectedCase, labels: int, classes: int) -> bool:
+        values, roles = expected.case.arguments, expected.case.roles
+        if roles[labels : labels + 1] + roles[classes : classes + 1] != _LABELS_AND_COUNT:
+            return False
+        return bool(values[labels].max(initial=0) == values[classes].item())
+
+    pairs = permutations(range(count), 2)
+    return [pair for pair in pairs if 2 * sum(reaches(e, *pair) for e in cases) > len(cases)]
 
 
 def _is_usable(name: str) -> bool:

@@ -10,24 +10,28 @@ from pyoctave_ml.runtime.protocol.signature import Signature
 
 _PART = re.compile(r"\s*([^\W\d]\w*)\s*(?:\(([^()]*)\)\s*)?(?:->([\w\s,]+))?")
 _WITH_ONES = re.compile(r"\[\s*1[\s,]+(\w+)\s*\]")
+_ONE_HOT = re.compile(r"(\w+)\s*==\s*1\s*:\s*(\w+)")
 
 
 class Mapped(NamedTuple):
     """One function of a mapping's right side, with its arguments and outputs if they are given.
 
-    The arguments `with_ones` get a first column of ones.
+    The arguments `with_ones` get a first column of ones. `one_hot` has the name of labels that come
+    as rows of zeros with a one, and that of the argument which counts the classes.
     """
 
     name: str
     arguments: tuple[str, ...] | None = None
     with_ones: tuple[str, ...] = ()
     outputs: tuple[str, ...] | None = None
+    one_hot: tuple[str, ...] = ()
 
     def __str__(self) -> str:
-        text = self.name
+        text, written = self.name, {name: f"[1 {name}]" for name in self.with_ones}
+        if self.one_hot:
+            written[self.one_hot[0]] = " == 1:".join(self.one_hot)
         if self.arguments is not None:
-            written = (f"[1 {name}]" if name in self.with_ones else name for name in self.arguments)
-            text += f"({', '.join(written)})"
+            text += f"({', '.join(written.get(name, name) for name in self.arguments)})"
         return f"{text} -> {', '.join(self.outputs)}" if self.outputs else text
 
     def order(self, reference: Signature) -> tuple[int, ...] | None:
@@ -35,6 +39,9 @@ class Mapped(NamedTuple):
         if self.arguments is None:
             return None
         return _places(self.arguments, reference.inputs, reference.name, "arguments")
+
+    def one_hot_places(self, reference: Signature) -> tuple[int, ...]:
+        return _places(self.one_hot, reference.inputs, reference.name, "arguments")
 
     def output_order(self, reference: Signature) -> tuple[int, ...] | None:
         """The places of its outputs among the reference's."""
@@ -71,11 +78,13 @@ def parse_mapping(text: str) -> tuple[str, Sequence[Mapped]]:
 
 
 def _mapped(name: str, arguments: str | None, outputs: str | None) -> Mapped:
+    bare = _ONE_HOT.sub(r"\1", _WITH_ONES.sub(r" \1 ", arguments or ""), count=1)
     return Mapped(
         name,
-        None if arguments is None else _names(_WITH_ONES.sub(r" \1 ", arguments)),
+        None if arguments is None else _names(bare),
         tuple(_WITH_ONES.findall(arguments or "")),
         None if outputs is None else _names(outputs),
+        next(iter(_ONE_HOT.findall(arguments or "")), ()),
     )
 
 

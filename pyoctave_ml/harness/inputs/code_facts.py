@@ -102,9 +102,8 @@ class CodeFacts:
         return bool(self._all_calls & _DECOMPOSITIONS)
 
     @property
-    def needs_full_rank(self) -> bool:
-        """Whether it factorises, with no thought for columns that depend on each other."""
-        return bool(self._all_calls & {"chol", "qr"}) and "rank" not in self._all_calls
+    def asks_for_a_rank(self) -> bool:
+        return "rank" in self._all_calls
 
     @property
     def writes_infinity(self) -> bool:

@@ -48,13 +48,14 @@ class Moves:
             if size == old and new.is_integer():
                 yield self.resized(recipe, name, int(new))
 
-    def zeroed(self, recipes: Sequence[Recipe]) -> list[Case]:
+    def each_times(self, recipes: Sequence[Recipe], factor: float) -> list[Case]:
         """Each argument in turn, where only the script's calls say what is valid. The first case
         that allows it is taken: an interval can end at zero only if it starts below."""
         found: dict[int, Case] = {}
         for recipe in recipes if self.stretches else ():
             for k in (k for k in _numeric(recipe) if k not in found and recipe.values[k].any()):
-                if case := self._with(recipe, {k: 0 * recipe.values[k]}):
+                case = self._with(recipe, {k: factor * recipe.values[k]})
+                if case and case.recipe.values[k].any() == bool(factor):  # It may be kept whole.
                     found[k] = case
         return list(found.values())
 

@@ -21,6 +21,7 @@ from pyoctave_ml.runtime.protocol.traces import remoteness
 # One case that takes a branch may hide a fault in it, so a goal is rare until so many have.
 ENOUGH_HITS = 6
 PATIENCE = 3  # Rounds that find nothing new.
+_FAR = (1e-7, 1e4)
 _RUNAWAY = 20  # A case that takes so many times the steps of any drawn one may well never end.
 _FEWEST_FIRST, _FIRST, _ROUND, _TARGETS, _CLOSING = 12, 60, 64, 12, 4
 
@@ -56,10 +57,11 @@ class Search:
         first = [*self._live.originals, *starts[: self._first_count(starts)]]
         seen = self._watch([_Attempt(case, None) for case in first])
         self._credit(seen)
+        recipes = [case.recipe for case in starts[::-1][:_FIRST]]
         # These need no watching, which slow code can ill afford.
         zeroed = (
             c._replace(edge=c.edge or ValueEdge.ZEROS.value)
-            for c in self._moves.zeroed([c.recipe for c in starts[::-1][:_FIRST]])
+            for c in self._moves.each_times(recipes, 0)
         )
         yield [answer for answer in self._live.ask(list(zeroed)) if not answer.discard]
         yield Growth(self._live, self._watches, self._moves).large_cases(starts)
@@ -72,6 +74,9 @@ class Search:
         yield self._other_options()
         self._learn(self._pool)
         self._rare = [each for each in self._pool if self._is_rare(each)]
+        if self._goals.open_comparisons():  # Chance moves seldom take a whole argument so far.
+            far = (case for by in _FAR for case in self._moves.each_times(recipes, by))
+            self._steps += [_Attempt(case, self._pool[0], bold=True) for case in far]
         idle, left = 0, self._live.budget
         while idle < PATIENCE and left > 0 and not any(watch.is_spent for watch in self._watches):
             if not (attempts := self._attempts()):

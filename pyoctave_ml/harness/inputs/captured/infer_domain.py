@@ -55,9 +55,13 @@ def liberties(k: int, relations: SizeRelations, facts: CodeFacts) -> list[Libert
             [Liberty.EXCESS] if k in relations.scalars and facts.expects_excess(leaf.name) else []
         )
     is_alone = sum(bool(other.arrays) and not other.is_scalar for other in leaves) == 1
-    is_ordered = (
-        is_alone and not facts.needs_order(leaf.name) and any(p in ORDERS for p in patterns)
+    # Of nodes and the values at them, only the first must be in order.
+    follows_nodes = any(
+        other.is_vector and other.arrays[0].shape == leaf.arrays[0].shape and {*ORDERS} & {*own}
+        for other, own in zip(leaves[:k], relations.patterns, strict=False)
     )
+    is_ordered = any(p in ORDERS for p in patterns) and not facts.needs_order(leaf.name)
+    is_ordered &= is_alone or (follows_nodes and not facts.stops_by_itself)
     tried = []
     if is_ordered or (DOMINANT in patterns and not facts.has_use(leaf.name, Use.DIVISOR)):
         tried.append(Liberty.LOOSE)

@@ -7,7 +7,7 @@ import numpy as np
 
 from pyoctave_ml.harness.inputs.captured.flatten import Group, Leaf, group_calls
 from pyoctave_ml.harness.inputs.patterns import UNIT_PARTS, has_pattern
-from pyoctave_ml.runtime.protocol.values import Arguments, Array, is_numeric
+from pyoctave_ml.runtime.protocol.values import Arguments, Array
 
 DOMINANT = "diagonally dominant"
 UNIT_DIAGONAL = "unit diagonal"
@@ -50,11 +50,6 @@ def spatial_axes(leaf: Leaf, patterns: Collection[str]) -> tuple[int, ...]:
         return (0, 1) if leaf.is_vector else (0,)
     is_motion = any(name == "rotation" or name.endswith("block") for name in patterns)
     return (0, 1) if is_motion and len(leaf.arrays[0]) <= 4 else ()
-
-
-def has_full_column_rank(array: Array) -> bool:
-    is_plain = is_numeric(array) and array.ndim == 2 and np.isfinite(array).all()
-    return not is_plain or np.linalg.matrix_rank(array * 1.0) == array.shape[1]
 
 
 def is_singular_by_rounding(array: Array) -> bool:

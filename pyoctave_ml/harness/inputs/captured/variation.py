@@ -20,6 +20,7 @@ from pyoctave_ml.harness.inputs.captured.infer_domain import (
     like,
 )
 from pyoctave_ml.harness.inputs.captured.output_profile import OutputProfile
+from pyoctave_ml.harness.inputs.captured.rank import has_full_rank, needs_full_rank
 from pyoctave_ml.harness.inputs.captured.size_relations import (
     SMALL_SIZE,
     Layouts,
@@ -28,7 +29,6 @@ from pyoctave_ml.harness.inputs.captured.size_relations import (
 )
 from pyoctave_ml.harness.inputs.captured.structure import (
     by_geometry,
-    has_full_column_rank,
     is_singular_by_rounding,
     spatial_axes,
 )
@@ -192,6 +192,8 @@ class _Variation:
         self.group, self.facts, self.probe, self.profile = group, facts, probe, profile
         self.relations = SizeRelations(group.leaves, facts, layouts)
         self.captured = {name: seen[0] for name, seen in self.relations.seen.items()}
+        places = () if facts.asks_for_a_rank else range(len(group.leaves))
+        self.tall = [k for k in places if needs_full_rank(group, k, probe)]
         self._tried: list[tuple[_Plan, ValueEdge, list[Outcome]]] = []
 
     def specs(self) -> list[Spec]:
@@ -429,16 +431,10 @@ class _Variation:
             if np.isfinite(leaf.numbers).all()
             if not any(has_flaw(array) for array in leaf.arrays if array.size <= _SMALL_CALL)
         ]
-        tall = [
-            k
-            for k, leaf in enumerate(all_leaves)
-            if self.facts.needs_full_rank and leaf.arrays and not leaf.is_vector
-            if all(len(a) > a.shape[1] and has_full_column_rank(a) for a in leaf.arrays)
-        ]
         return lambda values: (
             all(values[a] < values[b] for a, b in scalars)
             and all(values[a].size <= values[b].size for a, b in vectors)
             and all((values[k] != ord(" ")).any() for k in texts)
             and not any(has_flaw(values[k]) for k, has_flaw in avoided)
-            and all(has_full_column_rank(arguments[k].finish(values[k])) for k in tall)
+            and all(has_full_rank(arguments[k].finish(values[k])) for k in self.tall)
         )

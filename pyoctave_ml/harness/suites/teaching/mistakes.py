@@ -303,6 +303,18 @@ def _members(X: Array, idx: Array, K: Array) -> Array:
     return np.asarray(np.arange(1, K.item() + 1)[:, None] == idx.T)
 
 
+_NORMALISINGS: Sequence[Callable[[Array], Array]] = (
+    lambda X: X - X.mean(axis=0),
+    lambda X: (X - X.mean(axis=0)) / X.std(axis=0),
+    lambda X: (X - X.mean()) / X.std(),
+)
+
+
+def _covariance_after(normalised: Callable[[Array], Array], X: Array) -> Array:
+    X = np.nan_to_num(normalised(X))
+    return np.asarray(X.T @ X / len(X))
+
+
 def _components(covariance: Callable[[Array], Array], X: Array) -> Sequence[Array]:
     U, S, _ = np.linalg.svd(covariance(X))
     return U, np.diag(S)
@@ -464,7 +476,12 @@ MISTAKES: dict[str, list[WrongSolution]] = {
             "powers from 0",
             "The first column should be the first power.",
             lambda X, p: X ** np.arange(p.item()),
-        )
+        ),
+        _one(
+            "a column of ones",
+            "It has a column for the power 0. The caller adds the ones.",
+            lambda X, p: X ** np.arange(p.item() + 1),
+        ),
     ],
     "gaussianKernel": [
         _one(
@@ -529,6 +546,14 @@ MISTAKES: dict[str, list[WrongSolution]] = {
             "N - 1 for N",
             "The covariance divides by m - 1, where it should divide by m.",
             partial(_components, lambda X: X.T @ X / max(len(X) - 1, 1)),
+        ),
+        *(
+            WrongSolution(
+                "normalised again",
+                "It centres or scales X, which the caller has done already.",
+                partial(_components, partial(_covariance_after, normalised)),
+            )
+            for normalised in _NORMALISINGS
         ),
     ],
     "projectData": [
