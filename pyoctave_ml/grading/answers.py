@@ -149,19 +149,23 @@ class Library:
         folders += [folder for file in files for folder in _path_to_reach(file)]
         if parts[0].language == "Python":
             folders = [self.root, self.provided]
-        return Answer(
-            parts, tuple(dict.fromkeys(folders)), frozenset(calls), files, self._gradients(parts[0])
-        )
+        gradients = self._gradients(parts[0], files)
+        return Answer(parts, tuple(dict.fromkeys(folders)), frozenset(calls), files, gradients)
 
-    def _gradients(self, cost: Signature) -> tuple[Signature, ...]:
-        """Those beside a cost. Of two with one name, one that is not imported, in its own file."""
-        beside = {
-            plain(each.name): each
-            for each in sorted(self.functions, key=lambda f: (not f.imported, f.file == cost.file))
-            if could_be_gradient(each.name) and plain(each.name) != plain(cost.name)
-            if each.language == cost.language and file_of(each).parent == file_of(cost).parent
-        }
-        return tuple(beside.values())[:MAX_RIVALS]
+    def _gradients(self, cost: Signature, files: Sequence[Path]) -> tuple[Signature, ...]:
+        """Those beside a cost, and then beside the `files` that it reaches. Of two with one name,
+        one that is not imported, in its own file."""
+        found: dict[str, Signature] = {}
+        ranked = sorted(self.functions, key=lambda f: (not f.imported, f.file == cost.file))
+        for folder in dict.fromkeys(file.parent for file in files):
+            taken = {plain(cost.name), *(name for name, f in found.items() if not f.imported)}
+            found |= {
+                plain(each.name): each
+                for each in ranked
+                if could_be_gradient(each.name) and plain(each.name) not in taken
+                if each.language == cost.language and file_of(each).parent == folder
+            }
+        return tuple(found.values())[:MAX_RIVALS]
 
     def _calls(self, caller: Signature) -> frozenset[str]:
         if caller.language == "Octave":

@@ -76,8 +76,8 @@ def proposals(
     """Those under which the port passes the first probe and most of the rest, simplest first."""
     deadline = time.monotonic() + settings.timeout
     settings = replace(settings, declarations_are_optional=False)
-    trials = [
-        (count_changes(port, declared) + len(way.mentions), number, declared, way)
+    trials = [  # Ways with a mention are many, and would use up the attempts.
+        (2 * count_changes(port, declared) + 3 * len(way.mentions), number, declared, way)
         for number, declared in enumerate(declarations(port, judge.check, probes))
         if number or not is_paired
         for way in ways_to_call(declared, probes, settings)

@@ -5,7 +5,8 @@ import sys
 import pytest
 
 from pyoctave_ml.grading.marks import Status
-from tests.grading.kit import SIGMOID, assignment, mark, write
+from pyoctave_ml.grading.python_versions import with_todays_names
+from tests.grading.kit import SIGMOID, assignment, mark, notebook, write
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the sandbox needs Linux")
 
@@ -53,3 +54,50 @@ def test_python_is_found_under_its_own_name_unless_that_hides_a_convention():
     (result,) = mark(files, assignment("predictOneVsAll", against=None, suite="ex3")).values()
     assert result.status is Status.MISSING
     assert result.accepted_with == ["--map predictOneVsAll=best", "--zero-based predictOneVsAll.p"]
+
+
+def test_one_hot_labels_are_found_and_earn_points_once_declared(tmp_path):
+    solution = "function J = misses(P, y, classes)\nJ = sum(sum(P .* (y != 1:classes)));\nend"
+    write(tmp_path, {"misses.m": solution})
+    spec = "P: m x k, y: m x 1 in 1..k, classes: in k..k"
+    options = {"against": str(tmp_path), "inputs": spec}
+    files = {"a.py": "def loss(P, Y, classes): return (P * (1 - Y[:, :classes])).sum()"}
+    mapping = "misses=loss(P, y == 1:classes, classes)"
+    undeclared = mark(files, assignment("misses", **options))["misses"]
+    assert undeclared.status is Status.MISSING and mapping in undeclared.private
+    task = assignment("misses", mapping=mapping, **options)
+    assert mark(files, task)["misses"].status is Status.RIGHT
+    wrong = {"a.py": files["a.py"].replace("1 - ", "")}
+    assert mark(wrong, task)["misses"].status is Status.WRONG
+
+
+def test_a_gradient_is_found_beside_the_cost_that_is_called():
+    files = {
+        "old/both.py": SIGMOID + COST.replace("costFunction", "loss") + GRADIENT,
+        "new/a.py": "from old.both import loss\n"
+        "def costFunction(X, y, theta): return loss(X, y, theta)",
+        "new/fit.py": "from old.both import gradient",
+    }
+    assert mark(files, assignment("costFunction"))["costFunction"].status is Status.RIGHT
+
+
+def test_another_gradient_that_cannot_load_costs_nothing():
+    other = "DATA = np.loadtxt('absent.txt')\ndef costGrad(X, y, theta): return DATA @ theta\n"
+    marks = mark({"a.py": SIGMOID + COST + other + GRADIENT}, assignment("costFunction"))
+    assert marks["costFunction"].status is Status.RIGHT
+
+
+def test_a_function_is_told_of_the_notebooks_data_that_it_reads():
+    cells = "import numpy as np", "Z = np.ones(77)", "def sigmoid(z): return 1 / (Z + np.exp(-z))"
+    result = mark({"a.ipynb": notebook(*cells)})["sigmoid"]
+    assert result.status is Status.ERROR and "It reads Z from outside" in result.notes[-1]
+
+
+def test_names_that_numpy_dropped_run_as_todays():
+    old = SIGMOID.replace("np.exp(-z)", "np.exp(-np.array(z, np.float)) + 1 / np.Inf")
+    assert mark({"a.py": old})["sigmoid"].status is Status.RIGHT
+    text = "a = np.mat(b.as_matrix())  # np.float\nc = 'np.int', my.float\n"
+    assert with_todays_names(text, has_rotations=False) == text.replace(
+        "np.mat(b.as_matrix", "np.asmatrix(b.to_numpy"
+    )
+    assert "as_matrix" in with_todays_names(text, has_rotations=True)

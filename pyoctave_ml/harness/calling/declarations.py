@@ -66,7 +66,8 @@ def _arrangements(port: Binding, cases: Sequence[ExpectedCase]) -> Iterator[tupl
         one_hot += [] if first.one_hot else _labels_and_their_count(cases, count)
     if len(port.parts) == 1 and all(map(_is_usable, signature.outputs)):
         outputs += list(reorderings(len(signature.outputs)))[1:]
-    for hot, output_order, order, ones in product(one_hot, outputs, orders, with_ones):
+    # Orders are many and seldom right, so they change last.
+    for order, output_order, hot, ones in product(orders, outputs, one_hot, with_ones):
         yield tuple(
             Part(part.function, part.order or order, part.with_ones | ones, output_order, hot)
             for part in port.parts
