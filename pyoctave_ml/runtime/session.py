@@ -209,13 +209,16 @@ class Session:
             }
         else:
             first = calls[0].arguments[:1]
+            # A watched copy only adds to the folders, and comes and goes between most requests.
+            fewer, more = sorted(map(set, (lane.folders, target.folders)), key=len)
+            is_same_code = bool(fewer) and fewer <= more
             traced = any(isinstance(f, Objective) and f.kind == "scripted" for f in first)
             request |= {
                 "counts": np.array([[len(call.arguments) for call in calls]], float),
                 "nout": np.array([[nout]], float),
                 "traced": np.array([[traced]], float),
                 "sampled": np.array([[call.is_sampled for call in calls]], float),
-                "fresh": np.array([[target.forgetful or target.folders != lane.folders]], float),
+                "fresh": np.array([[target.forgetful or not is_same_code]], float),
                 "variables": unpack(target.variables)[0] if target.variables else {},
                 "packages": cell(self._packages, (1, -1)),
             }

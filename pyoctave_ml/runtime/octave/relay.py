@@ -23,6 +23,10 @@ def main() -> None:
     try:
         _split_commands_as_they_are_quoted()
         from oct2py import octave
+        from octave_kernel.kernel import OctaveEngine
+
+        # Each call would first send these to Octave again, which doubles its cost. Nothing plots.
+        OctaveEngine.plot_settings = None  # type: ignore[assignment]
 
         def answer(request: bytes) -> bytes:
             reply = octave.feval("pyoctave_answer", np.frombuffer(request).reshape(-1, 1))

@@ -85,6 +85,8 @@ def fractions(k: int, relations: SizeRelations, facts: CodeFacts) -> Liberty | N
         return None
     if _is_a_network(k, relations) and np.isin(leaf.numbers, (0, 1)).all():
         return Liberty.WEIGHTS if 0 in facts.usage(leaf.name).literals else None
+    if facts.handles and _is_an_interval(k, relations, facts):
+        return Liberty.FRACTIONS
     if facts.has_use(leaf.name, *_COUNTING) or facts.works_on_whole_numbers:
         return None
     if leaf.is_scalar:
@@ -183,7 +185,8 @@ def _is_an_interval(k: int, relations: SizeRelations, facts: CodeFacts) -> bool:
     if not leaf.is_whole or leaf.samples[0].dtype != float:
         return False
     is_pair = all(array.shape == (1, 2) and array[0, 0] < array[0, 1] for array in leaf.arrays)
-    is_counting = facts.has_use(leaf.name, Use.MATCHED, Use.SIZE)
+    # A solver may compare a time with the next, to see that its steps have become too small.
+    is_counting = facts.has_use(leaf.name, Use.SIZE, *[Use.MATCHED] * (not facts.handles))
     return is_pair and leaf.arrays[0][0, 0] <= 0 and not is_counting
 
 

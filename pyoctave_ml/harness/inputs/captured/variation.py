@@ -237,7 +237,12 @@ class _Variation:
             if liberty != Liberty.WEIGHTS or self.ignores_weights(plan, k)
         }
         wider = replace(plan, taken=plan.taken | taken)
-        return wider if taken and self.tolerates(wider, plan) else plan
+        if not taken or self.tolerates(wider, plan):
+            return wider
+        for each in sorted(taken):  # One of them is a count after all.
+            wider = replace(plan, taken=plan.taken | {each})
+            plan = wider if self.tolerates(wider, plan) else plan
+        return plan
 
     def assemble_bent(self, *values: Value) -> Arguments:
         numbers = itertools.count()

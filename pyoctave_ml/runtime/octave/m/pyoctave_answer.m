@@ -1,9 +1,8 @@
 function reply = pyoctave_answer (packed)
   % Run a request's calls until its slice of time is used; python/__main__.py's twin.
   %
-  % The user's folders are on the path only while their code runs, so a save.m or a length.m
-  % of theirs cannot break oct2py. Those folders are copies, and the working folder is scratch,
-  % so they lose no file to a function that writes one.
+  % The user's folders are copies, and the working folder is scratch, so they lose no file to a
+  % function that writes one.
 
   values = pyoctave_unpack (packed);
   request = values{1};
@@ -27,15 +26,11 @@ function reply = pyoctave_answer (packed)
     set_global (name, value);
   end
   home = pwd ();
-  search = path ();
   % Printed text is dropped: it would pass slowly through oct2py, and may look like a prompt.
   printed = evalc ("[failed, table, results, drawn] = run_calls (request, calls);");
   table(:, 3) = -(were_singular (printed, table(:, 3)) & ! table(:, 1));
   if (! strcmp (builtin ("pwd"), home))  % Octave reads its whole path again at each cd.
     builtin ("cd", home);
-  end
-  if (! strcmp (path (), search))
-    evalc ("path (search);");
   end
   reply = pyoctave_pack ([{request.token}, failed, {table}, results{:}, drawn]);
 end
@@ -60,7 +55,8 @@ function [failed, table, results, drawn] = run_calls (request, calls)
     request.folders{end + 1} = [fileparts(mfilename ("fullpath")), "/draws"];
   end
 
-  builtin ("addpath", request.folders{:});
+  pyoctave_path (request.folders, request.fresh);
+  search = builtin ("path");
   try
     f = str2func (request.name);
     nargin (request.name);  % Parses the file.
@@ -123,7 +119,10 @@ function [failed, table, results, drawn] = run_calls (request, calls)
       break;
     end
   end
-  rmpath (request.folders{:});
+  if (! builtin ("strcmp", builtin ("path"), search))
+    builtin ("path", search);
+  end
+  pyoctave_path ();
 
   results = results(1:done);
   table = table(1:done, :);
