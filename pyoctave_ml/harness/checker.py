@@ -20,7 +20,7 @@ from pyoctave_ml.harness.reasons import Fault, NotChecked, Omission, Undecided
 from pyoctave_ml.harness.reference.live import Live
 from pyoctave_ml.harness.report.results import Result
 from pyoctave_ml.harness.settings import Settings
-from pyoctave_ml.runtime.functions import Function
+from pyoctave_ml.runtime.functions import FileFunction, Function
 
 
 class Reference(Protocol):
@@ -119,6 +119,8 @@ class Checker:
                 raise NotChecked(Omission.NOT_BUILT_IN)
             return Binding((Part(suite.port(signature.name)),), signature)
         optional = suite.contracts_of(signature.name)[0].optional if suite else ()
+        if check.extra_seconds:
+            own = [(_given_longer(f, check.extra_seconds), mapped) for f, mapped in own]
         parts = tuple(Part.of(function, mapped, signature, optional) for function, mapped in own)
         labels = self._declared(settings.zero_based, check, dict.fromkeys(check.labels, ""))
         unrolled = self._declared(settings.row_major, check, dict(check.unrolled))
@@ -160,3 +162,9 @@ class Checker:
                 self.used_declarations.add(text)
                 chosen |= found
         return chosen
+
+
+def _given_longer(function: Function, seconds: float) -> Function:
+    if isinstance(function, FileFunction):
+        return replace(function, extra_seconds=seconds)
+    return function

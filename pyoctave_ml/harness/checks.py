@@ -111,6 +111,7 @@ class Check:
     coverage: Coverage | None = None
     explainer: Callable[..., Difference] | None = None  # In place of explain/, for a script.
     callees: tuple[str, ...] = ()  # The functions that recorded handles call.
+    extra_seconds: float = 0.0  # For the port, if a call in the script was slow.
 
     def all_cases(self) -> list[ExpectedCase]:
         return [expected for batch in self.oracle.batches() for expected in batch]

@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Callable, Collection, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
+from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
@@ -26,15 +27,17 @@ from pyoctave_ml.runtime.session import Call, Session, Target
 
 # Of each function's small calls, and again of its large ones. A call counts as at least 1 kB.
 MAX_BYTES = 32_000_000
+SLOW_SECONDS = 1.0
 
 _RUNNER = OCTAVE_SIDE / "script" / "pyoctave_script.m"
 _WRAPPER = """function varargout = {name} (varargin)
   varargout = {{}};
+  began = builtin ("time");
   [varargout{{1:nargout}}] = {real} (varargin{{:}});
   {logging}
 end
 """
-_LOG = "varargout = pyoctave_capture ({number}, {limit}, varargin, varargout);"
+_LOG = "varargout = pyoctave_capture ({number}, {limit}, varargin, varargout, began);"
 # A function's cases must not depend on which other functions' examples were run.
 _LOG_OWN = f'if (strcmp (getenv ("PYOCTAVE_EXAMPLE"), "{{number}}")) {_LOG} end'
 _START_EXAMPLE = """clear -variables; setenv ("PYOCTAVE_EXAMPLE", "{number}");
@@ -47,7 +50,7 @@ class Calls(NamedTuple):
     folders on the path and the global variables. `left_out` counts the calls past the limit.
 
     `points` are where the script called the handles that it returned: a count of outputs, and then
-    the arguments.
+    the arguments. `slow` has the seconds of each call that was slow, by its place in `made`.
     """
 
     made: list[tuple[Arguments, Arguments]]
@@ -55,6 +58,7 @@ class Calls(NamedTuple):
     variables: dict[str, Value]
     left_out: int
     points: Sequence[Arguments] = ()
+    slow: Mapping[int, float] = MappingProxyType({})
 
     @property
     def nargout(self) -> int:
@@ -179,6 +183,7 @@ def _points(log: Path) -> list[Arguments]:
 def _read(log: Path, copy: RunnableCopy, anchor: str) -> Calls:
     """m/script/pyoctave_capture.m gives the layout. A script that was killed may cut it short."""
     made: dict[bytes, tuple[Arguments, Arguments]] = {}
+    took: dict[bytes, float] = {}
     folders: list[Path] = []
     variables: dict[str, Value] = {}
     kept = total = 0
@@ -189,10 +194,11 @@ def _read(log: Path, copy: RunnableCopy, anchor: str) -> Calls:
         while True:
             so_far, counts, *values = unpack(receive(stream))
             total, kept, rest = int(so_far.item()), kept + len(counts), iter(values)
-            for inputs, nout in counts.astype(int).tolist():
-                arguments, outputs = tuple(islice(rest, inputs)), tuple(islice(rest, nout))
+            for inputs, nout, seconds in counts.tolist():
+                arguments, outputs = (tuple(islice(rest, int(n))) for n in (inputs, nout))
                 key = hashlib.sha256(pack(arguments)).digest()
                 if key not in made or len(outputs) >= len(made[key][1]):
-                    made[key] = arguments, outputs
+                    made[key], took[key] = (arguments, outputs), seconds
     folders = [folder for folder in folders if folder.is_dir() or syntax.outer_file(folder)]
-    return Calls(list(made.values()), folders, variables, total - kept, _points(log))
+    slow = {place: seconds for place, seconds in enumerate(took.values()) if seconds > SLOW_SECONDS}
+    return Calls(list(made.values()), folders, variables, total - kept, _points(log), slow)

@@ -5,8 +5,8 @@ import inspect
 import io
 import time
 import warnings
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Protocol, Self
@@ -16,6 +16,8 @@ import numpy as np
 from pyoctave_ml.runtime.protocol.outcomes import CallStatus, Outcome
 from pyoctave_ml.runtime.protocol.roles import Convention
 from pyoctave_ml.runtime.protocol.signature import Signature
+from pyoctave_ml.runtime.protocol.values import Arguments
+from pyoctave_ml.runtime.protocol.wire import pack
 from pyoctave_ml.runtime.python.calls import call
 from pyoctave_ml.runtime.python.draws import with_draws
 from pyoctave_ml.runtime.python.watching import Watcher
@@ -38,7 +40,10 @@ class Function(Protocol):
 
 @dataclass(frozen=True)
 class FileFunction:
-    """A function in a .m file, a .py file or a notebook, run in another process."""
+    """A function in a .m file, a .py file or a notebook, run in another process.
+
+    `known` has the outputs of calls that are too slow to repeat, by their packed arguments.
+    """
 
     signature: Signature
     folders: tuple[Path, ...]
@@ -46,8 +51,18 @@ class FileFunction:
     variables: bytes = b""
     forgetful: bool = False
     is_watched: bool = False
+    extra_seconds: float = 0.0
+    known: Mapping[bytes, Arguments] = field(default_factory=dict, compare=False)
 
     def run(self, calls: Sequence[Call], nout: int, convention: Convention) -> list[Outcome]:
+        if not self.known:
+            return self._run(calls, nout, convention)
+        found = [() if call.draws else self.known.get(pack(call.arguments), ()) for call in calls]
+        unknown = [call for call, outputs in zip(calls, found, strict=True) if len(outputs) != nout]
+        rest = iter(self._run(unknown, nout, convention))
+        return [Outcome(CallStatus.RETURNED, o) if len(o) == nout else next(rest) for o in found]
+
+    def _run(self, calls: Sequence[Call], nout: int, convention: Convention) -> list[Outcome]:
         assert self.signature.file
         target = Target(
             self.signature.name,
@@ -56,6 +71,7 @@ class FileFunction:
             self.variables,
             self.forgetful,
             self.is_watched,
+            self.extra_seconds,
         )
         return self.session.run(target, calls, nout, convention)
 

@@ -34,6 +34,7 @@ class Target(NamedTuple):
 
     `variables` is a packed struct of Octave's globals. A `forgetful` target starts each request
     with its persistent variables cleared. A Python one that `is_watched` gives traces for outputs.
+    A call may take `extra_seconds` beyond the session's timeout, unless it is hurried.
     """
 
     name: str
@@ -42,6 +43,7 @@ class Target(NamedTuple):
     variables: bytes = b""
     forgetful: bool = False
     is_watched: bool = False
+    extra_seconds: float = 0.0
 
 
 class Call(NamedTuple):
@@ -61,7 +63,7 @@ class _Limits(threading.local):
     """Each thread has its own, so that one in a hurry does not cut short another's calls."""
 
     def __init__(self, timeout: float, patience: int) -> None:
-        self.timeout, self.patience = timeout, patience
+        self.timeout, self.patience, self.is_hurried = timeout, patience, False
 
 
 @dataclass
@@ -138,12 +140,12 @@ class Session:
     def hurried(self, timeout: float) -> Iterator[None]:
         """Give up early, on calls that are only experiments."""
         limits = self._limits
-        usual = limits.timeout, limits.patience
-        limits.timeout, limits.patience = min(timeout, limits.timeout), 1
+        usual = limits.timeout, limits.patience, limits.is_hurried
+        limits.timeout, limits.patience, limits.is_hurried = min(timeout, limits.timeout), 1, True
         try:
             yield
         finally:
-            limits.timeout, limits.patience = usual
+            limits.timeout, limits.patience, limits.is_hurried = usual
 
     def close(self, *, reusable: bool = True) -> None:
         """Give each process back, or kill it if it is still at work."""
@@ -179,12 +181,16 @@ class Session:
                     one_by_one = len(batch) > 1 or was_idle
                     if not one_by_one:
                         failures += 1
-                        outcomes.append(self._failure(error))
+                        outcomes.append(self._failure(target, error))
         return outcomes + [Outcome(CallStatus.NOT_RUN)] * (len(calls) - len(outcomes))
 
-    def _failure(self, error: Exception) -> Outcome:
+    def _seconds_for(self, target: Target) -> float:
+        return self.timeout + (0 if self._limits.is_hurried else target.extra_seconds)
+
+    def _failure(self, target: Target, error: Exception) -> Outcome:
         if isinstance(error, Hung):
-            return Outcome(CallStatus.TIMED_OUT, message=f"no answer in {self.timeout:g} s")
+            message = f"no answer in {self._seconds_for(target):g} s"
+            return Outcome(CallStatus.TIMED_OUT, message=message)
         return Outcome(CallStatus.CRASHED, message=str(error))
 
     def _ask(
@@ -233,7 +239,7 @@ class Session:
             process.ask(loading, _LOADING_TIMEOUTS * self.timeout)
             lane.loaded = process, file, target.name
         packed = pack([request, *(value for call in calls for value in call.arguments)])
-        reply = process.ask(packed, self.timeout + SLICE_SECONDS)
+        reply = process.ask(packed, self._seconds_for(target) + SLICE_SECONDS)
         try:
             echo, kind, said, package, *values = unpack(reply)
             problem, outcomes = (Problem(kind), []) if kind else (None, gather(values))

@@ -146,3 +146,15 @@ def test_a_later_warning_does_not_hide_a_singular_matrix(m_file):
     result = only_result(port, file, inputs="k: in {1, 2, 3}", cases=60)
     assert result.verdict == "agree"
     assert 0 < result.no_evidence["Octave warns of a singular matrix"] < result.evidence
+
+
+def test_a_call_that_was_slow_in_the_script_is_not_repeated_and_has_its_time(m_file, write):
+    slowly = "if (x(1) == 77.5), began = tic; while (toc (began) < 1.5), end, end"
+    file = m_file("y = f (x)", f"{slowly}\n y = 2 * x;")
+    script = write("matlab/demo.m", "f ([0.5 1.5]); f ([77.5 1.5]);")
+    port = "import time\ndef f(x):\n    time.sleep(1.6 * (x[0] == 77.5))\n    return {} * x\n"
+    options = {"script": script, "inputs": "x: 1 x 2", "timeout": 1, "cases": 10}
+    right = only_result(write("right.py", port.format(2)), file, **options)
+    assert right.verdict == "agree" and right.evidence == right.cases == 12
+    wrong = write("wrong.py", port.format("(2 + (x[0] == 77.5))"))
+    assert only_result(wrong, file, **options).difference.is_scripts_call

@@ -71,13 +71,20 @@ class Live:
         yield from drawn
 
     def batches(self) -> Iterator[list[ExpectedCase]]:
-        """Octave works on the next batch while the caller judges this one."""
+        """Octave works on the next batch while the caller judges this one, unless that is the
+        first, after which a wrong port needs no more."""
+        batches = self.cases()
         if self.reference.language != "Octave":
-            yield from map(self.ask, self.cases())
+            yield from map(self.ask, batches)
+            return
+        first = next(batches)
+        self._first[:] = self._first or self.ask(first)
+        yield list(self._first)
+        if any(each.discard is Discard.GIVEN_UP for each in self._first[-1:]):
             return
         pool, pending = ThreadPoolExecutor(1), None
         try:
-            for cases in self.cases():
+            for cases in batches:
                 ready = pending.result() if pending else None
                 if ready and ready[-1].discard is Discard.GIVEN_UP:
                     break
@@ -88,6 +95,11 @@ class Live:
                 yield pending.result()
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
+
+    @cached_property
+    def _first(self) -> list[ExpectedCase]:
+        """The first batch is kept, since each convention that is tried on a port starts there."""
+        return []
 
     def ask(self, cases: Sequence[Case]) -> list[ExpectedCase]:
         cases = undrawn(cases)

@@ -224,7 +224,9 @@ class Planner:
         asked = by_script.nargout if by_script else 0
         script = existing(self.settings.script) if self.settings.script else None
         self._notes_on[name] += self.side.remarks_on([function], script)
-        return [replace(form, asked_outputs=asked) for c in checks for form in in_each_form(c)]
+        extra = getattr(reference.parts[0].function, "extra_seconds", 0.0)
+        forms = (form for check in checks for form in in_each_form(check))
+        return [replace(form, asked_outputs=asked, extra_seconds=extra) for form in forms]
 
     def _function(self, name: str, suite: Suite | None = None) -> Function:
         if not self.is_builtin:

@@ -1,5 +1,6 @@
 """Making a script's calls again outside the script, and making sure that they come out the same."""
 
+import math
 from dataclasses import replace
 
 from pyoctave_ml.harness.calling.binding import Binding
@@ -13,12 +14,24 @@ from pyoctave_ml.runtime.protocol.roles import by_shape
 from pyoctave_ml.runtime.protocol.values import Arguments, first_opaque
 from pyoctave_ml.runtime.protocol.wire import pack
 
+_LEEWAY = 4  # For a port that is slower, or a machine that is busier.
+
 
 def in_context(function: FileFunction, calls: Calls) -> FileFunction:
-    """Give a function the folders that the script added to the path, and its global variables."""
+    """Give a function the folders that the script added to the path, and its global variables.
+
+    The script has also shown what its slow calls return, and how long they take.
+    """
     crossing = {name: value for name, value in calls.variables.items() if not first_opaque([value])}
     folders = tuple(dict.fromkeys([*function.folders, *calls.folders]))
-    return replace(function, folders=folders, variables=pack([crossing]) if crossing else b"")
+    slow = (calls.made[place] for place in calls.slow)
+    return replace(
+        function,
+        folders=folders,
+        variables=pack([crossing]) if crossing else b"",
+        extra_seconds=math.ceil(_LEEWAY * max(calls.slow.values(), default=0)),
+        known={pack(given): got for given, got in slow if not first_opaque([*given, *got])},
+    )
 
 
 def reproducing(reference: Binding, calls: Calls, sample: list[Arguments]) -> Binding:

@@ -18,6 +18,7 @@ from pyoctave_ml.runtime.protocol.values import (
 )
 
 MAX_ITEMS = 24  # A larger cell or struct array is passed as it was captured.
+_LARGE = 100_000  # Elements that are not worth a copy in another order.
 
 
 @dataclass(frozen=True)
@@ -35,11 +36,12 @@ class Leaf:
         dense = [v.toarray() if is_sparse(v) and max(v.shape) <= 2000 else v for v in self.samples]
         if not all(is_numeric(value) and value.size for value in dense):
             return []
-        return [value.astype(np.result_type(value, float)) for value in dense]
+        return [value.astype(np.result_type(value, float), copy=False) for value in dense]
 
     @cached_property
     def numbers(self) -> Array:
-        flat = np.concatenate([np.zeros(0), *(array.ravel() for array in self.arrays)])
+        parts = [array.ravel("K" if array.size > _LARGE else "C") for array in self.arrays]
+        flat = parts[0] if len(parts) == 1 else np.concatenate([np.zeros(0), *parts])
         return np.concatenate([flat.real, flat.imag]) if flat.dtype.kind == "c" else flat
 
     @property

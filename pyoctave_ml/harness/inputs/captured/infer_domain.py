@@ -22,6 +22,7 @@ from pyoctave_ml.harness.inputs.spec import Argument
 from pyoctave_ml.runtime.protocol.values import Array, is_sparse
 from pyoctave_ml.syntax.uses import Use
 
+_ENOUGH = 200_000
 _COUNTING = (Use.SUBSCRIPT, Use.SIZE, Use.DIMENSION, Use.MATCHED, Use.TESTED)
 
 
@@ -205,7 +206,7 @@ def _domain(
     k: int, relations: SizeRelations, taken: Collection[Liberty], facts: CodeFacts
 ) -> Domain:
     leaf, marks = relations.leaves[k], facts.numbers
-    values = tuple(np.unique(leaf.numbers).tolist())
+    values = tuple(np.unique(leaf.numbers).tolist()) if leaf.is_whole else ()
     if leaf.samples[0].dtype == bool:
         return OneOf((0.0, 1.0))
     if Liberty.WEIGHTS in taken:
@@ -247,8 +248,10 @@ def _domain(
 
 
 def _numbers(sample: Array, taken: Collection[Liberty], marks: Sequence[float]) -> Numbers:
-    finite = sample[np.isfinite(sample)]
-    oddities = tuple(np.unique(sample[~np.isfinite(sample)]).tolist())
+    is_finite = np.isfinite(sample)
+    finite, oddities = sample[is_finite], tuple(np.unique(sample[~is_finite]).tolist())
+    if finite.size > _ENOUGH:  # An even share of them tells as much, with the two ends.
+        finite = np.r_[finite[:: 2 * (finite.size // _ENOUGH) + 1], finite.min(), finite.max()]
     if not finite.size:
         return Numbers(oddities=oddities)
     whole = bool((finite % 1 == 0).all() and finite.any()) and Liberty.FRACTIONS not in taken

@@ -62,6 +62,8 @@ def is_singular_by_rounding(array: Array) -> bool:
 
 def look_like_labels(numbers: Array) -> bool:
     """Few values, repeated, counted without a gap from 0 or 1."""
+    if (numbers[:1000] % 1).any():  # Most data shows at once that it is not.
+        return False
     values = np.unique(numbers).tolist()
     counted = values in ([-1, 1], list(range(len(values))), list(range(1, len(values) + 1)))
     return counted and len(values) > 1 and (len(values) == 2 or 1.5 * len(values) <= numbers.size)
@@ -126,11 +128,18 @@ def _always(leaf: Leaf, name: str) -> bool:
     return all(has_pattern(array, name) for array in leaf.arrays)
 
 
+def _starts_with_a_unit(array: Array) -> bool:
+    page = array.reshape(*array.shape[:2], -1)[:, :, 0]
+    return any(abs(np.linalg.norm(line) - 1) < 0.01 for line in (page[0], page[:, 0]))
+
+
 def _is_telling(leaf: Leaf, name: str) -> bool:
     """Whether a pattern would be more than chance. Zeros and ones alone have many."""
     rows, columns = leaf.arrays[0].shape[:2]
     if name.endswith("block"):
         return rows == columns in (3, 4) and any(array[:-1, :-1].any() for array in leaf.arrays)
+    if name in ("rotation", "orthonormal") and not any(map(_starts_with_a_unit, leaf.arrays)):
+        return False  # A large matrix is spared its decomposition.
     if name in ("rotation", "skew"):
         return not leaf.is_whole or leaf.numbers.min() < 0 or rows == 3
     if name in UNIT_PARTS:

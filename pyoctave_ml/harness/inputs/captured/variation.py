@@ -1,6 +1,7 @@
 """Varying captured calls as far as the reference shows to be valid."""
 
 import itertools
+import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -192,6 +193,7 @@ class _Variation:
         self.group, self.facts, self.probe, self.profile = group, facts, probe, profile
         self.relations = SizeRelations(group.leaves, facts, layouts)
         self.captured = {name: seen[0] for name, seen in self.relations.seen.items()}
+        self.is_large = bulk(group.calls[0]) > _SMALL_CALL
         places = () if facts.asks_for_a_rank else range(len(group.leaves))
         self.tall = [k for k in places if needs_full_rank(group, k, probe)]
         self._tried: list[tuple[_Plan, ValueEdge, list[Outcome]]] = []
@@ -210,7 +212,7 @@ class _Variation:
                 unlinked = wider
         unsigned = replace(bold, taken=frozenset(t for t in bold.taken if t[1] != Liberty.SIGNED))
         plans = [cautious, unsigned, bold, bold, unlinked]
-        if bulk(self.group.calls[0]) <= _SMALL_CALL:
+        if not self.is_large:
             plans.append(replace(bold, fixed=self.captured))
         specs = [self.spec(plan) for plan in plans]
         if (fractional := self.with_fractions(bold)) != bold:
@@ -258,9 +260,7 @@ class _Variation:
             if axis in spatial_axes(self.group.leaves[k], self.relations.patterns[k])
             or (axis == 1 and column_domains(k, self.relations, self.facts))
         }
-        others = {name: min(size, 24) for name, size in self.captured.items()}
-        if self.successes(_Plan(others | fixed)) < PROBES / 2:
-            others = self.captured
+        others = self.working_sizes(fixed)
         usual = self.successes(_Plan(others | fixed))
         for name in [name for name in self.relations.dimensions if name not in fixed]:
             size, rest = self.captured[name], {n: s for n, s in others.items() if n != name}
@@ -268,8 +268,18 @@ class _Variation:
             varied = max(self.successes(_Plan(plan | fixed)) for plan in (rest, counts))
             is_small = size <= SMALL_SIZE and len(set(self.relations.seen[name])) == 1
             if varied < usual / 3 or (is_small and self.is_least(counts, name)):
-                fixed[name] = size
+                fixed[name] = others[name] if self.is_large else size
         return fixed
+
+    def working_sizes(self, fixed: dict[str, int]) -> dict[str, int]:
+        """Small ones at which the reference mostly answers, or else the script's. Of a large call,
+        which may be slow, the roots come first: they keep points many more than clusters."""
+        options = [{name: min(size, 24) for name, size in self.captured.items()}]
+        if self.is_large:
+            roots = {name: math.isqrt(abs(size)) + 2 for name, size in self.captured.items()}
+            options.append({n: min(size, roots[n], 200) for n, size in self.captured.items()})
+        working = (each for each in options if self.successes(_Plan(each | fixed)) >= PROBES / 2)
+        return next(working, self.captured)
 
     def least_counts(self, plan: _Plan) -> dict[str, int]:
         """A small count may drop to 1, and an offset to 0, if the reference still has an answer."""
