@@ -230,9 +230,8 @@ class _Spy:
                 return None
         self.blocks, self.compared = rewriter.blocks, rewriter.compared
         runner = Signature(_RUNNER.stem, ("varargin",), ("ran", "near", "returned"), _RUNNER)
-        return replace(
-            function, signature=runner, folders=(folder, *function.folders, _RUNNER.parent)
-        )
+        folders = (folder, *function.folders, _RUNNER.parent)
+        return replace(function, signature=runner, folders=folders, is_watched=True)
 
 
 def _ranges(lines: set[tuple[str, int]]) -> list[str]:

@@ -33,7 +33,7 @@ class Target(NamedTuple):
     """A function in a file, and the folders in which its helpers are found.
 
     `variables` is a packed struct of Octave's globals. A `forgetful` target starts each request
-    with its persistent variables cleared. A Python one that `is_watched` gives traces for outputs.
+    with its persistent variables cleared. One that `is_watched` gives traces for outputs.
     A call may take `extra_seconds` beyond the session's timeout, unless it is hurried.
     """
 
@@ -44,6 +44,12 @@ class Target(NamedTuple):
     forgetful: bool = False
     is_watched: bool = False
     extra_seconds: float = 0.0
+
+    @property
+    def own_folders(self) -> tuple[Path, ...]:
+        """Without a watch's two, which come and go between most requests: the rewritten files
+        first, and its runner last. Neither hides a built-in, so Octave need not forget its code."""
+        return self.folders[1:-1] if self.is_watched else self.folders
 
 
 class Call(NamedTuple):
@@ -215,9 +221,7 @@ class Session:
             }
         else:
             first = calls[0].arguments[:1]
-            # A watched copy only adds to the folders, and comes and goes between most requests.
-            fewer, more = sorted(map(set, (lane.folders, target.folders)), key=len)
-            is_same_code = bool(fewer) and fewer <= more
+            is_same_code = target.own_folders == lane.folders
             traced = any(isinstance(f, Objective) and f.kind == "scripted" for f in first)
             request |= {
                 "counts": np.array([[len(call.arguments) for call in calls]], float),
@@ -232,7 +236,7 @@ class Session:
             request["draws"] = cell(
                 (call.draws.to_value() for call in calls if call.draws), (1, -1)
             )
-        lane.folders = target.folders
+        lane.folders = target.own_folders
         if self.language == "Python" and (process, file, target.name) != lane.loaded:
             # Importing may take longer than a call may. The call itself tells of any error.
             loading = pack([request | {"only_loads": np.ones((1, 1))}])

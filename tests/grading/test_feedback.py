@@ -56,7 +56,7 @@ def test_the_teachers_wrong_solutions(tmp_path):
     files["wrong/no-minimum/message.txt"] = "\ufeffTake away\r\nthe <least>."
     options = {"inputs": "x: n x 1", "cases": 20, "mistakes": write(tmp_path, files) / "wrong"}
     task, _ = prepare(str(tmp_path / "solution"), **options)
-    named, other = (mark({"spread.m": function(f)}, task)["spread"] for f in ("max(x)", "min(x)"))
+    named, other = (mark({"spread.m": function(f)}, task)["spread"] for f in ("max(x)", "std(x)"))
     assert (named.cause, named.remedy, other.cause) == ("no minimum", "Take away the <least>.", "")
     write(tmp_path, {"wrong/no-minimum/spread.py": "def spread(x): return max(x) - min(x)"})
     with pytest.raises(CannotRun, match="gives no wrong answer"):

@@ -63,10 +63,10 @@ def test_each_wrong_solution_runs_and_differs_from_the_right_one(suite):
                     for case, r in zip(cases, right, strict=True)
                 ]
             pairs = zip(got, (flat(each.outputs) for each in right), strict=True)
-            assert not all(np.allclose(*pair, 1e-11, 1e-12, equal_nan=True) for pair in pairs), (
-                name,
-                wrong.name,
-            )
+            assert not all(
+                a.size == b.size and np.allclose(a, b, 1e-11, 1e-12, equal_nan=True)
+                for a, b in pairs
+            ), (name, wrong.name)
 
 
 def test_the_tables_name_only_functions_that_there_are():

@@ -25,7 +25,7 @@ from ..protocol.copies import from_copy
 from ..protocol.outcomes import CallStatus, Outcome
 from ..protocol.problems import LoadError
 from ..protocol.roles import Convention, Roles
-from ..protocol.traces import ABOVE, BELOW, COLUMNS, MAX_STEPS, TIE, Block, remoteness
+from ..protocol.traces import ABOVE, ALIKE, BELOW, COLUMNS, MAX_STEPS, TIE, Block, remoteness
 from ..protocol.values import Arguments
 from .calls import call
 from .loader.reading import dotted, read
@@ -230,7 +230,7 @@ def _nearest_pairs(left: Any, right: Any) -> list[tuple[float, float]]:
     a, b = a.ravel().astype(float), b.ravel().astype(float)
     with np.errstate(all="ignore"):  # As `remoteness` has it.
         gaps = np.abs(a - b)
-        remote = np.where(a * b > 0, -np.abs(a + b) / gaps, gaps)
+        remote = np.where(np.abs(a + b) > ALIKE * gaps, -np.abs(a + b) / gaps, gaps)
     places = {int(np.where(side, remote, np.inf).argmin()) for side in (a < b, a == b, a > b)}
     return [(float(a[place]), float(b[place])) for place in sorted(places)]
 

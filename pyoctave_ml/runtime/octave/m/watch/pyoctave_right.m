@@ -14,7 +14,7 @@ function value = pyoctave_right (k, value)
     end
     side = 1 + (a > b);
     remote = abs (a - b);
-    if (a * b > 0)
+    if (abs (a + b) > 1.02 * remote)
       remote = -abs (a + b) / remote;
     end
     if (remote <= pyoctave_remote(k, side))
@@ -26,7 +26,7 @@ function value = pyoctave_right (k, value)
     b = full (double (value(:)));
     gaps = a - b;
     pairs = [a + zeros(size (b)), b + zeros(size (a))];
-    remotes = merge (a .* b > 0, -abs ((a + b) ./ gaps), abs (gaps));
+    remotes = merge (abs (a + b) > 1.02 * abs (gaps), -abs ((a + b) ./ gaps), abs (gaps));
     for side = 1:2
       [remote, nearest] = min (merge (sign (gaps) == 2 * side - 3, remotes, Inf));
       if (remote <= pyoctave_remote(k, side))
