@@ -16,6 +16,7 @@ from pyoctave_ml.runtime.protocol.roles import by_shape
 from pyoctave_ml.runtime.protocol.values import Arguments, Array, Value, is_numeric
 
 _ULPS, _APART, _MOST_ELEMENTS = 32, 1e-3, 20_000
+_TRIES = 10  # `chol` gets through a singular matrix every other time.
 
 
 def has_full_rank(array: Value) -> bool:
@@ -31,10 +32,14 @@ def needs_full_rank(group: Group, k: int, probe: Callable[[Sequence[Case]], list
         return False
     mixed = values[k].copy()
     mixed[:, -1] = mixed[:, :-1] @ np.cos(np.arange(1, mixed.shape[1]))
-    calls = [group.calls[0], group.assemble(*values[:k], mixed, *values[k + 1 :])]
-    nudged = [nudge(call, seed, _ULPS) for call in calls for seed in (1, 2)]
-    outcomes = probe([Case(call, by_shape(len(call))) for call in nudged])
-    return _are_alike(*outcomes[:2]) and not _are_alike(*outcomes[2:])
+
+    def is_steady(call: Arguments, runs: int) -> bool:
+        nudged = (nudge(call, seed, _ULPS) for seed in range(1, runs + 1))
+        first, *others = probe([Case(each, by_shape(len(call))) for each in nudged])
+        return all(_are_alike(first, other) for other in others)
+
+    dependent = group.assemble(*values[:k], mixed, *values[k + 1 :])
+    return not is_steady(dependent, _TRIES) and is_steady(group.calls[0], 2)
 
 
 def _is_tall(value: Value) -> bool:
