@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import starmap
 
 import numpy as np
 
@@ -187,7 +188,8 @@ class Judge:
         is_plain = isinstance(self.check.agreement, Rounding)
         # A contract draws its edges on purpose.
         if faults == {Fault.SHAPE} and is_plain and not self._waives() and _is_noise(expected):
-            return Waiver.ILL_CONDITIONED
+            pairs = zip(expected.outputs, result.outcome.outputs, strict=False)
+            return Waiver.ILL_CONDITIONED if all(starmap(_share_a_length, pairs)) else None
         if self._waives() and not (expected.case.captured or any(f.ends_the_run for f in faults)):
             return self.check.oracle.waiver_for(expected)
         return None
@@ -214,6 +216,13 @@ def _rounded(case: Case) -> Case:
 
 def _has_numbers(output: Value) -> bool:
     return is_numeric(output) and output.size > 0
+
+
+def _share_a_length(want: Value, have: Value) -> bool:
+    """Noise may decide how many steps or vectors there are, but not how long each is."""
+    if not (is_numeric(want) and is_numeric(have)):
+        return True
+    return not set(want.shape).isdisjoint(np.atleast_2d(have).shape)
 
 
 def _is_noise(expected: ExpectedCase) -> bool:

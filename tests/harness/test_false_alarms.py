@@ -3,6 +3,7 @@
 import threading
 
 import numpy as np
+import pytest
 
 from pyoctave_ml.harness import check
 from pyoctave_ml.runtime.session import Session
@@ -158,3 +159,10 @@ def test_a_call_that_was_slow_in_the_script_is_not_repeated_and_has_its_time(m_f
     assert right.verdict == "agree" and right.evidence == right.cases == 12
     wrong = write("wrong.py", port.format("(2 + (x[0] == 77.5))"))
     assert only_result(wrong, file, **options).difference.is_scripts_call
+
+
+@pytest.mark.parametrize(("shape", "verdict"), [((2, 4), "agree"), ((3, 4), "differ")])
+def test_noise_excuses_another_count_of_steps_but_not_another_kind(m_file, shape, verdict):
+    file = m_file("y = f (x)", "y = ones (2, 5) * merge (x > 5, sin (1e13 * x), x);")
+    port = lambda x: np.ones(shape) if x > 5 else np.full((2, 5), x)  # noqa: E731
+    assert only_result(port, file, inputs="x: in [1, 5.9]", cases=60).verdict == verdict

@@ -13,7 +13,7 @@ from pyoctave_ml.harness.inputs.sizes import Size, Sizes
 from pyoctave_ml.harness.inputs.spec import LARGE_SIZE, Argument, Recipe, Spec
 from pyoctave_ml.runtime.protocol.values import Array, Value
 
-MAX_ELEMENTS, MAX_SIZE = 20_000, 1100
+MAX_ELEMENTS, MAX_SIZE = 40_000, 1100  # Two square matrices can grow past 128.
 _MAX_REACH, _USUAL_OPTIONS = 1e7, range(11)
 
 
