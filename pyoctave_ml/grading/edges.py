@@ -121,7 +121,8 @@ def _by_suite(check: Check, cases: Sequence[ExpectedCase]) -> list[list[str]]:
 
 def _by_shape(cases: Sequence[Case]) -> list[list[str]]:
     """The examples are the first argument that is usually a matrix, or else a vector."""
-    found: list[list[str]] = [[c.edge] if c.edge == CommonEdge.VECTOR else [] for c in cases]
+    widened = (CommonEdge.VECTOR, CommonEdge.SYSTEM)
+    found: list[list[str]] = [[c.edge] if c.edge in widened else [] for c in cases]
     columns = zip(*(case.arguments for case in cases), strict=False)
     arrays = [column for column in columns if all(is_numeric(v) and v.ndim == 2 for v in column)]
     matrices = [own for own in arrays if np.median([min(value.shape) for value in own]) > 1]

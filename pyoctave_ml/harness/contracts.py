@@ -30,6 +30,7 @@ class CommonEdge(StrEnum):
     SINGULAR = "a singular system"
     WIDE = "more features than examples"
     VECTOR = Edge.VECTOR.value
+    SYSTEM = Edge.SYSTEM.value
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,7 @@ _REFUSALS: dict[tuple[str, int], Waiver] = {
     (Edge.NOT_SQUARE, Failure.REFUSED): Waiver.NOT_SQUARE,
     (Edge.NOT_SQUARE, Failure.LINEAR_ALGEBRA): Waiver.NOT_SQUARE,
     (Edge.VECTOR, Failure.REFUSED): Waiver.VECTOR,
+    (Edge.SYSTEM, Failure.REFUSED): Waiver.SYSTEM,
     # A number is only a guess at what belongs there, so any error is fair.
     **{(Edge.FILLED, failure): Waiver.FILLED for failure in Failure},
     (Edge.FEWER_ARGUMENTS, Failure.WRONG_CALL): Waiver.FEWER_ARGUMENTS,

@@ -58,6 +58,7 @@ class Waiver(StrEnum):
     TOO_SLOW = "it runs out of time at a size that only the search tried"
     NOT_SQUARE = "it refuses a matrix that is not square"
     VECTOR = "it refuses a vector, and the script passed only numbers"
+    SYSTEM = "it refuses a system of another size than the script's"
     FILLED = "it raises for a number, and the script passed only []"
     FEWER_ARGUMENTS = "it refuses fewer arguments than the script passed"
     FRACTIONS = "it raises for fractions, and the script passed only whole numbers"
@@ -85,6 +86,7 @@ class Edge(StrEnum):
     FEWER_ARGUMENTS = "fewer arguments than the script passed"
     FRACTIONS = "fractions where the script passed whole numbers"
     VECTOR = "a vector where the script passed a number"
+    SYSTEM = "another system than the script's"
     FILLED = "a number where the script passed []"
     BENT = "a function bent a little from the script's"
 

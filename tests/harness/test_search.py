@@ -449,3 +449,59 @@ def test_the_values_at_sorted_nodes_come_in_any_order(m_file):
 
     assert result_of(port(np.abs), file, call, cases=60).verdict == "agree"
     assert result_of(port(np.positive), file, call, cases=60).verdict == "differ"
+
+
+NEWTON = "for k = 1:3, {}; x -= J \\ y; end"
+CIRCLE = "[x(1)^2 + x(2)^2 - 4; x(1) - x(2)]", "[2 * x(1), 2 * x(2); 1, -1]"
+
+
+def newton_step(y, J, x):
+    return x - np.linalg.solve(J, y)
+
+
+@pytest.mark.parametrize(
+    ("header", "body", "call", "step"),
+    [
+        pytest.param(
+            "x = f (g, dg, x)",
+            NEWTON.format("y = g (x); J = dg (x)"),
+            "f (@(x) {}, @(x) {}, [1.5; 1.1])".format(*CIRCLE),
+            lambda g, dg, x: newton_step(g(x), dg(x), x),
+            id="a Jacobian",
+        ),
+        pytest.param(
+            "x = f (g, x)",
+            NEWTON.format("[y, J] = g (x)"),
+            "f (@(x) deal ({}, {}), [1.5; 1.1])".format(*CIRCLE),
+            lambda g, x: newton_step(*g(x), x),
+            id="a second output",
+        ),
+        pytest.param(
+            "x = f (g, dg, x)",
+            "for k = 1:3, x -= dg (x) / (9 + g (x)^2); end",
+            "f (@(x) x(1)^2 + 3 * x(2)^2, @(x) [2 * x(1); 6 * x(2)], [1.5; 1.1])",
+            lambda g, dg, x: x - dg(x) / (9 + g(x) ** 2),
+            id="a gradient",
+        ),
+        pytest.param(
+            "x = f (g, span, x)",
+            "for k = 1:3, x += (span(2) - span(1)) * g (span(1), x); end",
+            "f (@(t, y) [y(2); t - y(1)], [0.1 0.3], [1.5; 1.1])",
+            lambda g, span, x: x + np.diff(span).item() * g(span[0], x),
+            id="an interval of the same length",
+        ),
+    ],
+)
+def test_a_solver_is_checked_on_more_unknowns_than_the_scripts(m_file, header, body, call, step):
+    file = m_file(header, body)
+
+    def port(most):
+        def solve(*arguments):
+            *others, start = arguments
+            x = step(*others, step(*others, step(*others, start)))
+            return np.r_[x[:most], start[most:]]
+
+        return solve
+
+    assert result_of(port(1000), file, call).verdict == "agree"
+    assert result_of(port(100), file, call).failed_edges == [Edge.SYSTEM]

@@ -75,7 +75,7 @@ class Growth:
 
     def large_cases(self, starts: Sequence[Case]) -> list[ExpectedCase]:
         """The largest along each size, for each of a few settings of the options."""
-        ordinary = [case for case in starts if not case.edge] or starts
+        ordinary = [case for case in starts if case.edge in ("", Edge.SYSTEM)] or starts
         by_mode: dict[bytes, Case] = {}
         for case in sorted(ordinary, key=lambda case: -len(self._growable(case.recipe))):
             by_mode.setdefault(_mode(case.recipe), case)
@@ -132,11 +132,11 @@ class Growth:
 
 
 def _mode(recipe: Recipe) -> bytes:
-    """How many arguments a case has, and the values of those that pick a behaviour."""
+    """A case's family, how many arguments it has, and those that pick a behaviour."""
     options = [
         value
         for argument, value in zip(recipe.spec.arguments, recipe.values, strict=True)
         if isinstance(value, str)
         or (isinstance(argument.domain, OneOf) and is_numeric(value) and value.size == 1)
     ]
-    return pack([str(len(recipe.values)), *options])
+    return pack([f"{recipe.spec.edge} {len(recipe.values)}", *options])

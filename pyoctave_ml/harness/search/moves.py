@@ -11,7 +11,7 @@ from pyoctave_ml.harness.inputs.domains import Numbers, OneOf
 from pyoctave_ml.harness.inputs.rng import Rng, ValueEdge
 from pyoctave_ml.harness.inputs.sizes import Size, Sizes
 from pyoctave_ml.harness.inputs.spec import LARGE_SIZE, Argument, Recipe, Spec
-from pyoctave_ml.runtime.protocol.values import Array, Value
+from pyoctave_ml.runtime.protocol.values import Array, Value, is_numeric
 
 MAX_ELEMENTS, MAX_SIZE = 40_000, 1100  # Two square matrices can grow past 128.
 _MAX_REACH, _USUAL_OPTIONS = 1e7, range(11)
@@ -55,7 +55,11 @@ class Moves:
         for recipe in recipes if self.stretches else ():
             for k in (k for k in _numeric(recipe) if k not in found and recipe.values[k].any()):
                 case = self._with(recipe, {k: factor * recipe.values[k]})
-                if case and case.recipe.values[k].any() == bool(factor):  # It may be kept whole.
+                if case is None:
+                    continue
+                # It may be kept whole, or be given a pattern.
+                made = recipe.spec.arguments[k].finish(case.recipe.values[k])
+                if not is_numeric(made) or made.any() == bool(factor):
                     found[k] = case
         return list(found.values())
 

@@ -33,6 +33,7 @@ from pyoctave_ml.harness.inputs.captured.structure import (
     is_singular_by_rounding,
     spatial_axes,
 )
+from pyoctave_ml.harness.inputs.captured.systems import other_systems
 from pyoctave_ml.harness.inputs.captured.widening import widened
 from pyoctave_ml.harness.inputs.cases import Case, bulk
 from pyoctave_ml.harness.inputs.code_facts import CodeFacts
@@ -220,6 +221,12 @@ class _Variation:
             specs.append(replace(self.spec(fractional), roles=specs[2].roles, edge=Edge.FRACTIONS))
         if any(handle.usage.is_elementwise for handle in handles_in(self.group.calls[0])):
             specs += [replace(specs[1], assemble=self.assemble_bent, edge=Edge.BENT)] * 2
+        for system in other_systems(specs[2], self.group, self.facts):
+            if (
+                sum(map(self.profile.is_usual, self._probed(system, ValueEdge.ORDINARY)))
+                > PROBES / 2
+            ):
+                specs += [system] * 2
         return specs
 
     def original(self, spec: Spec) -> Recipe:
@@ -361,11 +368,13 @@ class _Variation:
         for other, edge, outcomes in self._tried:
             if (other, edge) == (plan, value_edge):
                 return outcomes
-        self._tried.append((plan, value_edge, outcomes := self._probed(plan, value_edge)))
+        self._tried.append(
+            (plan, value_edge, outcomes := self._probed(self.spec(plan), value_edge))
+        )
         return outcomes
 
-    def _probed(self, plan: _Plan, value_edge: ValueEdge) -> list[Outcome]:
-        spec, rng = self.spec(plan), Rng(0)
+    def _probed(self, spec: Spec, value_edge: ValueEdge) -> list[Outcome]:
+        rng = Rng(0)
         first = spec.draw(rng, value_edge)
         if bulk(first.arguments) > _SAMPLE_ELEMENTS:
             return self.probe([first]) * PROBES
