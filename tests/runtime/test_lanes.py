@@ -1,6 +1,8 @@
 """Checking several functions at once."""
 
 import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -8,6 +10,7 @@ from pyoctave_ml.harness import check, record
 from pyoctave_ml.harness.discovery import sides
 from pyoctave_ml.runtime import lanes
 from pyoctave_ml.runtime.lanes import LANE, in_lanes
+from pyoctave_ml.runtime.python.loader.reading import read
 
 
 @pytest.fixture
@@ -80,3 +83,25 @@ def test_a_recording_is_the_same_on_any_number_of_cores(at_once, monkeypatch, m_
         return file.read_bytes()
 
     assert recorded(1) == recorded(3)
+
+
+def test_lanes_may_read_python_at_once(tmp_path):
+    """A finaliser lets another thread in while a tree is half built."""
+    file = tmp_path / "long.py"
+    file.write_text("x = [1 + 2, (3, 4)]\n" * 1000)
+
+    class Litter:
+        def __init__(self):
+            self.cycle = self
+
+        def __del__(self):
+            time.sleep(0.002)
+
+    def read_at(depth):
+        if depth:
+            return read_at(depth - 1)
+        Litter()
+        return len(read(file)[0].body)
+
+    with ThreadPoolExecutor(4) as pool:
+        assert set(pool.map(read_at, range(24))) == {1000}

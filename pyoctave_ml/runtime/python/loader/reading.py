@@ -7,6 +7,7 @@ import io
 import json
 import re
 import textwrap
+import threading
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -21,6 +22,9 @@ MAX_CODE_MB = 2
 MAX_NOTEBOOK_MB = 100
 SUFFIXES = (".py", ".ipynb")
 
+# Two threads in `ast.parse` may raise a SystemError in an early Python 3.11 (CPython's gh-106905),
+# and two in `catch_warnings` may restore each other's filters.
+_parsing = threading.Lock()
 _SKIMMED_CHARACTERS = 2**24
 _RUNS_ITS_BODY = re.compile(r"\s*%%(time|capture|prun)\b")
 # IPython drops these where a session was pasted into a cell.
@@ -106,7 +110,7 @@ def _limit(path: Path, size: int, megabytes: int) -> None:
 
 def _parse(source: str | bytes) -> list[ast.stmt]:
     try:
-        with warnings.catch_warnings():
+        with _parsing, warnings.catch_warnings():
             warnings.simplefilter("ignore")
             # With a real file's name, an error would quote that file and not this source.
             return ast.parse(source, "").body
