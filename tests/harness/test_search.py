@@ -143,6 +143,13 @@ def test_the_search_tells_a_rare_fault_from_a_right_port(m_file, body, call, rig
             id="a count below a size",
         ),
         pytest.param(
+            "y = f (x, kernel)",
+            "y = sum (x) * sum (kernel);",
+            "f ([0.3 -0.8 1.1 0.4 0.9 1.7], [0.5 -0.2 0.6])",
+            lambda most: lambda x, kernel: x.sum() * kernel[:most].sum(),
+            id="the shorter of two vectors",
+        ),
+        pytest.param(
             "y = f (n, m)",
             "if (m < n), error ('too few'); end; y = m * (1:n);",
             "f (5, 5)",
@@ -383,6 +390,8 @@ def test_a_solver_of_systems_is_checked_on_systems(m_file):
     wrong = result_of(first_only, file, call, cases=100)
     assert wrong.failed_edges == [Edge.VECTOR] and not wrong.ordinary_failed
     assert result_of(refusing, file, call, cases=100).verdict == "agree"
+    capped = result_of(lambda g, u0, n: right(g, np.ravel(u0)[:50], n), file, call)
+    assert capped.failed_edges == [Edge.VECTOR]
 
 
 def test_a_number_whose_length_is_never_asked_stays_a_number(m_file):

@@ -22,6 +22,7 @@ _MODES, _DIMENSIONS, _KEPT = 3, 4, 2
 _WATCHED_STEPS, _UNWATCHED_STEPS = MAX_STEPS // 12, 2 * MAX_STEPS
 # Caps of 50, 64, 100 and 128 are usual, so one case may take this many steps to get past them.
 _PAST_CAPS, _STEPS_PAST_CAPS = 135, 8 * MAX_STEPS
+_FAMILIES = ("", Edge.VECTOR, Edge.SYSTEM)  # These have sizes that the ordinary cases lack.
 _MAX_OUTPUT = 100_000  # The next size may give 16 times as much.
 
 
@@ -75,7 +76,7 @@ class Growth:
 
     def large_cases(self, starts: Sequence[Case]) -> list[ExpectedCase]:
         """The largest along each size, for each of a few settings of the options."""
-        ordinary = [case for case in starts if case.edge in ("", Edge.SYSTEM)] or starts
+        ordinary = [case for case in starts if case.edge in _FAMILIES] or starts
         by_mode: dict[bytes, Case] = {}
         for case in sorted(ordinary, key=lambda case: -len(self._growable(case.recipe))):
             by_mode.setdefault(_mode(case.recipe), case)

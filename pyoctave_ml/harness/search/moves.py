@@ -95,11 +95,14 @@ class Moves:
         return self._resized(recipe, {name: wanted}) or self.raised_together(recipe, name, wanted)
 
     def raised_together(self, recipe: Recipe, name: str, wanted: int) -> Case | None:
-        """Counts may have to keep their order, and to stay below the sizes that bound them."""
-        old, counts = recipe.sizes, recipe.sizes.keys() - {*recipe.spec.dimensions}
-        if name not in counts:
-            return None
-        names = {n for n in counts if old[n] >= old[name]}
+        """Counts may have to keep their order, and to stay below the sizes that bound them. So may
+        dimensions, as a kernel stays shorter than its signal."""
+        spec, old = recipe.spec, recipe.sizes
+        if name in spec.dimensions:
+            alike = {s.name for s in spec.sizes if self.may_grow(spec, s)} & {*spec.dimensions}
+        else:
+            alike = old.keys() - {*spec.dimensions}
+        names = {name, *(n for n in alike if old[n] >= old[name])}
         highs = [size.high for size in recipe.spec.sizes if size.name in names and size.high]
         names = names.union(*(high.names for high in highs))
         return self._resized(recipe, {n: old[n] + wanted - old[name] for n in names})

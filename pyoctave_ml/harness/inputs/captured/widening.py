@@ -13,8 +13,10 @@ from pyoctave_ml.harness.reasons import Edge
 from pyoctave_ml.runtime.protocol.values import Arguments, Value, handles_in, is_numeric
 from pyoctave_ml.syntax.uses import Use
 
-# These keep a number's sign, and keep it whole, or below 1, if it was.
-_FOR_WHOLE, _FOR_FRACTION = (1.0, 3.0, 2.0, 5.0), (1.0, 0.4, 0.7, 0.2)
+# These keep a number's sign, and keep it whole, or below 1, if it was. Their length is seldom tied
+# to another size by chance.
+_FOR_WHOLE = (1.0, 3.0, 2.0, 5.0, 4.0, 1.0, 2.0)
+_FOR_FRACTION = (1.0, 0.4, 0.7, 0.2, 0.9, 0.5, 0.3)
 _FOR_EMPTY = 2.0  # It serves as a count, a subscript or an amount.
 
 
