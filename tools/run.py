@@ -82,6 +82,11 @@ def install_packages(extra: str) -> None:
     receipt.write_text(state)
 
 
+def compile_package() -> None:
+    """A job starts many Pythons, and each would compile it again if it may not write bytecode."""
+    works(PYTHON, "-m", "compileall", "-q", "pyoctave_ml")
+
+
 def install_octave(job: str) -> None:
     needs_sandbox = job == "test" and sys.platform == "linux"
     if os.environ.get("OCTAVE_EXECUTABLE") and not works(PYTHON, "-c", FIND_OCTAVE):
@@ -104,6 +109,7 @@ def main(job: str = "", *arguments: str) -> int:
     extra, command = JOBS[job]
     make_venv()
     install_packages(extra)
+    compile_package()
     if "--help" not in arguments:
         install_octave(job)
     if job == "test":
