@@ -1,10 +1,15 @@
-"""`oneVsAll` beside its peers, all with the same cost and at most 50 iterations for each class."""
+"""`oneVsAll` beside its peers, for an equal result.
+
+It and Octave take 50 iterations for each class. A Python peer stops as soon as its cost is as low.
+"""
 
 import os
 import time
 import warnings
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -47,19 +52,34 @@ def beside_peers(
     call = f"result = oneVsAll(X, y, {classes}, {LAMBDA})"
     yield row("Octave", octave_target, *in_octave(call, {"X": X, "y": y}))
     features = np.array(X[:, 1:], order="K")
-    yield row("scikit-learn", peer_target, *_at_its_best(partial(_scikit_learn, features, y)))
-    yield row("SciPy CG", peer_target, *_at_its_best(partial(_scipy_cg, X, y)))
+    goal = _reached(X, y, all_theta)[0]
+    peers = {
+        "scikit-learn": partial(_scikit_learn, features, y),
+        "SciPy CG": partial(_scipy_cg, X, y),
+    }
+    for peer, train in peers.items():
+        iterations, seconds, theirs = _at_its_best(
+            train, lambda own: _reached(X, y, own)[0] <= goal
+        )
+        found = row(peer, peer_target, seconds, theirs)
+        yield replace(found, note=f"{found.note}, after {iterations} of its iterations")
     yield Row(work, ours, "its products alone", floor)
 
 
-def _at_its_best(train: Callable[[int, int], Array]) -> tuple[float, Array]:
-    """Time a peer under the thread setting that wins a short trial."""
+def _at_its_best(
+    train: Callable[[int, int], Array], is_as_low: Callable[[Array], bool]
+) -> tuple[int, float, Array]:
+    """A peer's fewest iterations, and their time under the thread setting that wins a trial."""
 
     def timed(iterations: int, budget: float, setting: tuple[int, int]) -> tuple[float, Array]:
         with threadpool_limits(setting[0]):
             return in_python(lambda: train(iterations, setting[1]), budget)
 
-    return timed(ITERATIONS, 0.5, min(THREAD_SETTINGS, key=lambda each: timed(4, 0, each)[0]))
+    setting = min(THREAD_SETTINGS, key=lambda each: timed(4, 0, each)[0])
+    with threadpool_limits(setting[0]):
+        counts = range(1, 2 * ITERATIONS)
+        fewest = 1 + bisect_left(counts, True, key=lambda n: is_as_low(train(n, setting[1])))
+    return fewest, *timed(fewest, 0.5, setting)
 
 
 def _scikit_learn(features: Array, y: Array, iterations: int, jobs: int) -> Array:

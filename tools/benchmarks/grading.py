@@ -11,12 +11,14 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import psutil
 
 from benchmarks._timing import Row
 from pyoctave_ml import harness
+from pyoctave_ml.runtime.lanes import cores
 from pyoctave_ml.runtime.launch import close_idle
 from pyoctave_ml.runtime.octave.find import find_octave
 
@@ -70,7 +72,7 @@ def measure() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as scratch:
         seconds, peak = _grade(_class(Path(scratch, "usual"), SIZE))
         plain = _plain_loop(_class(Path(scratch, "sample"), KINDS)) * SIZE / KINDS
-        note = f"the loop is timed on one submission of each of the {KINDS} kinds"
+        note = f"a loop on each core, timed on one submission of each of the {KINDS} kinds"
         yield Row(f"{SIZE} submissions", seconds, "a plain oct2py loop", plain, 10, note)
         longer, larger_peak = _grade(_class(Path(scratch, "larger"), LARGER))
     work, times = f"{LARGER:,} submissions", LARGER / SIZE
@@ -120,9 +122,15 @@ def _grade(folder: Path) -> tuple[float, int]:
 
 
 def _plain_loop(folder: Path) -> float:
+    """The seconds for these submissions, if a loop on each core takes its share of many such."""
     cases = folder.with_suffix(".rec")
     harness.record(EXAMPLE / "solution", cases, suite="ex2", cases=100)
     close_idle()
+    with ThreadPoolExecutor(cores()) as pool:
+        return max(pool.map(_one_loop, [folder] * cores(), [cases] * cores())) / cores()
+
+
+def _one_loop(folder: Path, cases: Path) -> float:
     octave = find_octave()
     done = subprocess.run(
         [sys.executable, "-c", PLAIN_LOOP, cases, *sorted(folder.iterdir())],

@@ -9,5 +9,5 @@ from benchmarks._trainers import beside_peers
 
 def measure() -> Iterator[Row]:
     yield from beside_peers("iris", *bundled("iris"), octave_target=5, peer_target=2)
-    yield from beside_peers("fashion", *fashion(5000, 20), octave_target=8, peer_target=2)
+    yield from beside_peers("fashion", *fashion(5000, 20), octave_target=10, peer_target=2)
     yield from beside_peers("fashion", *fashion(60000), octave_target=10, peer_target=2)
