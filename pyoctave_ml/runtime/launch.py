@@ -13,6 +13,8 @@ from pyoctave_ml.runtime.protocol.signature import Language
 
 OCTAVE_SIDE = PACKAGE / "runtime" / "octave" / "m"
 MAX_IDLE = 3
+# OpenBLAS's idle threads spin for 2 ** this many cycles, and by default take another lane's core.
+_NO_SPINNING = {"OPENBLAS_THREAD_TIMEOUT": "16"}
 
 
 class Launcher:
@@ -67,7 +69,7 @@ def module_command(
     search = os.pathsep.join(str(Path(folder).absolute()) for folder in sys.path)
     temporary = dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(scratch))
     command = [sys.executable, "-P", "-m", f"pyoctave_ml.{name}", str(scratch)]
-    return command, inherited | temporary | {"PYTHONPATH": search} | extra
+    return command, _NO_SPINNING | inherited | temporary | {"PYTHONPATH": search} | extra
 
 
 def _oct2py(octave: Octave, scratch: Path) -> dict[str, str]:

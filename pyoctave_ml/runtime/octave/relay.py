@@ -5,6 +5,7 @@ Importing oct2py starts an Octave, edits the environment, swallows Ctrl-C and de
 the user, and a hang or a crash is cured by replacing the process.
 """
 
+import gc
 import os
 import shlex
 import sys
@@ -21,10 +22,16 @@ def main() -> None:
     # oct2py imports pandas if it can, which takes longer than Octave does to start.
     sys.modules["pandas"] = None  # type: ignore[assignment]
     try:
-        _split_commands_as_they_are_quoted()
-        from oct2py import octave
+        gc.disable()  # The imports make no garbage, and looking for it takes a tenth of their time.
         from octave_kernel.kernel import OctaveEngine
 
+        _split_commands_as_they_are_quoted()
+        # It would start a second Octave, only to ask its version.
+        OctaveEngine._validate_executable = lambda self, executable: ""  # type: ignore[method-assign]
+        from oct2py import octave
+
+        gc.freeze()
+        gc.enable()
         # Each call would first send these to Octave again, which doubles its cost. Nothing plots.
         OctaveEngine.plot_settings = None  # type: ignore[assignment]
 
