@@ -1,5 +1,7 @@
 """Values cross to Octave and back with their class, shape and bits."""
 
+import contextlib
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -9,8 +11,10 @@ from scipy.sparse import csc_array
 
 from pyoctave_ml.harness import CannotRun, OctaveFunction
 from pyoctave_ml.runtime.literals import octave_literal
-from pyoctave_ml.runtime.protocol.values import StructArray, cell
+from pyoctave_ml.runtime.protocol.roles import Convention, by_shape
+from pyoctave_ml.runtime.protocol.values import Handle, StructArray, cell
 from pyoctave_ml.runtime.protocol.wire import Malformed, pack, unpack
+from pyoctave_ml.runtime.session import Call, Session, Target
 
 DTYPES = ["f8", "f4", "?", "i1", "u1", "i2", "u2", "i4", "u4", "u8", "c16", "c8"]
 SHAPES = hnp.array_shapes(min_dims=2, max_dims=3, min_side=0, max_side=3).filter(
@@ -52,6 +56,20 @@ def test_a_value_comes_back_as_it_went(octave, value):
 @given(value=VALUES)
 def test_a_printed_literal_is_the_value(octave, value):
     assert octave(f"isequal ({octave_literal(value)}, x)", value).item()
+
+
+def test_each_handle_of_a_batch_has_its_own_text_and_values(m_file):
+    def scaled(by, text="@(x) a * x"):
+        return Handle(text, {"a": np.array([[by]])})
+
+    captured = {"varargin": cell([scaled(5.0)], (1, 1)), "a": np.array([[0.5]])}
+    outer = Handle("@(x) varargin{1} (x) + a", captured)
+    handles = [scaled(2.0), scaled(3.0), scaled(3.0, "@(x) a + x"), outer, outer, Handle("@sqrt")]
+    file = m_file("y = at4 (f)", "y = f (4);")
+    calls = [Call((handle,), by_shape(1)) for handle in handles]
+    with contextlib.closing(Session("Octave", timeout=10)) as session:
+        outcomes = session.run(Target("at4", file, (file.parent,)), calls, 1, Convention())
+    assert [each.outputs[0].item() for each in outcomes] == [8, 12, 7, 20.5, 20.5, 2]
 
 
 def test_doubles_cross_bit_for_bit(octave):

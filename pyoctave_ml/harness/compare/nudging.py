@@ -23,8 +23,8 @@ def nudge(arguments: Arguments, seed: int, ulps: float, *, whole: bool = False) 
     rng = np.random.default_rng(seed)
 
     def moved(array: Array) -> Array:
-        steps = rng.choice((-1, 1), array.shape) * rng.uniform(0.6, 1, array.shape)
-        if array.ndim == 2 and np.array_equal(array, array.T):
+        steps = (2 * rng.integers(2, size=array.shape) - 1) * rng.uniform(0.6, 1, array.shape)
+        if array.ndim == 2 and array.size > 1 and np.array_equal(array, array.T):
             steps = np.triu(steps) + np.triu(steps, 1).T
         with np.errstate(invalid="ignore"):
             movable = (array.real % 1 != 0) | (whole and array.size > 1)

@@ -163,10 +163,10 @@ class _Reader:
         return piece
 
     def counts(self, count: int) -> list[int]:
-        numbers = self.take(count)
-        if count and not 0 <= numbers.min() <= numbers.max() <= MAX_DIMENSION:
+        numbers = self.take(count).tolist()
+        if not all(0 <= number <= MAX_DIMENSION for number in numbers):
             raise ValueError("a size is out of range")
-        return list(numbers.astype(np.int64).tolist())
+        return list(map(int, numbers))
 
     def value(self, depth: int) -> Value:
         if depth > MAX_DEPTH + 4:

@@ -4,6 +4,7 @@ With z = x - r, each is C z + a sin(B z), where the waves are too gentle to undo
 has a root at r, between -1 and 1, which Newton's method finds. A `convex` one is least at r.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
@@ -58,7 +59,7 @@ class Smooth:
 
 
 def _length(parameter: Parameter, sizes: Sizes) -> int:
-    return int(np.prod([max(formula.evaluate(sizes), 0) for formula in parameter.shape]))
+    return math.prod(max(formula.evaluate(sizes), 0) for formula in parameter.shape)
 
 
 def _sum(terms: Sequence[Node]) -> Node:
@@ -90,7 +91,7 @@ class _Terms:
     def _drawn(self, name: str, shape: tuple[int, int], low: float, high: float) -> str:
         while name in self.captured or name in (parameter.name for parameter in self.parameters):
             name += "_"
-        signs = self._rng.choice((-1, 1), shape)
+        signs = 2 * self._rng.integers(2, size=shape) - 1
         self.captured[name] = (signs * self._rng.uniform(low, high, shape)).round(3)
         return name
 

@@ -46,10 +46,7 @@ function [value, at] = decode (tokens, at)
     [parts, at] = decode_many (tokens, at, 3);
     value = sparse (parts{:}, shape(1), shape(2));
   elseif (code == 17)
-    [text, at] = decode (tokens, at);
-    [captured, at] = decode (tokens, at);
-    at += 5 + tokens(at + 5);  % What Python needs to know of it, as text.
-    value = pyoctave_handle (text, captured);
+    [value, at] = decode_handle (tokens, at);
   elseif (code == 18)
     [parts, at] = decode_many (tokens, at, 2);  % A request has only the points.
     flat = pyoctave_unpack (parts{1});
@@ -65,6 +62,25 @@ function [values, at] = decode_many (tokens, at, count)
   for k = 1:count
     [values{k}, at] = decode (tokens, at);
   end
+end
+
+function [f, at] = decode_handle (tokens, at)
+  % The handles of a batch mostly differ only in the values that they captured. So the last one's
+  % HEAD, which is its text and the names of those values, is kept with a function that makes it.
+  persistent head = NaN;
+  persistent make count;
+  last = at + numel (head);
+  if (last > numel (tokens) || any (tokens(at + 1:last) != head))
+    [text, last] = decode (tokens, at);
+    [names, last] = decode (tokens, last + 5);  % Past the class and size of their struct.
+    make = pyoctave_handle_maker (text, names);
+    count = numel (names);
+    head = tokens(at + 1:last);
+  end
+  maker = make;  % A captured value may be another handle.
+  [captured, at] = decode_many (tokens, last, count);
+  f = maker (captured{:}, []);
+  at += 5 + tokens(at + 5);  % What Python needs to know of it, as text.
 end
 
 function value = dense (flat, code, is_complex)
