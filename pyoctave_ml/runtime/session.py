@@ -70,6 +70,7 @@ class _Limits(threading.local):
 
     def __init__(self, timeout: float, patience: int) -> None:
         self.timeout, self.patience, self.is_hurried = timeout, patience, False
+        self.seeks_hangs = True
 
 
 @dataclass
@@ -143,15 +144,19 @@ class Session:
         return RunnableCopy(root)
 
     @contextmanager
-    def hurried(self, timeout: float) -> Iterator[None]:
-        """Give up early, on calls that are only experiments."""
+    def hurried(self, timeout: float, *, seeks_hangs: bool = True) -> Iterator[None]:
+        """Give up early, on calls that are only experiments.
+
+        Unless it `seeks_hangs`, one hang is the outcome of every call, which saves a second wait.
+        """
         limits = self._limits
-        usual = limits.timeout, limits.patience, limits.is_hurried
-        limits.timeout, limits.patience, limits.is_hurried = min(timeout, limits.timeout), 1, True
+        usual = vars(limits).copy()
+        limits.timeout, limits.patience = min(timeout, limits.timeout), 1
+        limits.is_hurried, limits.seeks_hangs = True, seeks_hangs
         try:
             yield
         finally:
-            limits.timeout, limits.patience, limits.is_hurried = usual
+            vars(limits).update(usual)
 
     def close(self, *, reusable: bool = True) -> None:
         """Give each process back, or kill it if it is still at work."""
@@ -182,6 +187,8 @@ class Session:
                     outcomes += self._ask(target, batch, nout, convention)
                     lane.answered.add(target)
                 except (Hung, Died) as error:
+                    if isinstance(error, Hung) and not self._limits.seeks_hangs:
+                        return [self._failure(target, error)] * len(calls)
                     # A process that dies at once may have been killed while it was idle.
                     was_idle = isinstance(error, Died) and not (outcomes or one_by_one)
                     one_by_one = len(batch) > 1 or was_idle

@@ -1,5 +1,6 @@
 """Questions that tokens answer, so that they can be asked of a file with a syntax error."""
 
+import functools
 import re
 from collections.abc import Collection, Iterator, Sequence
 
@@ -15,6 +16,7 @@ _MAX_PACKAGES = 10  # Within one another.
 _RULER = "=" * 9
 
 
+@functools.lru_cache(512)
 def names_called(text: str, *, own: bool = False) -> frozenset[str]:
     """Return the functions from elsewhere that the text may call, and its `own` if asked.
 

@@ -1,12 +1,15 @@
 """Right ports that look wrong: each agrees, or its report says why it does not."""
 
+import contextlib
 import threading
 
 import numpy as np
 import pytest
 
 from pyoctave_ml.harness import check
-from pyoctave_ml.runtime.session import Session
+from pyoctave_ml.runtime.protocol.outcomes import CallStatus
+from pyoctave_ml.runtime.protocol.roles import Convention, by_shape
+from pyoctave_ml.runtime.session import Call, Session, Target
 
 
 def only_result(*sides, **options):
@@ -94,6 +97,15 @@ def test_a_call_from_the_help_is_not_called_the_scripts(m_file):
     file = m_file("y = f (x)", "% Example: f ([1.5 -2])\n  y = 2 * x;")
     text = str(check(lambda x: 3 * x, file, cases=20))
     assert "on a call from its help" in text and "script" not in text
+
+
+def test_an_experiment_that_hangs_is_not_repeated(m_file):
+    file = m_file("y = f (x)", "while (x < 0), end; y = x;")
+    target, session = Target("f", file, (file.parent,)), Session("Octave", timeout=10)
+    calls = [Call((np.array([[x]]),), by_shape(1)) for x in (1.0, 2.0, -1.0)]
+    with contextlib.closing(session), session.hurried(0.2, seeks_hangs=False):
+        outcomes = session.run(target, calls, 1, Convention())
+    assert [each.status for each in outcomes] == [CallStatus.TIMED_OUT] * 3
 
 
 def test_a_thread_in_a_hurry_does_not_hurry_another():

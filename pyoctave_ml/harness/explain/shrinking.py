@@ -27,7 +27,7 @@ def smallest(judge: Judge, port: Binding, failing: Sequence[CaseResult]) -> Case
     wanted = best.comparison.mismatches[0]
     if not isinstance(live, Live) or wanted.fault.ends_the_run or best.expected.case.recipe is None:
         return best
-    deadline, step = time.monotonic() + SECONDS, max(1, 48 // judge.check.cost)
+    deadline, most = time.monotonic() + SECONDS, max(1, 48 // judge.check.cost)
 
     def is_alike(result: CaseResult) -> bool:
         return any(
@@ -37,10 +37,13 @@ def smallest(judge: Judge, port: Binding, failing: Sequence[CaseResult]) -> Case
 
     def first_failing(cases: Sequence[Case]) -> Case | None:
         nonlocal best
-        for start in range(0, len(cases), step):
-            if time.monotonic() > deadline:
-                break
+        start, step = (
+            0,
+            min(4, most),
+        )  # One of the first few usually fails.
+        while start < len(cases) and time.monotonic() < deadline:
             some = [c._replace(draws=best.expected.case.draws) for c in cases[start : start + step]]
+            start, step = start + step, min(4 * step, most)
             usable = [each for each in live.ask(some) if not each.discard]
             for suspect in filter(is_alike, judge.first_look(port, usable)):
                 (confirmed,) = judge.confirmed([suspect])

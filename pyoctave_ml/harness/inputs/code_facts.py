@@ -23,8 +23,6 @@ DRAWS = re.compile(
 )
 _SOLVER = re.compile(r"fmin\w+|fsolve|sqp|ode\d\w+|lsode")
 
-_names_called = functools.lru_cache(512)(syntax.names_called)
-
 
 @functools.lru_cache(128)
 def _tree(text: str) -> syntax.tree.File:
@@ -69,7 +67,7 @@ class CodeFacts:
     @cached_property
     def _all_calls(self) -> set[str]:
         texts = map(syntax.read_source, files_reached(self._files, self.folders))
-        return {name for text in texts for name in _names_called(text)}
+        return {name for text in texts for name in syntax.names_called(text)}
 
     @cached_property
     def _usage(self) -> dict[str, Usage]:
@@ -128,7 +126,7 @@ class CodeFacts:
 
     @property
     def calls_a_solver(self) -> bool:
-        return any(map(_SOLVER.fullmatch, _names_called(self._text)))
+        return any(map(_SOLVER.fullmatch, syntax.names_called(self._text)))
 
     @property
     def reaches_a_solver(self) -> bool:
@@ -154,7 +152,7 @@ class CodeFacts:
 
     @property
     def has_defaults(self) -> bool:
-        return bool(_names_called(self._text) & {"nargin", "exist"})
+        return bool(syntax.names_called(self._text) & {"nargin", "exist"})
 
     @property
     def remembers(self) -> bool:

@@ -425,7 +425,7 @@ def _probe(reference: Binding, cases: Sequence[Case]) -> list[Outcome]:
     """Run the reference with little patience, on cases that may well be invalid."""
     function = reference.parts[0].function
     assert isinstance(function, FileFunction)
-    with function.session.hurried(_PROBE_SECONDS):
+    with function.session.hurried(_PROBE_SECONDS, seeks_hangs=False):
         return reference.run(cases)
 
 

@@ -13,7 +13,7 @@ from pyoctave_ml.runtime.protocol.outcomes import Outcome
 from pyoctave_ml.runtime.protocol.roles import Role
 from pyoctave_ml.runtime.protocol.signature import Signature
 
-_SECONDS = 2
+_SECONDS, _FIRST_FEW = 2, 3
 _DISPATCHER = """function varargout = pyoctave_slipped (name, varargin)
   [varargout{1:nargout}] = feval (name, varargin{:});
 end
@@ -35,18 +35,31 @@ def answers_with_slips(
         return
     assert own.signature.file
     slipped = list(slips.slipped(syntax.read_source(own.signature.file)))
+    named = {f"pyoctave_slip_{number}": each for number, each in enumerate(slipped)}
     with tempfile.TemporaryDirectory(prefix="pyoctave-ml-") as scratch:
-        folder, calls = Path(scratch).resolve(), list[Case]()
+        folder = Path(scratch).resolve()
         syntax.write_source(file := folder / "pyoctave_slipped.m", _DISPATCHER)
-        for number, (_, text) in enumerate(slipped):
-            syntax.write_source(folder / f"{(name := f'pyoctave_slip_{number}')}.m", text)
-            calls += [
-                case._replace(arguments=(name, *case.arguments), roles=(Role.BY_SHAPE, *case.roles))
-                for case in cases
-            ]
+        for name, (_, text) in named.items():
+            syntax.write_source(folder / f"{name}.m", text)
         signature = Signature(file.stem, ("varargin",), ("varargout",), file)
         runner = replace(own, signature=signature, folders=(folder, *own.folders))
+        dispatcher = replace(function, parts=(part._replace(function=runner),))
         with own.session.hurried(_SECONDS):
-            outcomes = iter(replace(function, parts=(part._replace(function=runner),)).run(calls))
-    for slip, _ in slipped:
-        yield slip.value, list(islice(outcomes, len(cases)))
+            # A loop that never ends is slow to be stopped, so such a slip is not run on every case.
+            first = _outcomes(dispatcher, list(named), cases[:_FIRST_FEW])
+            answering = [name for name in first if any(each.outputs for each in first[name])]
+            rest = _outcomes(dispatcher, answering, cases[_FIRST_FEW:])
+    for name in answering:
+        yield named[name][0].value, first[name] + rest[name]
+
+
+def _outcomes(
+    dispatcher: Binding, names: Sequence[str], cases: Sequence[Case]
+) -> dict[str, list[Outcome]]:
+    calls = [
+        case._replace(arguments=(name, *case.arguments), roles=(Role.BY_SHAPE, *case.roles))
+        for name in names
+        for case in cases
+    ]
+    outcomes = iter(dispatcher.run(calls))
+    return {name: list(islice(outcomes, len(cases))) for name in names}

@@ -65,7 +65,7 @@ def _limit_of(node: tree.Node) -> Iterator[Edit]:
     if isinstance(node, tree.While | tree.DoUntil) and node.body:
         turns = f"pyoctave_turns_{node.start}"
         yield Edit(node, before=f"{turns} = 0; ")
-        yield Edit(node.body[0], before=f" assert (++{turns} < {_MOST_TURNS}); ")
+        yield Edit(node.body[0], before=f" if (++{turns} > {_MOST_TURNS}) error ('endless'); end; ")
 
 
 def _rewritings(

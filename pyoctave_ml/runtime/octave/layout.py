@@ -1,7 +1,6 @@
 """Where Octave code keeps its functions: what each is called by, and which files it reaches."""
 
 import contextlib
-import functools
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 from pathlib import Path
@@ -12,8 +11,6 @@ from pyoctave_ml.runtime.literals import octave_literal
 from pyoctave_ml.runtime.protocol.signature import Signature
 
 PRIVATE = "private"
-
-_names_called = functools.lru_cache(512)(syntax.names_called)
 
 
 def packages_of(folder: Path) -> list[str]:
@@ -58,7 +55,7 @@ def files_reached(start: Iterable[Path], folders: Sequence[Path]) -> list[Path]:
     reached = list(dict.fromkeys(start))
     for file in reached:
         places = [file.parent / PRIVATE, file.parent, home_of(file), *folders]
-        for name in sorted(_names_called(syntax.read_source(file))):
+        for name in sorted(syntax.names_called(syntax.read_source(file))):
             found = next((f for place in places for f in _files_called(name, place)), None)
             if found and found not in reached:
                 reached.append(found)
