@@ -49,6 +49,9 @@ class Reference(Protocol):
 
     def returns_nothing(self, name: str) -> bool: ...
 
+    def slow_names(self) -> list[str]:
+        """The functions that are known to be slow to check, the slowest first."""
+
     def calls(self) -> Mapping[str, Sequence[str]]:
         """Which of its functions each of them, and its script, may call."""
 

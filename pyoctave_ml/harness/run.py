@@ -107,7 +107,8 @@ class Run:
         def checked(name: str) -> _Checked:
             return self._check(name, pairs[name], self.settings.for_function(name))
 
-        with contextlib.closing(in_lanes(checked, list(pairs), lanes)) as done:
+        slow = self.reference.slow_names()
+        with contextlib.closing(in_lanes(checked, list(pairs), lanes, slow)) as done:
             for each in done:
                 self._enter(each)
 

@@ -27,14 +27,18 @@ def cores() -> int:
     return (len(os.sched_getaffinity(0)) if has_affinity else os.cpu_count()) or 1
 
 
-def in_lanes(work: Callable[[Item], Done], items: Sequence[Item], most: int) -> Generator[Done]:
-    """Like `map`, in the same order. Lanes open as the work turns out to be long."""
+def in_lanes(
+    work: Callable[[Item], Done], items: Sequence[Item], most: int, slow: Sequence[Item] = ()
+) -> Generator[Done]:
+    """Like `map`, in the same order. Lanes open as the work turns out to be long. Items that are
+    known to be `slow` start first, or one of them would be left to run alone at the end."""
     if most < 2 or len(items) < 2:
         yield from map(work, items)
         return
     futures = [Future[Done]() for _ in items]
     waiting = SimpleQueue[tuple[Item, Future[Done]]]()
-    for entry in zip(items, futures, strict=True):
+    entries = zip(items, futures, strict=True)
+    for entry in sorted(entries, key=lambda entry: [*slow, entry[0]].index(entry[0])):
         waiting.put(entry)
     opened, began = 0, time.monotonic()
     try:

@@ -9,6 +9,7 @@ from scipy.linalg import solve_triangular
 
 from pyoctave_ml.harness import check, record
 from pyoctave_ml.harness.reasons import Edge
+from pyoctave_ml.harness.reference import planning
 from tests.support import run_cli
 
 FEE = """y = 0.02 * x;
@@ -514,3 +515,22 @@ def test_a_solver_is_checked_on_more_unknowns_than_the_scripts(m_file, header, b
 
     assert result_of(port(1000), file, call).verdict == "agree"
     assert result_of(port(100), file, call).failed_edges == [Edge.SYSTEM]
+
+
+def test_a_long_function_is_probed_less_and_still_varied(m_file, monkeypatch):
+    asked, probe = [], planning._probe
+
+    def counted(reference, cases):
+        asked.append(len(cases))
+        return probe(reference, cases)
+
+    monkeypatch.setattr(planning, "_probe", counted)
+
+    def probes(steps):
+        asked.clear()
+        file = m_file("y = f (x)", f"y = abs (x); for k = 1:{steps}, y += 0; end", f"steps{steps}")
+        result = result_of(lambda x: x, file, "f ([0.5 1.5 2.25])", cases=200)
+        assert result.verdict == "differ"  # Only on negative values, which the script lacks.
+        return sum(asked)
+
+    assert probes(4500) <= probes(45) / 3

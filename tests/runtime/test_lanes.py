@@ -105,3 +105,15 @@ def test_lanes_may_read_python_at_once(tmp_path):
 
     with ThreadPoolExecutor(4) as pool:
         assert set(pool.map(read_at, range(24))) == {1000}
+
+
+def test_slow_items_start_first_and_still_come_back_in_their_turn(monkeypatch):
+    monkeypatch.setattr(lanes, "SECONDS_TO_START", 1000)
+    started = []
+
+    def work(item):
+        started.append(item)
+        return item
+
+    assert list(in_lanes(work, "abcd", 2, slow="db")) == list("abcd")
+    assert started == list("dbac")

@@ -52,7 +52,7 @@ def recording_by(planner: Planner, settings: Settings, catalogue: Catalogue) -> 
         except (NotChecked, Undecided) as why:
             return why
 
-    with contextlib.closing(in_lanes(recorded, names, side.lanes)) as done:
+    with contextlib.closing(in_lanes(recorded, names, side.lanes, planner.slow_names())) as done:
         for name, found in zip(names, done, strict=True):
             if isinstance(found, NotChecked):
                 recording.left_out[name] = found.reason

@@ -60,6 +60,9 @@ class Recording:
     def returns_nothing(self, name: str) -> bool:
         return self.left_out.get(name) is Omission.RETURNS_NOTHING
 
+    def slow_names(self) -> list[str]:
+        return []
+
     def calls(self) -> dict[str, list[str]]:
         return self.called
 

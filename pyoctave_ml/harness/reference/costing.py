@@ -13,7 +13,8 @@ from pyoctave_ml.harness.reference.fitting import facts_of, searches_with_a_hand
 from pyoctave_ml.harness.watching import Watch
 
 _ELEMENTS_A_COST, _STEPS_A_COST = 10_000, 400
-_SOLVER_COST, _MOST_FOR_STEPS = 6, 10
+_LONG = 4000  # Past so many steps the cost rises slowly, so that enough cases are left.
+_SOLVER_COST = 6
 _SEARCH_COST = 3  # Its noise takes twenty runs to measure.
 _WATCHED = 8
 
@@ -37,4 +38,14 @@ def cost_of_work(reference: Binding, sample: Callable[[], Sequence[Case]]) -> in
     with contextlib.ExitStack() as stack:
         steps = [trace.steps for trace in Watch(reference, "reference", stack).traces(drawn)]
     usual = sum(steps) // max(len(steps), 1)
-    return min(1 + usual // _STEPS_A_COST, _MOST_FOR_STEPS)
+    return min(1 + usual // _STEPS_A_COST, _LONG // _STEPS_A_COST + usual // _LONG)
+
+
+def is_long(reference: Binding, case: Case) -> bool:
+    """Whether its loops take thousands of steps on this case."""
+    if not facts_of(reference).loops:
+        return False
+    with contextlib.ExitStack() as stack:
+        watch = Watch(reference, "reference", stack)
+        watch.limit_steps(_LONG)
+        return any(trace.steps >= _LONG for trace in watch.traces([case]))

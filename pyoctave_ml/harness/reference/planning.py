@@ -31,7 +31,7 @@ from pyoctave_ml.harness.inputs.proposals import answered_spec
 from pyoctave_ml.harness.inputs.spec import Drawn
 from pyoctave_ml.harness.names import plain
 from pyoctave_ml.harness.reasons import Discard, NotChecked, Omission, Undecided
-from pyoctave_ml.harness.reference.costing import cost_of_noise, cost_of_size, cost_of_work
+from pyoctave_ml.harness.reference.costing import cost_of_noise, cost_of_size, cost_of_work, is_long
 from pyoctave_ml.harness.reference.fitting import facts_of, fitted_agreement, with_every_output
 from pyoctave_ml.harness.reference.forms import in_each_form
 from pyoctave_ml.harness.reference.live import Live
@@ -118,6 +118,10 @@ class Planner:
     def returns_nothing(self, name: str) -> bool:
         named = [f.signature for f in self.side.functions if f.signature.name == name]
         return not (self.is_builtin or any(signature.returns for signature in named))
+
+    def slow_names(self) -> list[str]:
+        seconds = {name: max(c.slow.values()) for name, c in self.capture.calls.items() if c.slow}
+        return sorted(seconds, key=seconds.__getitem__, reverse=True)
 
     def calls(self) -> dict[str, list[str]]:
         """A suite's own files are not read: each of its functions is an exercise."""
@@ -327,7 +331,8 @@ class Planner:
         reference = reproducing(reference, captured, sample)
         probe = partial(_probe, reference)
         layouts = self._layouts(reference.signature)
-        varied = vary(sample, facts_of(reference), reference.run, probe, layouts)
+        facts = facts_of(reference)
+        varied = vary(sample, facts, reference.run, probe, layouts, partial(is_long, reference))
         made = [as_made(call, varied.roles) for call in calls]
         cases = _Cases("script, varied", varied.inputs, made, VARIED_CASES, discard=varied.discard)
         cases = replace(cases, cost=cost, left_out=captured.left_out, originals=varied.originals)

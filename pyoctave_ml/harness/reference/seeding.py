@@ -32,7 +32,8 @@ def seeded(reference: Binding, seed: int, sample: Sequence[Case]) -> Seeded:
         return [draws.total + _DRAWS_A_REQUEST * draws.requests for draws in drawn]
 
     drawn = totals(sample[:_FIRST_FEW])
-    if max(drawn[1:], default=0) < 10 * _DRAWS_A_COST:
+    most = max(drawn[1:], default=0)
+    if not most or _DRAWS_A_COST / 10 < most < 10 * _DRAWS_A_COST:  # Else the rest tell no more.
         drawn += totals(sample[_FIRST_FEW:])
     if not any(drawn):
         return Seeded(reference)

@@ -24,9 +24,11 @@ def has_full_rank(array: Value) -> bool:
     return not is_plain or np.linalg.matrix_rank(array * 1.0) == array.shape[1]
 
 
-def needs_full_rank(group: Group, k: int, probe: Callable[[Sequence[Case]], list[Outcome]]) -> bool:
+def needs_full_rank(
+    group: Group, k: int, probe: Callable[[Sequence[Case]], list[Outcome]], most: int
+) -> bool:
     """Leaf k does if the reference is steady on it, but not once its last column is a mix of the
-    others."""
+    others. That is tried at `most` so many times."""
     values = [leaf.samples[0] for leaf in group.leaves]
     if not all(map(_is_tall, group.leaves[k].samples)):
         return False
@@ -39,7 +41,7 @@ def needs_full_rank(group: Group, k: int, probe: Callable[[Sequence[Case]], list
         return all(_are_alike(first, other) for other in others)
 
     dependent = group.assemble(*values[:k], mixed, *values[k + 1 :])
-    return not is_steady(dependent, _TRIES) and is_steady(group.calls[0], 2)
+    return not is_steady(dependent, min(_TRIES, most)) and is_steady(group.calls[0], 2)
 
 
 def _is_tall(value: Value) -> bool:

@@ -64,7 +64,8 @@ from pyoctave_ml.runtime.protocol.values import (
 )
 from pyoctave_ml.runtime.protocol.wire import pack
 
-MAX_SAMPLE, MAX_GROUPS, PROBES = 24, 12, 16
+MAX_SAMPLE, MAX_GROUPS = 24, 12
+_PROBES, _FEW_PROBES = 16, 4
 _SAMPLE_ELEMENTS, _SMALL_CALL = 200_000, 3000
 
 Ask = Callable[[Sequence[Case]], list[Outcome]]
@@ -112,9 +113,15 @@ def as_made(call: Arguments, usual_roles: Roles) -> Case:
 
 
 def vary(
-    calls: Sequence[Arguments], facts: CodeFacts, ask: Ask, probe: Ask, layouts: Layouts
+    calls: Sequence[Arguments],
+    facts: CodeFacts,
+    ask: Ask,
+    probe: Ask,
+    layouts: Layouts,
+    is_long: Callable[[Case], bool] = lambda case: False,
 ) -> Varied:
-    """`ask` runs the reference, and `probe` does so with little patience."""
+    """`ask` runs the reference, and `probe` does so with little patience. If a small call
+    `is_long`, its variations will be too, so fewer of them are tried."""
     named = (pair for call in calls for pair in zip(facts.signature.inputs, call, strict=False))
     facts = replace(facts, handles={name for name, value in named if isinstance(value, Handle)})
     outcomes = ask([Case(call, by_shape(len(call))) for call in calls])
@@ -125,13 +132,15 @@ def vary(
         shorter = [valid[0][:count] for count in range(1, min(map(len, calls)))] if valid else []
         tried = probe([Case(call, by_shape(len(call))) for call in shorter])
         valid += [c for c, outcome in zip(shorter, tried, strict=True) if profile.is_usual(outcome)]
+    small = [Case(call, by_shape(len(call))) for call in valid if bulk(call) <= _SMALL_CALL]
+    probes = _FEW_PROBES if small and is_long(small[0]) else _PROBES
     specs: list[Spec] = []
     originals: list[Recipe] = []
     roles: dict[int, set[Role]] = defaultdict(set)
     names = facts.signature.inputs
     groups = [part for group in group_calls(valid, names) for part in by_geometry(group, names)]
     for group in groups[:MAX_GROUPS]:
-        variation = _Variation(group, facts, probe, profile, layouts)
+        variation = _Variation(group, facts, probe, profile, layouts, probes)
         specs += (own := variation.specs())
         originals.append(variation.original(own[0]))
         for spec in own:
@@ -153,7 +162,7 @@ def vary(
     specs = list(map(among_the_rest, specs))
     for call, edge in widened(valid, facts, partial(_is_usual, probe, profile)):
         (group,) = group_calls([call], names)
-        variation = _Variation(group, facts, probe, profile, layouts)
+        variation = _Variation(group, facts, probe, profile, layouts, probes)
         specs.append(replace(variation.spec(_Plan(variation.fixed_sizes())), edge=edge))
     return Varied(Drawn(specs), widest, profile.discard, made)
 
@@ -189,14 +198,21 @@ class _Plan:
 
 class _Variation:
     def __init__(
-        self, group: Group, facts: CodeFacts, probe: Ask, profile: OutputProfile, layouts: Layouts
+        self,
+        group: Group,
+        facts: CodeFacts,
+        probe: Ask,
+        profile: OutputProfile,
+        layouts: Layouts,
+        probes: int,
     ) -> None:
+        self.probes, self.by_chance = probes, probes // _PROBES  # So many may fail for no reason.
         self.group, self.facts, self.probe, self.profile = group, facts, probe, profile
         self.relations = SizeRelations(group.leaves, facts, layouts)
         self.captured = {name: seen[0] for name, seen in self.relations.seen.items()}
         self.is_large = bulk(group.calls[0]) > _SMALL_CALL
         places = () if facts.asks_for_a_rank else range(len(group.leaves))
-        self.tall = [k for k in places if needs_full_rank(group, k, probe)]
+        self.tall = [k for k in places if needs_full_rank(group, k, probe, probes)]
         self._tried: list[tuple[_Plan, ValueEdge, list[Outcome]]] = []
 
     def specs(self) -> list[Spec]:
@@ -224,7 +240,7 @@ class _Variation:
         for system in other_systems(specs[2], self.group, self.facts):
             if (
                 sum(map(self.profile.is_usual, self._probed(system, ValueEdge.ORDINARY)))
-                > PROBES / 2
+                > self.probes / 2
             ):
                 specs += [system] * 2
         return specs
@@ -285,7 +301,9 @@ class _Variation:
         if self.is_large:
             roots = {name: math.isqrt(abs(size)) + 2 for name, size in self.captured.items()}
             options.append({n: min(size, roots[n], 200) for n, size in self.captured.items()})
-        working = (each for each in options if self.successes(_Plan(each | fixed)) >= PROBES / 2)
+        working = (
+            each for each in options if self.successes(_Plan(each | fixed)) >= self.probes / 2
+        )
         return next(working, self.captured)
 
     def least_counts(self, plan: _Plan) -> dict[str, int]:
@@ -316,7 +334,7 @@ class _Variation:
     def tolerates(self, wider: _Plan, plan: _Plan, liberty: Liberty | None = None) -> bool:
         value_edge = ValueEdge.ZEROS if liberty == Liberty.ZEROS else ValueEdge.ORDINARY
         if self.successes(wider, value_edge) < max(
-            self.successes(plan, value_edge) - 1, PROBES // 4
+            self.successes(plan, value_edge) - self.by_chance, self.probes // 4
         ):
             return False
         k = max(wider.taken - plan.taken, default=(0, None))[0]
@@ -328,20 +346,20 @@ class _Variation:
     def ignores_weights(self, plan: _Plan, k: int) -> bool:
         """Whether only the places of leaf k's zeros count. Then weights are as valid as ones."""
         spec, rng = self.spec(replace(plan, taken=plan.taken | {(k, Liberty.WEIGHTS)})), Rng(1)
-        weighted = [spec.draw(rng, ValueEdge.ORDINARY) for _ in range(PROBES)]
+        weighted = [spec.draw(rng, ValueEdge.ORDINARY) for _ in range(self.probes)]
         binary = [
             spec.case(sizes, [*values[:k], np.sign(values[k]), *values[k + 1 :]], "")
             for _, sizes, values in (case.recipe for case in weighted)
         ]
         answers = [pack(outcome.outputs) for outcome in self.probe([*weighted, *binary])]
-        return answers[:PROBES] == answers[PROBES:]
+        return answers[: self.probes] == answers[self.probes :]
 
     def matters(self, plan: _Plan, k: int) -> bool:
         """Whether new values of leaf k give new results. A name that picks a method, or a negative
         count, only leads to the same branch every time."""
         spec, rng = self.spec(plan), Rng(1)
         model = [leaf.samples[0] for leaf in self.group.leaves]
-        values = [spec.draw(rng, ValueEdge.NEGATIVE).recipe.values[k] for _ in range(PROBES)]
+        values = [spec.draw(rng, ValueEdge.NEGATIVE).recipe.values[k] for _ in range(self.probes)]
         calls = [
             self.group.assemble(*model[:k], spec.arguments[k].finish(value), *model[k + 1 :])
             for value in values
@@ -358,7 +376,7 @@ class _Variation:
             )
             for size in (self.captured[name] - 1, self.captured[name])
         )
-        return not fewer or (usual == PROBES and fewer < PROBES - 1)
+        return not fewer or (usual == self.probes and fewer < usual - self.by_chance)
 
     def successes(self, plan: _Plan, value_edge: ValueEdge = ValueEdge.ORDINARY) -> int:
         return sum(map(self.profile.is_usual, self.run(plan, value_edge)))
@@ -377,8 +395,8 @@ class _Variation:
         rng = Rng(0)
         first = spec.draw(rng, value_edge)
         if bulk(first.arguments) > _SAMPLE_ELEMENTS:
-            return self.probe([first]) * PROBES
-        return self.probe([first, *(spec.draw(rng, value_edge) for _ in range(PROBES - 1))])
+            return self.probe([first]) * self.probes
+        return self.probe([first, *(spec.draw(rng, value_edge) for _ in range(self.probes - 1))])
 
     def spec(self, plan: _Plan) -> Spec:
         group, relations = self.group, self.relations
