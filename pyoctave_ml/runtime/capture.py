@@ -118,7 +118,7 @@ def capture(
         except LoadError as error:  # It called into a package that is not installed.
             stopped = str(error)
         finally:
-            session.close(reusable=False)
+            session.close(is_spoilt=True)
         calls = {name: _read(log, copy, first.anchor) for name, log in logs.items() if log.exists()}
     return Capture(calls, stopped)
 

@@ -16,6 +16,7 @@ from pyoctave_ml.errors import CannotRun
 from pyoctave_ml.runtime.protocol.frames import MAX_FRAME, receive, send
 
 START_SECONDS = 120
+RESTART = b""  # No other request is empty.
 
 
 class Hung(Exception):
@@ -83,6 +84,18 @@ class Process:
                 cause = " ".join(said.strip().splitlines()[-3:])[:500] or error
                 raise CannotRun(f"a worker process did not start: {cause}") from None
         return self._greeting
+
+    def restart(self) -> None:
+        """Have a relay start another Octave, which is far quicker than another relay. It then
+        greets again, and this does not wait for that."""
+        if not self._greeting:  # It is still starting, so its Octave has run nothing.
+            return
+        self._greeting = ""
+        assert self._child.stdin
+        try:
+            send(self._child.stdin, RESTART)
+        except OSError:
+            self.close()
 
     def ask(self, request: bytes, seconds: float) -> bytes:
         """Return the reply. After any failure the process is gone, so no reply comes late."""

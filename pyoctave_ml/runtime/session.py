@@ -158,15 +158,18 @@ class Session:
         finally:
             vars(limits).update(usual)
 
-    def close(self, *, reusable: bool = True) -> None:
-        """Give each process back, or kill it if it is still at work."""
+    def close(self, *, is_spoilt: bool = False) -> None:
+        """Give each process back, or kill it if it is still at work. An Octave that `is_spoilt` by
+        what it ran serves nobody else."""
         self._closed = True
         for lane in list(self._lanes.values()):
             if lane.process is None:
                 continue
-            if lane.lock.locked() or not (reusable and lane.process.alive):
+            if lane.lock.locked() or not lane.process.alive:
                 lane.process.close()
             else:
+                if is_spoilt:
+                    lane.process.restart()
                 if self._makes_copies and lane.copy:
                     shutil.rmtree(lane.copy.root, ignore_errors=True)
                 self._launcher.release(lane.process, self.language, self._packages)

@@ -5,6 +5,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import psutil
 import pytest
 
 from pyoctave_ml.harness import OctaveError, OctaveFunction
@@ -161,3 +162,14 @@ def test_an_octave_killed_while_idle_is_replaced(m_file):
         os.kill(int(first), 9)
         time.sleep(0.05)
         assert pid() != first
+
+
+def test_a_spoilt_octave_leaves_nothing_to_the_next_user_of_its_relay(m_file):
+    leaving = m_file("y = leave ()", "setenv ('LEFT', 'yes'); y = getpid (); save left y")
+    session = Session("Octave", timeout=10)
+    target = Target(leaving.stem, leaving, (leaving.parent,))
+    (outcome,) = session.run(target, [Call((), ())], 1, Convention())
+    session.close(is_spoilt=True)
+    looking = m_file("y = look ()", "y = numel (getenv ('LEFT')) + exist ('./left', 'file');")
+    assert call(looking) == 0
+    assert not psutil.pid_exists(int(outcome.outputs[0].item()))

@@ -9,11 +9,12 @@ import gc
 import os
 import shlex
 import sys
+import tempfile
 from typing import Any
 
 import numpy as np
 
-from pyoctave_ml.runtime.process import kill_descendants
+from pyoctave_ml.runtime.process import RESTART, kill_descendants
 from pyoctave_ml.runtime.protocol.frames import Server
 
 
@@ -36,6 +37,11 @@ def main() -> None:
         OctaveEngine.plot_settings = None  # type: ignore[assignment]
 
         def answer(request: bytes) -> bytes:
+            if request == RESTART:
+                kill_descendants(os.getpid())
+                os.chdir(tempfile.mkdtemp())  # Away from any file that the last Octave left.
+                octave.restart()
+                return str(octave.feval("pyoctave_setup")).encode()
             reply = octave.feval("pyoctave_answer", np.frombuffer(request).reshape(-1, 1))
             return np.asarray(reply, dtype=float).tobytes()
 
