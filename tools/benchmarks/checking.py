@@ -72,9 +72,9 @@ def measure() -> Iterator[Row]:
         port.write_text(_PORT)
         for name in ("lrCostFunction", "sigmoid", "predictOneVsAll"):
             cost = _one_more_case(name, None)
-            yield Row(f"one more case of `{name}`", cost, "a plain oct2py call", plain, 20)
+            yield Row(f"one more case of `{name}`", cost, "a plain oct2py call", plain, 50)
         cost = _one_more_case("lrCostFunction", port)
-        yield Row("one more case, from a .py file", cost, "a plain oct2py call", plain, 20)
+        yield Row("one more case, from a .py file", cost, "a plain oct2py call", plain, 50)
         peaks = _peak_memory(100_000), _peak_memory(10_000)
         yield Row("memory at 100,000 cases", peaks[0], "at 10,000", peaks[1], unit="B")
 
