@@ -88,13 +88,13 @@ def draw(title: str, rows: list[Row], path: Path) -> Path | None:
 
 
 def write(page: Path, sections: Mapping[str, list[Row]], machine: str) -> None:
-    """Refresh those rows of the page's table that belong to these sections."""
+    """Refresh those rows of the page's first table that belong to these sections."""
     lines = page.read_text(encoding="utf-8").splitlines()
     measured = {
         (name, row.work, row.beside): row for name, rows in sections.items() for row in rows
     }
-    table = [place for place, line in enumerate(lines) if line.startswith("|")]
-    for place in table[2:]:
+    header = next(place for place, line in enumerate(lines) if line.startswith("|"))
+    for place in range(header + 2, lines.index("", header)):
         name, work, _, beside, *_ = (cell.strip() for cell in lines[place].split("|")[1:])
         if row := measured.get((name, work, beside)):
             lines[place] = _line([name, *_cells(row)])
