@@ -177,7 +177,7 @@ class Judge:
         is_not_finite = result.comparison.discard is Discard.NOT_FINITE or faults == {Fault.FINITE}
         if tolerance.lenient and is_not_finite:
             return Waiver.NOT_FINITE
-        if faults == {Fault.TIMED_OUT} and expected.case.edge == Edge.LARGE:
+        if faults == {Fault.TIMED_OUT} and expected.case.is_grown:
             return Waiver.TOO_SLOW
         if faults == {Fault.RAISED}:
             # Where a library finds a matrix singular, a loop divides by zero in some steps only.

@@ -8,7 +8,7 @@ import pytest
 from scipy.linalg import solve_triangular
 
 from pyoctave_ml.harness import check, record
-from pyoctave_ml.harness.reasons import Edge
+from pyoctave_ml.harness.reasons import Edge, Waiver
 from pyoctave_ml.harness.reference import planning
 from tests.support import run_cli
 
@@ -393,6 +393,20 @@ def test_a_solver_of_systems_is_checked_on_systems(m_file):
     assert result_of(refusing, file, call, cases=100).verdict == "agree"
     capped = result_of(lambda g, u0, n: right(g, np.ravel(u0)[:50], n), file, call)
     assert capped.failed_edges == [Edge.VECTOR]
+
+
+@pytest.mark.parametrize(("most", "verdict"), [(500, "agree"), (3, "differ")])
+def test_a_port_may_be_slow_only_on_a_vector_that_the_search_grew(m_file, write, most, verdict):
+    file = m_file("y = f (u)", "y = u / numel (u);")
+    lines = [
+        "import time, numpy as np",
+        "def f(u):",
+        f"    time.sleep(60 if np.size(u) > {most} else 0)",
+        "    return u / np.size(u)",
+    ]
+    result = result_of(write("port/f.py", "\n".join(lines)), file, "f (0.5)", timeout=1)
+    assert result.verdict == verdict
+    assert any(Waiver.TOO_SLOW in note for note in result.notes) == (verdict == "agree")
 
 
 def test_a_number_whose_length_is_never_asked_stays_a_number(m_file):

@@ -5,9 +5,13 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
+from pyoctave_ml.harness.reasons import Edge
 from pyoctave_ml.runtime.protocol.draws import Draws
 from pyoctave_ml.runtime.protocol.roles import Roles
 from pyoctave_ml.runtime.protocol.values import Arguments, Handle, Objective, Sampled, Value, leaves
+
+LARGE_SIZES = (35, 70, 135, 280, 600)
+WIDENED = (Edge.VECTOR, Edge.SYSTEM)  # These have sizes that the ordinary cases lack.
 
 
 class Case(NamedTuple):
@@ -32,6 +36,13 @@ class Case(NamedTuple):
     def size(self) -> int:
         """How many elements it takes to send."""
         return bulk(self.arguments) + (self.draws.total if self.draws else 0)
+
+    @property
+    def is_grown(self) -> bool:
+        """Whether the search made it large. A widened case keeps its own edge when it grows."""
+        if self.edge in WIDENED:
+            return any(bulk(value) >= LARGE_SIZES[0] for value in self.arguments)
+        return self.edge == Edge.LARGE
 
 
 FirstFailing = Callable[[Sequence[Case]], Case | None]

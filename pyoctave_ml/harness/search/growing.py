@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from pyoctave_ml.harness.checks import ExpectedCase
-from pyoctave_ml.harness.inputs.cases import Case, bulk
+from pyoctave_ml.harness.inputs.cases import LARGE_SIZES, WIDENED, Case, bulk
 from pyoctave_ml.harness.inputs.domains import OneOf
 from pyoctave_ml.harness.inputs.spec import Recipe
 from pyoctave_ml.harness.reasons import Discard, Edge
@@ -16,13 +16,11 @@ from pyoctave_ml.runtime.protocol.traces import MAX_STEPS
 from pyoctave_ml.runtime.protocol.values import is_numeric
 from pyoctave_ml.runtime.protocol.wire import pack
 
-LARGE_SIZES = (35, 70, 135, 280, 600)
 _MODES, _DIMENSIONS, _KEPT = 3, 4, 2
 # Watching is slow, so a case that is forecast to take more steps than the first runs unwatched.
 _WATCHED_STEPS, _UNWATCHED_STEPS = MAX_STEPS // 12, 2 * MAX_STEPS
 # Caps of 50, 64, 100 and 128 are usual, so one case may take this many steps to get past them.
 _PAST_CAPS, _STEPS_PAST_CAPS = 135, 8 * MAX_STEPS
-_FAMILIES = ("", Edge.VECTOR, Edge.SYSTEM)  # These have sizes that the ordinary cases lack.
 _MAX_OUTPUT = 100_000  # The next size may give 16 times as much.
 
 
@@ -76,7 +74,7 @@ class Growth:
 
     def large_cases(self, starts: Sequence[Case]) -> list[ExpectedCase]:
         """The largest along each size, for each of a few settings of the options."""
-        ordinary = [case for case in starts if case.edge in _FAMILIES] or starts
+        ordinary = [case for case in starts if case.edge in ("", *WIDENED)] or starts
         by_mode: dict[bytes, Case] = {}
         for case in sorted(ordinary, key=lambda case: -len(self._growable(case.recipe))):
             by_mode.setdefault(_mode(case.recipe), case)
