@@ -121,7 +121,7 @@ def _by_suite(check: Check, cases: Sequence[ExpectedCase]) -> list[list[str]]:
 
 def _by_shape(cases: Sequence[Case]) -> list[list[str]]:
     """The examples are the first argument that is usually a matrix, or else a vector."""
-    widened = (CommonEdge.VECTOR, CommonEdge.SYSTEM)
+    widened = (CommonEdge.VECTOR, CommonEdge.SYSTEM, CommonEdge.UNITS, CommonEdge.EMPTY_INTERVAL)
     found: list[list[str]] = [[c.edge] if c.edge in widened else [] for c in cases]
     columns = zip(*(case.arguments for case in cases), strict=False)
     arrays = [column for column in columns if all(is_numeric(v) and v.ndim == 2 for v in column)]

@@ -31,6 +31,8 @@ class CommonEdge(StrEnum):
     WIDE = "more features than examples"
     VECTOR = Edge.VECTOR.value
     SYSTEM = Edge.SYSTEM.value
+    UNITS = Edge.UNITS.value
+    EMPTY_INTERVAL = Edge.EMPTY_INTERVAL.value
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,8 @@ _REFUSALS: dict[tuple[str, int], Waiver] = {
     (Edge.NOT_SQUARE, Failure.LINEAR_ALGEBRA): Waiver.NOT_SQUARE,
     (Edge.VECTOR, Failure.REFUSED): Waiver.VECTOR,
     (Edge.SYSTEM, Failure.REFUSED): Waiver.SYSTEM,
+    (Edge.UNITS, Failure.REFUSED): Waiver.UNITS,
+    **{(Edge.EMPTY_INTERVAL, failure): Waiver.EMPTY_INTERVAL for failure in Failure},
     # A number is only a guess at what belongs there, so any error is fair.
     **{(Edge.FILLED, failure): Waiver.FILLED for failure in Failure},
     (Edge.FEWER_ARGUMENTS, Failure.WRONG_CALL): Waiver.FEWER_ARGUMENTS,

@@ -59,6 +59,8 @@ class Waiver(StrEnum):
     NOT_SQUARE = "it refuses a matrix that is not square"
     VECTOR = "it refuses a vector, and the script passed only numbers"
     SYSTEM = "it refuses a system of another size than the script's"
+    UNITS = "it refuses a problem in other units than the script's"
+    EMPTY_INTERVAL = "it raises for an empty interval"
     FILLED = "it raises for a number, and the script passed only []"
     FEWER_ARGUMENTS = "it refuses fewer arguments than the script passed"
     FRACTIONS = "it raises for fractions, and the script passed only whole numbers"
@@ -88,6 +90,8 @@ class Edge(StrEnum):
     VECTOR = "a vector where the script passed a number"
     SYSTEM = "another system than the script's"
     FILLED = "a number where the script passed []"
+    UNITS = "other units than the script's"
+    EMPTY_INTERVAL = "an empty interval"
     BENT = "a function bent a little from the script's"
 
 

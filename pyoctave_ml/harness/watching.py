@@ -3,7 +3,7 @@
 import contextlib
 import json
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
@@ -77,10 +77,16 @@ class Watch:
             traces += self._watched(cases[len(traces) : len(traces) + count])
         return traces
 
-    def steps_of(self, cases: Sequence[Case]) -> list[int]:
-        """These are not counted, or slow code would have few left to search with."""
-        steps, traces = self.steps, self._watched(cases) if cases and not self._is_broken else []
+    @contextlib.contextmanager
+    def uncounted(self) -> Iterator[None]:
+        """For a few cases that would leave slow code no steps to search with."""
+        steps, self.steps = self.steps, 0
+        yield
         self.steps = steps
+
+    def steps_of(self, cases: Sequence[Case]) -> list[int]:
+        with self.uncounted():
+            traces = self._watched(cases) if cases and not self._is_broken else []
         return [trace.steps for trace in traces] + [MAX_STEPS] * (len(cases) - len(traces))
 
     def limit_steps(self, steps: int) -> None:

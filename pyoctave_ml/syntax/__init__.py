@@ -18,6 +18,7 @@ from pyoctave_ml.syntax.outline import (
 )
 from pyoctave_ml.syntax.parser import MAX_CHARACTERS, MAX_NESTING, parse
 from pyoctave_ml.syntax.questions import (
+    called_on_counts,
     cancels_against_one,
     computes_nothing,
     counted_from_end,
@@ -71,6 +72,7 @@ __all__ = [
     "ParseError",
     "Refusal",
     "Token",
+    "called_on_counts",
     "cancels_against_one",
     "children",
     "computes_nothing",

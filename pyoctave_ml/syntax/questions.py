@@ -13,6 +13,8 @@ from pyoctave_ml.syntax.tree import (
     Declaration,
     End,
     Expression,
+    For,
+    Function,
     Handle,
     Index,
     Name,
@@ -24,17 +26,50 @@ from pyoctave_ml.syntax.tree import (
     String,
     Switch,
     Unary,
+    Variable,
     walk,
 )
 
 _NEAR_ONE = frozenset({"exp", "cos", "erf", "tanh", "sigmoid"})
 _ONLY_SHAPES = frozenset({"zeros", "size", "length", "numel"})
+_COUNTS = frozenset({"size", "length", "numel", "rows", "columns"})
 _COMPARES_STRINGS = frozenset({"strcmp", "strcmpi", "strncmp", "strncmpi"})
 
 
 def names_used(code: Node) -> frozenset[str]:
     """Return the variables and functions that the code mentions."""
     return frozenset(node.name for node in walk(code) if isinstance(node, Name | Handle))
+
+
+def called_on_counts(code: Node) -> frozenset[str]:
+    """Return the functions that are only ever given lengths, loop counters and written numbers.
+
+    >>> from pyoctave_ml.syntax import parse
+    >>> sorted(called_on_counts(parse("n = numel (x); y = rem (n, 2) + mod (x, 2);")))
+    ['rem']
+    """
+    nodes, counts, others = list(walk(code)), set[str](), set[str]()
+    for node in nodes:
+        match node:
+            case For(Name(name), Range() | Parenthesized(Range())):
+                counts.add(name)
+            case Assign(target, "=", value) if _callee(value) in _COUNTS:
+                counts |= names_used(target)
+            case Assign(target) | For(target):
+                others |= names_used(target.value if isinstance(target, Index) else target)
+            case Function():
+                others |= {each.name for each in node.inputs if isinstance(each, Variable)}
+    counts -= others
+
+    def is_count(node: Node) -> bool:
+        if isinstance(node, Binary):
+            return is_count(node.left) and is_count(node.right)
+        return _callee(node) in _COUNTS or names_used(node) <= counts
+
+    calls = [n for n in nodes if isinstance(n, Index) and all(map(is_count, n.arguments))]
+    callees = {id(call.value) for call in calls}
+    elsewhere = {n.name for n in nodes if isinstance(n, Name | Handle) and id(n) not in callees}
+    return frozenset(filter(None, map(_callee, calls))) - elsewhere
 
 
 def numbers_written(code: Node) -> list[float]:

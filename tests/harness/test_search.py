@@ -68,6 +68,13 @@ def fee(x):
             id="fractions, where the script has whole numbers",
         ),
         pytest.param(
+            "n = numel (x); y = x * (1 + rem (n, 2));",
+            "f ([12 7 30 41])",
+            lambda x: x * (1 + np.size(x) % 2),
+            lambda x: np.trunc(x) * (1 + np.size(x) % 2),
+            id="fractions, where only a length is whole",
+        ),
+        pytest.param(
             "y = sum (x != 0);",
             "f ([0 1 0 1; 0 0 1 0; 1 0 0 0; 1 1 0 0])",
             lambda x: (x != 0).sum(axis=0),

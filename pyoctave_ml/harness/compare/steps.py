@@ -75,6 +75,10 @@ class Steps(Rounding):
         noise = super().chaos(expected, near, far)
         return noise and tuple(np.append(own, (0, 0)) for own in noise)
 
+    def without_leeway(self, noise: Noise, outputs: int) -> Noise:
+        """For a case whose number of steps is known not to rest on rounding."""
+        return (*(np.append(own[:-2], (0, 0)) for own in noise[:outputs]), *noise[outputs:])
+
     def _flat(self, output: int, want: Value, have: Value) -> Array:
         return super()._flat(output, want, _as_long_as(want, have))
 

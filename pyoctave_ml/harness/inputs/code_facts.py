@@ -115,9 +115,12 @@ class CodeFacts:
     def takes_determinant(self) -> bool:
         return "det" in self._all_calls
 
-    @property
+    @cached_property
     def works_on_whole_numbers(self) -> bool:
-        return any(map(_OF_WHOLE_NUMBERS.fullmatch, self._all_calls))
+        """`rem (n, 2)` says nothing of the arguments, if n is a length."""
+        texts = map(syntax.read_source, files_reached(self._files, self.folders))
+        calls = (syntax.names_called(t) - syntax.called_on_counts(_tree(t)) for t in texts)
+        return any(_OF_WHOLE_NUMBERS.fullmatch(name) for own in calls for name in own)
 
     @property
     def acts_outside(self) -> bool:

@@ -3,6 +3,7 @@
 import copy
 import math
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from pyoctave_ml.harness.inputs.domains import Numbers, OneOf
 from pyoctave_ml.harness.inputs.rng import Rng, ValueEdge
 from pyoctave_ml.harness.inputs.sizes import Size, Sizes
 from pyoctave_ml.harness.inputs.spec import LARGE_SIZE, Argument, Recipe, Spec
+from pyoctave_ml.harness.reasons import Edge
 from pyoctave_ml.runtime.protocol.values import Array, Value, is_numeric
 
 MAX_ELEMENTS, MAX_SIZE = 40_000, 1100  # Two square matrices can grow past 128.
@@ -62,6 +64,19 @@ class Moves:
                 if not is_numeric(made) or made.any() == bool(factor):
                     found[k] = case
         return list(found.values())
+
+    def with_empty_intervals(self, recipe: Recipe) -> Iterator[Case]:
+        """Two ends that increase can never both be drawn as zero."""
+        spec, sizes, values = recipe
+        free = {size.name for size in spec.sizes if size.low != size.high}
+        for k, argument in enumerate(spec.arguments):
+            is_fixed = all(free.isdisjoint(length.names) for length in argument.shape)
+            if argument.patterns == ("increasing",) and is_fixed and values[k].shape == (1, 2):
+                arguments = list(spec.arguments)
+                arguments[k] = replace(argument, patterns=())
+                ends = [*values[:k], np.zeros((1, 2)), *values[k + 1 :]]
+                case = replace(spec, arguments=tuple(arguments)).case(sizes, ends, "")
+                yield Case(case.arguments, case.roles, Edge.EMPTY_INTERVAL)
 
     def other_options(self, recipe: Recipe) -> Iterator[Case | None]:
         """An `else` is for a value that neither the script nor the code names."""

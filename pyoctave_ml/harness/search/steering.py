@@ -1,6 +1,7 @@
 """Making cases that reach what the drawn ones did not, until nothing new is found."""
 
-from collections.abc import Iterator, Sequence
+import contextlib
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,12 @@ import numpy as np
 from pyoctave_ml.harness.checks import ExpectedCase
 from pyoctave_ml.harness.compare import Steps
 from pyoctave_ml.harness.inputs.cases import Case, bulk
+from pyoctave_ml.harness.inputs.handles.scaling import (
+    can_scale,
+    has_fractions,
+    is_rescaled,
+    with_unknowns_times,
+)
 from pyoctave_ml.harness.inputs.rng import Rng, ValueEdge
 from pyoctave_ml.harness.inputs.spec import Recipe
 from pyoctave_ml.harness.reasons import Edge
@@ -15,6 +22,7 @@ from pyoctave_ml.harness.reference.live import Live
 from pyoctave_ml.harness.search.goals import WITHIN_ROUNDING, Goals, Watched
 from pyoctave_ml.harness.search.growing import Growth
 from pyoctave_ml.harness.search.moves import MAX_ELEMENTS, Moves
+from pyoctave_ml.harness.search.stopping import at_tolerances
 from pyoctave_ml.harness.watching import STEPS_IN_ALL, Trace, Watch
 from pyoctave_ml.runtime.protocol.traces import remoteness
 
@@ -72,6 +80,12 @@ class Search:
         for watch in self._watches:
             watch.limit_steps(_RUNAWAY * max(each.steps for each in self._pool))
         yield self._other_options()
+        if self._moves.stretches:
+            with contextlib.ExitStack() as stack:
+                for watch in self._watches:
+                    stack.enter_context(watch.uncounted())
+                found = self._beyond_the_script(starts)
+            yield found
         self._learn(self._pool)
         self._rare = [each for each in self._pool if self._is_rare(each)]
         if self._goals.open_comparisons():  # Chance moves seldom take a whole argument so far.
@@ -103,6 +117,32 @@ class Search:
                 unreached &= ~traces[0].ran
                 chosen.append((each, traces))
         return self._accept(chosen)
+
+    def _beyond_the_script(self, starts: Sequence[Case]) -> list[ExpectedCase]:
+        """Empty intervals, and other units. They are watched first, since they may never end."""
+
+        def watch(cases: Sequence[Case]) -> list[Watched | None]:
+            seen = {id(w.case): w for w, _ in self._watch([_Attempt(c, None) for c in cases])}
+            return [seen.get(id(case)) for case in cases]
+
+        def answers(seen: Iterable[Watched | None]) -> list[ExpectedCase]:
+            found = self._live.ask([each.case for each in seen if each])
+            return [each for each in found if not each.discard]
+
+        ranked = sorted(starts[:_FIRST], key=lambda case: -sum(map(has_fractions, case.arguments)))
+        start = ranked[0]
+        found = answers(watch(list(self._moves.with_empty_intervals(start.recipe))))
+        for usual in self._live.ask([case for case in ranked[:3] if can_scale(case.arguments)]):
+            for factor in _FAR:
+                call = with_unknowns_times(usual.case.arguments, factor)
+                far = answers(watch([Case(call, usual.case.roles, Edge.UNITS)]))
+                found += [each for each in far if is_rescaled(usual.outputs, each.outputs, factor)]
+        if isinstance(steps := self._live.agreement, Steps):
+            found += [
+                each._replace(noise=steps.without_leeway(each.noise or (), len(each.outputs)))
+                for each in self._live.measured(answers(at_tolerances(start, watch)))
+            ]
+        return found
 
     def _attempts(self) -> list[_Attempt]:
         moves, rng, attempts = self._moves, self._rng, self._steps

@@ -37,12 +37,14 @@ class OutputProfile:
         self._sizes = [set(map(np.size, output)) for output in zip(*answers, strict=False)]
 
     def discard(self, case: Case, outputs: Arguments) -> Discard | None:
-        """NaN is an answer that a port must give too, so it discards no case."""
+        """NaN is an answer that a port must give too, but for an interval that needs a length."""
         new = _traits(outputs, self._huge) - self._traits
         if _Trait.COMPLEX in new:
             return Discard.NEWLY_COMPLEX
         if new & _VAST:
             return Discard.NEWLY_HUGE
+        if _Trait.NAN in new and case.edge == Edge.EMPTY_INTERVAL:
+            return Discard.NOT_FINITE
         is_emptied = case.edge == Edge.NEW_SIGNS and {1} in self._emptied(outputs)
         return Discard.NEWLY_EMPTY if is_emptied else None
 
