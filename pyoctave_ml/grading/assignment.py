@@ -31,7 +31,7 @@ class Assignment:
     that every submission may call, in base64 like `cases` and `mistakes`. `harmless` names the
     edges that its cases are labelled with. `starters` are the fingerprints of the template's
     functions, and `to_fill` the functions that it leaves unfinished. The functions that `may_lapse`
-    are left out if nobody hands them in.
+    are left out if nobody hands them in. conventions.py says what it `allows_own_conventions` for.
     """
 
     cases: str
@@ -49,6 +49,7 @@ class Assignment:
     forbidden: dict[str, list[str]] = field(default_factory=dict)
     stand_ins: dict[str, StandIn] = field(default_factory=dict)
     mistakes: list[dict[str, Any]] = field(default_factory=list)
+    allows_own_conventions: bool = False
 
     @cached_property
     def recording(self) -> Recording:

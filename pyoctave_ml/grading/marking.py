@@ -13,6 +13,7 @@ from pyoctave_ml.grading.answers import MAX_RIVALS, Answer
 from pyoctave_ml.grading.assignment import Assignment
 from pyoctave_ml.grading.attempt import Attempt
 from pyoctave_ml.grading.code import file_of, fingerprint
+from pyoctave_ml.grading.conventions import Conventions, declaring, own_conventions, remarked
 from pyoctave_ml.grading.feedback import Feedback, no_evidence, to_be_accepted, unfilled
 from pyoctave_ml.grading.forbidden import forbidden_call
 from pyoctave_ml.grading.helpers import charged_once, suspects
@@ -24,8 +25,16 @@ from pyoctave_ml.grading.restoring import restored, unread_file
 from pyoctave_ml.grading.rubric import Rubric
 from pyoctave_ml.grading.scripts import as_chosen, no_script, script_answers
 from pyoctave_ml.grading.staging import StagedSubmission, reading_in_time, staged
-from pyoctave_ml.grading.submissions import Refused, Submission
-from pyoctave_ml.harness import Chosen, Settings, could_be_gradient, parse_mapping, plain, run_check
+from pyoctave_ml.grading.submissions import Files, Refused, Submission
+from pyoctave_ml.harness import (
+    Chosen,
+    Fault,
+    Settings,
+    could_be_gradient,
+    parse_mapping,
+    plain,
+    run_check,
+)
 from pyoctave_ml.runtime.protocol.signature import Signature
 
 _SPARES = 4  # Of a submission's other functions, so many are tried for one that is missing.
@@ -40,24 +49,46 @@ def mark_submission(
 ) -> Sheet:
     """`so_far` is given the marks that can no longer change, after each function."""
     began, ranking = time.monotonic(), Ranking(rubric)
-    marks = {name: unfinished(name) for name in assignment.functions}
     try:
         with reading_in_time():
             files, notes = restored(submission.files)
         notes = [*submission.notes, *notes]
-        with staged(assignment, isolation, files, assignment.provided_files()) as work:
-            for name in marks:
-                marks[name] = _mark(work, name, ranking)
-                marks[name].is_optional = name in assignment.optional
-                # The caller of a failed helper may yet be tried again.
-                final = [unfinished(f) if suspects(work, f, marks) else marks[f] for f in marks]
-                so_far(Sheet(final, notes))
-            marks = charged_once(work, files, marks, ranking, _mark)
+        marks, conventions = _mark_all(
+            assignment, isolation, files, ranking, lambda final: so_far(Sheet(final, notes))
+        )
+        if conventions:
+            again, _ = _mark_all(declaring(assignment, conventions), isolation, files, ranking)
+            for name, options in conventions.items():
+                if ranking.best([marks[name], again[name]]) is again[name]:
+                    marks[name] = remarked(again[name], options)
     except Refused as why:
         return refusal(assignment, why)
     seconds = round(time.monotonic() - began, 2)
     digest = rubric.digest() if ranking.has_used_points else ""
     return Sheet(list(marks.values()), notes, seconds=seconds, rubric=digest)
+
+
+def _mark_all(
+    assignment: Assignment,
+    isolation: Isolation,
+    files: Files,
+    ranking: Ranking,
+    so_far: Callable[[list[Mark]], None] = lambda final: None,
+) -> tuple[dict[str, Mark], Conventions]:
+    marks = {name: unfinished(name) for name in assignment.functions}
+
+    def may_change(name: str) -> bool:
+        has_a_way = assignment.allows_own_conventions and marks[name].accepted_with
+        return bool(has_a_way or suspects(work, name, marks))
+
+    with staged(assignment, isolation, files, assignment.provided_files()) as work:
+        for name in marks:
+            marks[name] = _mark(work, name, ranking)
+            marks[name].is_optional = name in assignment.optional
+            so_far([unfinished(f) if may_change(f) else marks[f] for f in marks])
+        marks = charged_once(work, files, marks, ranking, _mark)
+        with reading_in_time():
+            return marks, own_conventions(work, marks)
 
 
 def refusal(assignment: Assignment, why: Refused) -> Sheet:
@@ -115,7 +146,8 @@ def _under_another_name(work: StagedSubmission, function: str) -> Mark | None:
         return library.answers(parse_mapping(mapping)[1], count, assignment.suite)
 
     if words := _agreeing(work, function, spares):
-        if len(words) > 2 or any(p.with_ones or p.one_hot for p in parse_mapping(words[1])[1]):
+        parts = parse_mapping(words[1])[1]
+        if len(words) > 2 or any(part.with_ones or part.one_hot or part.led for part in parts):
             return to_be_accepted(_missing(work, function), words)
         work.readings[function][words[1]] = answers(words[1])
         return None
@@ -159,18 +191,29 @@ def _settings(work: StagedSubmission, function: str, **options: Any) -> Settings
 
 def _checked(work: StagedSubmission, function: str, mapping: str, answer: Answer) -> Mark:
     """Seeking a cause is dear, and most failures are blanks, edges or known mistakes."""
-    mark = _by_reading(work, function, answer.parts) or _run(work, function, mapping, answer)
+    assignment, attempt = work.assignment, Attempt(work.assignment, function)
+    mark = _by_reading(work, function, answer.parts)
+    mark = mark or _run(work, function, mapping, answer, attempt)
     is_open = mark.status in (Status.PARTLY, Status.WRONG, Status.ERROR) and mark.example
-    if is_open and not (mark.is_known_mistake or work.standing_in or work.assignment.is_script):
+    # One student's extra column is a mistake, and another's a convention.
+    is_misshapen = any(Fault.SHAPE in each.result.faults for each in attempt.telling)
+    is_known = mark.is_known_mistake and not (is_misshapen and assignment.allows_own_conventions)
+    if is_open and not (is_known or work.standing_in or assignment.is_script):
         explained = _run(work, function, mapping, answer, explain=True)
         return explained if explained.status in (mark.status, Status.ERROR) else mark
     return mark
 
 
 def _run(
-    work: StagedSubmission, function: str, mapping: str, answer: Answer, *, explain: bool = False
+    work: StagedSubmission,
+    function: str,
+    mapping: str,
+    answer: Answer,
+    attempt: Attempt | None = None,
+    *,
+    explain: bool = False,
 ) -> Mark:
-    assignment, attempt = work.assignment, Attempt(work.assignment, function)
+    assignment, attempt = work.assignment, attempt or Attempt(work.assignment, function)
     settings = _settings(work, function, mapping=mapping, observer=attempt, explain=explain)
     names = [name for check in assignment.checks_of(function) for name in check.callees]
     callees = [found for name in names for found in work.library.reached_from(answer, name)]

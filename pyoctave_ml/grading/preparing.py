@@ -102,6 +102,8 @@ def prepare(
             recording.notes.append(
                 f"The suite cannot grade the exercise's {' or '.join(lesson.not_covered)}."
             )
+    is_in_python = any(check.signature.language == "Python" for check in recording.checks)
+    is_specified = bool(template) or is_in_python or settings.strict
     usually_optional = _without(lesson.optional if lesson else (), settings.only)
     assignment = Assignment(
         encoded(recording.to_bytes()),
@@ -119,6 +121,7 @@ def prepare(
         forbidden=forbidden_in(forbid, functions),
         stand_ins=stand_ins_for(recording, settings.suite, stand_ins, against) | handed.stand_ins,
         mistakes=list(map(stored, known)),
+        allows_own_conventions=rules.own_conventions and bool(lesson) and not is_specified,
     )
     return assignment, disputes
 

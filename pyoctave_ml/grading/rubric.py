@@ -121,6 +121,7 @@ class Rules(NamedTuple):
     harmless: list[str] | None = None
     optional: list[str] | None = None
     handed_out: list[str] | None = None
+    own_conventions: bool = True
     functions: Sequence[str] = ()
     parts: Sequence[str] = ()
 
@@ -144,7 +145,10 @@ class Rules(NamedTuple):
                 lists[key] = [given] if isinstance(given := table.pop(key), str) else given
                 if not all(isinstance(each, str) for each in lists[key]):
                     raise ValueError(f"{key} must be a list of names in quotes")
-        return cls(**lists)
+        is_allowed = table.pop("own_conventions", True)
+        if not isinstance(is_allowed, bool):
+            raise ValueError("own_conventions must be true or false")
+        return cls(**lists, own_conventions=is_allowed)
 
 
 def among(name: str, names: Sequence[str], owner: str) -> str:

@@ -49,7 +49,7 @@ class Proposal:
 
     @property
     def cause(self) -> Cause:
-        remedies = "; ".join(finding.remedy for finding in self.findings)
+        remedies = "; ".join(dict.fromkeys(finding.remedy for finding in self.findings))
         names = " and ".join(dict.fromkeys(finding.cause for finding in self.findings))
         return Cause(names, f"{self.clause}; unless that is meant, {remedies}.")
 
@@ -125,6 +125,9 @@ def _proposal(
     if after.outputs != before.outputs:
         clause = f"it returns {', '.join(parts[0].outputs or ())} in that order"
         findings.append(Finding(clause, "another output order", "reorder what it returns"))
+    for name, first in parts[0].led if after.led != before.led else ():
+        extra = ("an unused element", "a column of ones")[first]
+        findings.append(Finding(f"{name} has {extra} in front", extra, "leave that out"))
     mapping = [f"{signature.name}={call}"] if findings else []
     if labels := sorted(declared.zero_based - port.zero_based):
         clause = f"it takes {', '.join(labels)} as 0-based"

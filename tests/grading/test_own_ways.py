@@ -34,6 +34,33 @@ def test_agrees_if_earns_points_only_where_it_is_declared():
     assert declared.status is Status.RIGHT
 
 
+def test_a_program_keeps_the_conventions_that_its_own_code_bears_out(tmp_path):
+    def status(text, **options):
+        task = assignment("predictOneVsAll", against=None, suite="ex3", **options)
+        return mark({"a.py": f"import numpy as np\n{text}"}, task)["predictOneVsAll"].status
+
+    bare = "def predictOneVsAll(T, X): return (X @ T.T).argmax(1) + 1\n"
+    adding = "def main(T, X): return predictOneVsAll(T, np.insert(X, 0, 1, axis=1))"
+    assert status(bare + adding) is Status.RIGHT
+    assert status(bare + "def main(T, X): return predictOneVsAll(T, X)") is Status.ERROR
+    write(tmp_path, {"points.toml": "own_conventions = false"})
+    assert status(bare + adding, points=tmp_path / "points.toml") is Status.ERROR
+
+
+def test_labels_count_from_0_throughout_or_not_at_all():
+    program = """import numpy as np
+def findClosestCentroids(X, C): return ((X[:, None] - C) ** 2).sum(2).argmin(1)
+def computeCentroids(X, idx, K): return np.array([X[idx == k].mean(0) for k in range(K)])
+def step(X, C): return computeCentroids(X, findClosestCentroids(X, C), len(C))
+"""
+    task = assignment("findClosestCentroids,computeCentroids", against=None, suite="ex7")
+    marks = mark({"a.py": program}, task)
+    assert {each.status for each in marks.values()} == {Status.RIGHT}
+    assert "It counts idx from 0" in marks["computeCentroids"].notes[-1]
+    mixed = mark({"a.py": program.replace("== k", "== k + 1")}, task)
+    assert [each.status for each in mixed.values()] == [Status.WRONG, Status.RIGHT]
+
+
 def test_every_output_counts_and_a_wrong_signature_is_a_zero(tmp_path):
     solution = "function [s, n] = f(x)\ns = sum(x); n = numel(x);\nend"
     write(tmp_path, {"f.m": solution, "demo.m": "f([1; 2; 4]);"})

@@ -120,6 +120,11 @@ def test_a_helper_is_excused_only_if_all_its_callers_are():
             "f = lambda X, W: ((X @ W).argmax(1), (X @ W).max(1))",
             "ones added by the caller and another output order and off by one",
         ),
+        (
+            "[s, P] = f (x)", "s = cumsum (x); P = x .^ (1:2);", "x: n x 1",
+            "import numpy as np\ndef f(x): return np.r_[0, x].cumsum(), np.vander(x, 3, True)",
+            "an unused element and a column of ones",
+        ),
         (*SQUARES, COST, "def loss(X, y, w): r = X @ w - y; return r @ r, 2 * X.T @ r", None),
     ],
 )  # fmt: skip
@@ -138,6 +143,15 @@ def test_the_options_printed_make_the_command_agree(
     else:
         assert (code, result["agrees_with"]) == (2, ["--map", "f=loss(X, y, theta)"])
     assert result["agrees_if"] and run(*result["agrees_with"])[0] == 0
+
+
+def test_only_a_0_or_ones_may_stand_in_front_of_an_output(m_file):
+    def verdict(first):
+        port = {"f": lambda x: [first, *x]}
+        return check(port, file, inputs="x: n x 1", cases=20, mapping="f=f -> [0 y]").verdict
+
+    file = m_file("y = f (x)", "y = x;")
+    assert (verdict(0.0), verdict(7.0)) == ("agree", "differ")
 
 
 def test_a_spare_function_is_taken_as_a_wrong_port_only_if_it_comes_near(m_file):

@@ -162,6 +162,10 @@ def listing_of(assignment: Assignment, rubric: Rubric) -> list[str]:
         "Handed out, and not graded": assignment.handed_out,
         f"Harmless edges, which cost {credit}": assignment.harmless,
         "Forbidden": list(forbidden),
+        "A Python program may keep its own conventions, unless own_conventions = false": (
+            ["labels from 0", "unrolling by rows", "other arguments"]
+            * assignment.allows_own_conventions
+        ),
     }
     return [f"{title}: {', '.join(names)}." for title, names in lists.items() if names]
 

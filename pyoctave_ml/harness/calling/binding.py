@@ -33,13 +33,15 @@ _IN_TWO_DIMENSIONS = dict(zip(VECTORS, MATRICES, strict=True)) | {Role.BY_SHAPE:
 class Part(NamedTuple):
     """A function, and the places among the reference's of its arguments and outputs, in its own
     order. The reference's arguments at the places `with_ones` get a first column of ones.
-    `one_hot` has the places of labels that come so, and of the number of classes."""
+    `one_hot` has the places of labels that come so, and of the number of classes. `led` has
+    those of outputs with something in front, as in `Mapped`."""
 
     function: Function
     order: tuple[int, ...] | None = None
     with_ones: frozenset[int] = frozenset()
     outputs: tuple[int, ...] | None = None
     one_hot: tuple[int, ...] = ()
+    led: tuple[tuple[int, int], ...] = ()
 
     @classmethod
     def of(
@@ -53,7 +55,7 @@ class Part(NamedTuple):
         if order is None and lacking and set(lacking) <= set(optional) and "varargin" not in own:
             order = tuple(range(len(own)))
         outputs, one_hot = mapped.output_order(reference), mapped.one_hot_places(reference)
-        return cls(function, order, with_ones, outputs, one_hot)
+        return cls(function, order, with_ones, outputs, one_hot, mapped.led_places(reference))
 
     @property
     def changes_values(self) -> bool:
@@ -63,18 +65,25 @@ class Part(NamedTuple):
         """Undo `of`."""
         inputs, places = reference.inputs, self.places(len(reference.inputs))
         is_usual = list(places) == list(range(len(inputs))) and not self.changes_values
+        outputs = self.outputs or range(len(reference.outputs) if self.led else 0)
         return Mapped(
             self.function.signature.name,
             None if is_usual else tuple(inputs[k] for k in places),
             tuple(inputs[k] for k in sorted(self.with_ones)),
-            tuple(reference.outputs[k] for k in self.outputs) if self.outputs else None,
+            tuple(reference.outputs[k] for k in outputs) or None,
             tuple(inputs[k] for k in self.one_hot),
+            tuple((reference.outputs[k], first) for k, first in self.led),
         )
 
     def places(self, count: int) -> Sequence[int]:
         return range(count) if self.order is None else [k for k in self.order if k < count]
 
-    def in_order(self, outputs: Arguments) -> Arguments:
+    def as_the_references(self, outputs: Arguments) -> Arguments:
+        led = dict(self.led)
+        placed = enumerate(self._in_order(outputs))
+        return tuple(without_lead(value, led[k]) if k in led else value for k, value in placed)
+
+    def _in_order(self, outputs: Arguments) -> Arguments:
         """Put its outputs, which may have come as one list, in the reference's order."""
         if not self.outputs:
             return outputs
@@ -210,7 +219,7 @@ class Binding:
         runs = [
             p.function.run(self._sent(p, cases, nout), nout, self.convention) for p in self.parts
         ]
-        is_reordered = self.parts[0].order or self.parts[0].outputs
+        is_reordered = self.parts[0].order or self.parts[0].outputs or self.parts[0].led
         if len(runs) == 1 and not (is_reordered or self.zero_based or self.row_major):
             return runs[0]
         return [self._joined(case, outcomes) for case, *outcomes in zip(cases, *runs, strict=True)]
@@ -242,7 +251,7 @@ class Binding:
                 return outcome
             # A cost that comes with its own gradient is held to that one.
             is_whole = len(self.parts) == 1 or self.is_split
-            outputs += part.in_order(outcome.outputs) if is_whole else outcome.outputs[:1]
+            outputs += part.as_the_references(outcome.outputs) if is_whole else outcome.outputs[:1]
             places = part.places(len(case.arguments))
             if 0 < outcome.flag <= len(places):
                 modified = places[outcome.flag - 1] + 1
@@ -292,6 +301,16 @@ def _with_nargout(function: Function, calls: list[Call], nout: int) -> list[Call
         else call
         for call in calls
     ]
+
+
+def without_lead(value: Value, first: int) -> Value:
+    """Less a first element of 0, or a first column of ones. Anything else is left to differ."""
+    value = stacked(value)
+    if not (is_numeric(value) and value.size and value.ndim in (1, 2)):
+        return value
+    is_column = first == 0 and value.shape[1:] == (1,)
+    lead, rest = np.split(value, [1], axis=0 if is_column else -1)
+    return rest if (lead == first).all() and (first or lead.size == 1) else value
 
 
 def is_vector(value: Value, role: Role) -> bool:

@@ -6,10 +6,11 @@ from itertools import permutations, product
 
 import numpy as np
 
-from pyoctave_ml.harness.calling.binding import Binding, Part, is_vector, sizes_in
+from pyoctave_ml.harness.calling.binding import Binding, Part, is_vector, sizes_in, without_lead
 from pyoctave_ml.harness.calling.signatures import orders_by_name, reorderings
 from pyoctave_ml.harness.calling.ways import is_matrix, subsets
 from pyoctave_ml.harness.checks import Check, ExpectedCase
+from pyoctave_ml.harness.compare.alignment import stacked
 from pyoctave_ml.harness.inputs.language import NO_SIZE_NAMES
 from pyoctave_ml.runtime.protocol.roles import LABELS, SCALARS, Role
 from pyoctave_ml.runtime.protocol.values import Value, is_numeric
@@ -66,12 +67,32 @@ def _arrangements(port: Binding, cases: Sequence[ExpectedCase]) -> Iterator[tupl
         one_hot += [] if first.one_hot else _labels_and_their_count(cases, count)
     if len(port.parts) == 1 and all(map(_is_usable, signature.outputs)):
         outputs += list(reorderings(len(signature.outputs)))[1:]
+        if not (first.led or first.outputs) and (led := _leads(port, cases[0])):
+            yield (first._replace(led=led),)
     # Orders are many and seldom right, so they change last.
     for order, output_order, hot, ones in product(orders, outputs, one_hot, with_ones):
         yield tuple(
-            Part(part.function, part.order or order, part.with_ones | ones, output_order, hot)
+            part._replace(
+                order=part.order or order,
+                with_ones=part.with_ones | ones,
+                outputs=output_order,
+                one_hot=hot,
+            )
             for part in port.parts
         )
+
+
+def _leads(port: Binding, expected: ExpectedCase) -> tuple[tuple[int, int], ...]:
+    """The outputs that are the right size without a 0, or ones, in front."""
+    (outcome,) = port.run([expected.case])
+    pairs = enumerate(zip(expected.outputs, outcome.outputs, strict=False))
+    return tuple(
+        (place, first)
+        for place, (want, have) in pairs
+        for first in (0, 1)
+        if is_numeric(want) and is_numeric(whole := stacked(have))
+        if whole.size > want.size == without_lead(whole, first).size
+    )
 
 
 def _labels_and_their_count(cases: Sequence[ExpectedCase], count: int) -> list[tuple[int, ...]]:

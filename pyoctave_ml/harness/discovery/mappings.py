@@ -8,8 +8,9 @@ from pyoctave_ml.errors import CannotRun
 from pyoctave_ml.harness.names import place_of
 from pyoctave_ml.runtime.protocol.signature import Signature
 
-_PART = re.compile(r"\s*([^\W\d]\w*)\s*(?:\(([^()]*)\)\s*)?(?:->([\w\s,]+))?")
+_PART = re.compile(r"\s*([^\W\d]\w*)\s*(?:\(([^()]*)\)\s*)?(?:->([\w\s,\[\]]+))?")
 _WITH_ONES = re.compile(r"\[\s*1[\s,]+(\w+)\s*\]")
+_LED = re.compile(r"\[\s*([01])[\s,;]+(\w+)\s*\]")
 _ONE_HOT = re.compile(r"(\w+)\s*==\s*1\s*:\s*(\w+)")
 
 
@@ -17,7 +18,8 @@ class Mapped(NamedTuple):
     """One function of a mapping's right side, with its arguments and outputs if they are given.
 
     The arguments `with_ones` get a first column of ones. `one_hot` has the name of labels that come
-    as rows of zeros with a one, and that of the argument which counts the classes.
+    as rows of zeros with a one, and that of the argument which counts the classes. An output
+    that is `led` by 0 has an unused first element, and one that is led by 1 a first column of ones.
     """
 
     name: str
@@ -25,6 +27,7 @@ class Mapped(NamedTuple):
     with_ones: tuple[str, ...] = ()
     outputs: tuple[str, ...] | None = None
     one_hot: tuple[str, ...] = ()
+    led: tuple[tuple[str, int], ...] = ()
 
     def __str__(self) -> str:
         text, written = self.name, {name: f"[1 {name}]" for name in self.with_ones}
@@ -32,7 +35,9 @@ class Mapped(NamedTuple):
             written[self.one_hot[0]] = " == 1:".join(self.one_hot)
         if self.arguments is not None:
             text += f"({', '.join(written.get(name, name) for name in self.arguments)})"
-        return f"{text} -> {', '.join(self.outputs)}" if self.outputs else text
+        written = {name: f"[{first} {name}]" for name, first in self.led}
+        outputs = ", ".join(written.get(name, name) for name in self.outputs or ())
+        return f"{text} -> {outputs}" if outputs else text
 
     def order(self, reference: Signature) -> tuple[int, ...] | None:
         """The places of its arguments among the reference's."""
@@ -42,6 +47,10 @@ class Mapped(NamedTuple):
 
     def one_hot_places(self, reference: Signature) -> tuple[int, ...]:
         return _places(self.one_hot, reference.inputs, reference.name, "arguments")
+
+    def led_places(self, reference: Signature) -> tuple[tuple[int, int], ...]:
+        places = _places(list(dict(self.led)), reference.outputs, reference.name, "outputs")
+        return tuple(zip(places, dict(self.led).values(), strict=True))
 
     def output_order(self, reference: Signature) -> tuple[int, ...] | None:
         """The places of its outputs among the reference's."""
@@ -83,8 +92,9 @@ def _mapped(name: str, arguments: str | None, outputs: str | None) -> Mapped:
         name,
         None if arguments is None else _names(bare),
         tuple(_WITH_ONES.findall(arguments or "")),
-        None if outputs is None else _names(outputs),
+        None if outputs is None else _names(_LED.sub(r" \2 ", outputs)),
         next(iter(_ONE_HOT.findall(arguments or "")), ()),
+        tuple((output, int(first)) for first, output in _LED.findall(outputs or "")),
     )
 
 
