@@ -75,6 +75,13 @@ def fee(x):
             id="fractions, where only a length is whole",
         ),
         pytest.param(
+            "y = diff (x);",
+            "f ([0 0.25 0.5 0.75 1])",
+            np.diff,
+            lambda x: np.diff(np.minimum(x, 731.0)),
+            id="a bound that only the port has, on an even grid",
+        ),
+        pytest.param(
             "y = sum (x != 0);",
             "f ([0 1 0 1; 0 0 1 0; 1 0 0 0; 1 1 0 0])",
             lambda x: (x != 0).sum(axis=0),

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from pyoctave_ml.harness.inputs.captured.structure import ORDERS
 from pyoctave_ml.harness.inputs.cases import Case
 from pyoctave_ml.harness.inputs.domains import Numbers, OneOf
 from pyoctave_ml.harness.inputs.rng import Rng, ValueEdge
@@ -40,12 +41,18 @@ class Moves:
         return self._changed(recipe, self.rng.pick((*moves, *others)))
 
     def with_value(self, recipe: Recipe, old: float, new: float) -> Iterator[Case | None]:
-        """Where a side of a comparison is an element or a size as given, put another there."""
+        """Where a side of a comparison is an element or a size as given, put another there. An
+        order or a spacing would undo that, so such an array is also stretched as a whole."""
         for place in _numeric(recipe):
-            values = recipe.values[place]
+            argument, values = recipe.spec.arguments[place], recipe.values[place]
+            is_ordered = not {*ORDERS}.isdisjoint(argument.patterns) and not argument.cast
+            values = argument.finish(values) if is_ordered else values
             if old and (found := np.abs(values) == abs(old)).any():
                 put = np.where(found, np.sign(values) * np.sign(old) * new, values)
                 yield self._with(recipe, {place: put}, is_named_by_code=True)
+                if is_ordered and new:
+                    stretched = values * abs(new / old)
+                    yield self._with(recipe, {place: stretched}, is_named_by_code=True)
         for name, size in recipe.sizes.items():
             if size == old and new.is_integer():
                 yield self.resized(recipe, name, int(new))

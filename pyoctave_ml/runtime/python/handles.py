@@ -9,6 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from ..protocol.elementwise import EXTENDED, PLAIN
+from ..protocol.formulas import Node
 from ..protocol.operations import matrix, tidy
 from ..protocol.roles import Convention, Role, Roles, by_shape, from_letters
 from ..protocol.values import (
@@ -30,6 +32,7 @@ from .remote import call_in_octave
 ToPython = Callable[[Value, Role, Convention], Any]
 
 _REALS = {float, np.float64}
+_ELEMENTWISE = {"+", "-", ".*", "./", ".^", "uminus", *PLAIN} - EXTENDED.keys()
 
 
 class FirstOutput(float):
@@ -59,6 +62,7 @@ class HandleCallable:
             for name, (f, order) in handle.callees.items()
         }
         self._evaluate = _evaluator(handle, own)
+        self._broadcasts = _broadcasts(handle)
 
     def __call__(self, *given: Any) -> Any:
         usage, ndim = self._usage, 0
@@ -85,6 +89,11 @@ class HandleCallable:
         if not (any(is_misfit) and set(usage.shapes) == {"s"} and usage.most == 1):
             return []
         points = np.broadcast(*given)
+        if self._broadcasts and all(np.result_type(np.asarray(each)) == float for each in given):
+            rows = [np.broadcast_to(each, points.shape).reshape(1, -1) for each in given]
+            together = self._evaluate(*rows)
+            if together.dtype == float:  # One complex element would change all the others.
+                return [np.broadcast_to(together, (1, points.size)).reshape(points.shape).copy()]
         values = [first(self._evaluate(*map(_inward, point))) for point in points]
         if any(value.ndim for value in values):
             return []
@@ -116,6 +125,20 @@ class HandleCallable:
             return tuple(_inward(output, "r" if is_row else "c") for output in outputs)
 
         return call
+
+
+def _broadcasts(handle: Handle) -> bool:
+    """Whether its formula works on each element of a row as it would on that element alone."""
+
+    def is_elementwise(node: Node) -> bool:
+        if not isinstance(node, list):
+            return node not in handle.captured or np.shape(handle.captured[node]) == (1, 1)
+        operation, *operands = node
+        is_by_a_number = operation in ("*", "/") and isinstance(operands[1], float)
+        is_by_a_number |= operation == "*" and isinstance(operands[0], float)
+        return (is_by_a_number or operation in _ELEMENTWISE) and all(map(is_elementwise, operands))
+
+    return handle.formula is not None and is_elementwise(handle.formula[2])
 
 
 def _evaluator(handle: Handle, own: Mapping[str, Evaluator]) -> Evaluator:
