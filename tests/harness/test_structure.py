@@ -132,6 +132,12 @@ def test_a_size_that_only_one_branch_needs_is_kept(m_file, write):
     assert check(port, script.parent, script=script, cases=300)
 
 
+def test_a_singular_matrix_is_not_drawn_where_its_vectors_decide_a_determinant(m_file, write):
+    m_file("s = handed (A)", "[U, ~, V] = svd (A); s = round (det (U * V'));")
+    script = write("matlab/main.m", "handed ([0.6 0.1 0.7; 0.3 0.7 -0.5; -0.6 0.6 0.4]);")
+    assert check({"handed": lambda A: np.sign(np.linalg.det(A))}, script.parent, script=script)
+
+
 def test_a_declared_layout_gives_a_vector_its_length(m_file, write):
     m_file("a = layer (w, h, v, x)", "a = reshape (w(1:h*v), h, v) * x + w(h*v+1:h*v+h);")
     script, sizes = write("matlab/main.m", "layer (randn (39, 1), 4, 7, randn (7, 1));"), set()

@@ -15,6 +15,7 @@ from pyoctave_ml.runtime.protocol.values import (
 )
 
 
+@np.errstate(invalid="ignore")
 def nudge(arguments: Arguments, seed: int, ulps: float, *, whole: bool = False) -> Arguments:
     """Move each element by about `ulps`, in directions that the seed fixes.
 
@@ -24,12 +25,13 @@ def nudge(arguments: Arguments, seed: int, ulps: float, *, whole: bool = False) 
 
     def moved(array: Array) -> Array:
         steps = (2 * rng.integers(2, size=array.shape) - 1) * rng.uniform(0.6, 1, array.shape)
-        if array.ndim == 2 and array.size > 1 and np.array_equal(array, array.T):
+        if array.ndim == 2 and len(array) == array.shape[1] > 1 and (array == array.T).all():
             steps = np.triu(steps) + np.triu(steps, 1).T
-        with np.errstate(invalid="ignore"):
-            movable = (array.real % 1 != 0) | (whole and array.size > 1)
-            shifted = array + array * (steps * ulps * np.finfo(array.dtype).eps)
-        return np.where(movable & np.isfinite(array), shifted, array).astype(array.dtype)
+        movable = np.isfinite(array)
+        if not (whole and array.size > 1):
+            movable &= array.real % 1 != 0
+        shifted = array + array * (steps * ulps * np.finfo(array.dtype).eps)
+        return np.where(movable, shifted, array).astype(array.dtype, copy=False)
 
     def visit(value: Value) -> Value:
         if isinstance(value, Objective):

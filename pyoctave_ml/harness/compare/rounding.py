@@ -287,9 +287,14 @@ class Rounding(Agreement):
 def is_steady(outputs: Arguments, nudged: Arguments) -> bool:
     """Whether a nudge moves every element so little that its noise could explain no mismatch."""
     return len(outputs) == len(nudged) > 0 and all(
-        is_numeric(a) and is_numeric(b) and a.shape == b.shape and np.allclose(b, a, _STEADY, 0)
+        is_numeric(a) and is_numeric(b) and a.shape == b.shape and _is_near(a, b)
         for a, b in zip(outputs, nudged, strict=True)
     )
+
+
+def _is_near(usual: Array, moved: Array) -> bool:
+    is_near = np.abs(moved * 1.0 - usual) <= _STEADY * np.abs(usual * 1.0)
+    return bool(((is_near & np.isfinite(usual)) | (moved == usual)).all())
 
 
 def nudged_once(arguments: Arguments) -> Arguments:

@@ -49,11 +49,16 @@ class Server:
 
     def serve(self, greeting: str, answer: Callable[[bytes], bytes]) -> None:
         """Say that start-up is over, then answer requests for ever."""
+        request = self.exchange(greeting.encode())
+        while True:
+            request = self.exchange(answer(request))
+
+    def exchange(self, reply: bytes) -> bytes:
+        """Send the greeting or a reply, and wait for a request. Only start-up is logged."""
         os.dup2(self._nowhere, 1)
         os.dup2(self._nowhere, 2)
-        send(self._outgoing, greeting.encode())
-        while True:
-            send(self._outgoing, answer(self._requests.get()))
+        send(self._outgoing, reply)
+        return self._requests.get()
 
     def _listen(self) -> None:
         """Read in a thread, to notice that the parent was killed even while user code hangs."""

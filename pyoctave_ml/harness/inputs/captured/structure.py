@@ -52,12 +52,16 @@ def spatial_axes(leaf: Leaf, patterns: Collection[str]) -> tuple[int, ...]:
     return (0, 1) if is_motion and len(leaf.arrays[0]) <= 4 else ()
 
 
-def is_singular_by_rounding(array: Array) -> bool:
-    """Whether a determinant that should be zero may come out with either sign."""
+def is_singular(array: Array) -> bool:
+    """Then each factor of a decomposition has a vector of either sign, whatever the other's is."""
     if array.ndim != 2 or len(array) != array.shape[1] or not np.isfinite(array).all():
         return False
-    has_zero_line = not (array.any(axis=0).all() and array.any(axis=1).all())
-    return not has_zero_line and bool(np.linalg.matrix_rank(array) < len(array))
+    return bool(np.linalg.matrix_rank(array) < len(array))
+
+
+def is_singular_by_rounding(array: Array) -> bool:
+    """Whether a determinant that should be zero may come out with either sign."""
+    return is_singular(array) and bool(array.any(axis=0).all() and array.any(axis=1).all())
 
 
 def look_like_labels(numbers: Array) -> bool:

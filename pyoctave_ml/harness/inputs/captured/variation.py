@@ -30,6 +30,7 @@ from pyoctave_ml.harness.inputs.captured.size_relations import (
 )
 from pyoctave_ml.harness.inputs.captured.structure import (
     by_geometry,
+    is_singular,
     is_singular_by_rounding,
     spatial_axes,
 )
@@ -464,6 +465,7 @@ class _Variation:
         flaws = {
             is_singular_by_rounding: self.facts.takes_determinant,
             has_tied_directions: self.facts.decomposes,
+            is_singular: self.facts.decomposes and self.facts.takes_determinant,
         }
         avoided = [
             (k, has_flaw)

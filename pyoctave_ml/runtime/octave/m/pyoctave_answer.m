@@ -55,7 +55,7 @@ function [failed, table, results, drawn] = run_calls (request, calls)
     request.folders{end + 1} = [fileparts(mfilename ("fullpath")), "/draws"];
   end
 
-  pyoctave_path (request.folders, request.fresh);
+  pyoctave_path (request.folders, request.fresh && numel (request.packages));
   search = builtin ("path");
   try
     f = str2func (request.name);
