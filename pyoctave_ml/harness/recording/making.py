@@ -77,7 +77,7 @@ def _recorded(check: Check, suite: Suite | None, settings: Settings) -> Check:
     settings.progress(name, 0, live.count)
     with Exploration(replace(check, oracle=live)) as exploration:
         for batch in exploration.batches():
-            cases += live.with_noise(batch)
+            cases += live.measured(live.screened(batch))
             settings.progress(name, len(cases), max(len(cases), live.count))
         coverage = next(iter(exploration.coverage()), None)
     if all(expected.discard for expected in cases):

@@ -26,7 +26,7 @@ from pyoctave_ml.runtime.protocol.problems import LoadError
 from pyoctave_ml.runtime.protocol.values import Arguments, first_opaque
 from pyoctave_ml.runtime.protocol.wire import pack
 
-_ELEMENTS_AT_ONCE, _FIXED_AT_FIRST, _SHARE = 200_000, 24, 150
+_ELEMENTS_AT_ONCE, _FIXED_AT_FIRST = 200_000, 24
 
 
 @dataclass(frozen=True)
@@ -145,23 +145,7 @@ class Live:
         sample = [*self.fixed[:1], *next(self.inputs.batches(self.seed, SAMPLE), [])]
         return cancellation if cancellation.is_usual(self.ask(sample)) else None
 
-    def with_noise(self, cases: Sequence[ExpectedCase]) -> list[ExpectedCase]:
-        """For a recording. One share of the cases is nudged while Octave runs another."""
-
-        def measured(share: Sequence[ExpectedCase]) -> list[ExpectedCase]:
-            return self.measured(self._screened(share))
-
-        if self.reference.language != "Octave" or len(cases) <= _SHARE:
-            return measured(cases)
-        pool = ThreadPoolExecutor(2)
-        try:
-            shares = (cases[start : start + _SHARE] for start in range(0, len(cases), _SHARE))
-            pending = [pool.submit(copy_context().run, measured, share) for share in shares]
-            return [expected for each in pending for expected in each.result()]
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
-
-    def _screened(self, cases: Sequence[ExpectedCase]) -> list[ExpectedCase]:
+    def screened(self, cases: Sequence[ExpectedCase]) -> list[ExpectedCase]:
         """Spare the measuring of cases that one nudge shows to be steady, as most are."""
         if not isinstance(self.agreement, Rounding) or self.agreement.rough or self._cancellation:
             return list(cases)

@@ -89,7 +89,7 @@ class HandleCallable:
         if not (any(is_misfit) and set(usage.shapes) == {"s"} and usage.most == 1):
             return []
         points = np.broadcast(*given)
-        if self._broadcasts and all(np.result_type(np.asarray(each)) == float for each in given):
+        if self._broadcasts and all(np.asarray(each).dtype == float for each in given):
             rows = [np.broadcast_to(each, points.shape).reshape(1, -1) for each in given]
             together = self._evaluate(*rows)
             if together.dtype == float:  # One complex element would change all the others.
