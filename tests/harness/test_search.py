@@ -8,8 +8,13 @@ import pytest
 from scipy.linalg import solve_triangular
 
 from pyoctave_ml.harness import check, record
+from pyoctave_ml.harness.inputs.domains import Numbers
+from pyoctave_ml.harness.inputs.rng import Rng
+from pyoctave_ml.harness.inputs.sizes import ONE, constant
+from pyoctave_ml.harness.inputs.spec import Argument, Recipe, Spec
 from pyoctave_ml.harness.reasons import Edge, Waiver
 from pyoctave_ml.harness.reference import planning
+from pyoctave_ml.harness.search.moves import Moves
 from tests.support import run_cli
 
 FEE = """y = 0.02 * x;
@@ -562,3 +567,12 @@ def test_a_long_function_is_probed_less_and_still_varied(m_file, monkeypatch):
         return sum(asked)
 
     assert probes(4500) <= probes(45) / 3
+
+
+def test_a_tiny_interval_is_not_sought_among_whole_numbers():
+    def interval(whole):
+        ends = Argument("x", (ONE, constant(2)), Numbers(whole=whole), ("increasing",))
+        return Recipe(Spec((ends,)), {}, [np.array([[1.0, 3.0]])])
+
+    (case,) = Moves(Rng(0), stretches=True).each_times([interval(True), interval(False)], 1e-7)
+    assert np.allclose(case.arguments[0], [1e-7, 3e-7], atol=0)

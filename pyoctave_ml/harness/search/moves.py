@@ -67,8 +67,9 @@ class Moves:
                 if case is None:
                     continue
                 # It may be kept whole, or be given a pattern.
-                made = recipe.spec.arguments[k].finish(case.recipe.values[k])
-                if not is_numeric(made) or made.any() == bool(factor):
+                kept = case.recipe.values[k]
+                made = recipe.spec.arguments[k].finish(kept)
+                if not is_numeric(made) or kept.any() == made.any() == bool(factor):
                     found[k] = case
         return list(found.values())
 

@@ -130,17 +130,18 @@ class Search:
             return [each for each in found if not each.discard]
 
         ranked = sorted(starts[:_FIRST], key=lambda case: -sum(map(has_fractions, case.arguments)))
-        start = ranked[0]
-        found = answers(watch(list(self._moves.with_empty_intervals(start.recipe))))
+        found = answers(watch(list(self._moves.with_empty_intervals(ranked[0].recipe))))
         for usual in self._live.ask([case for case in ranked[:3] if can_scale(case.arguments)]):
             for factor in _FAR:
                 call = with_unknowns_times(usual.case.arguments, factor)
                 far = answers(watch([Case(call, usual.case.roles, Edge.UNITS)]))
                 found += [each for each in far if is_rescaled(usual.outputs, each.outputs, factor)]
         if isinstance(steps := self._live.agreement, Steps):
+            # Rounding may keep one problem off a tie.
+            near = [each for start in ranked[:2] for each in at_tolerances(start, watch)]
             found += [
                 each._replace(noise=steps.without_leeway(each.noise or (), len(each.outputs)))
-                for each in self._live.measured(answers(at_tolerances(start, watch)))
+                for each in self._live.measured(answers(near))
             ]
         return found
 
