@@ -6,7 +6,7 @@ import threading
 import numpy as np
 import pytest
 
-from pyoctave_ml.harness import check
+from pyoctave_ml.harness import check, record
 from pyoctave_ml.runtime.protocol.outcomes import CallStatus
 from pyoctave_ml.runtime.protocol.roles import Convention, by_shape
 from pyoctave_ml.runtime.session import Call, Session, Target
@@ -178,3 +178,11 @@ def test_noise_excuses_another_count_of_steps_but_not_another_kind(m_file, shape
     file = m_file("y = f (x)", "y = ones (2, 5) * merge (x > 5, sin (1e13 * x), x);")
     port = lambda x: np.ones(shape) if x > 5 else np.full((2, 5), x)  # noqa: E731
     assert only_result(port, file, inputs="x: in [1, 5.9]", cases=60).verdict == verdict
+
+
+def test_a_recording_allows_another_trace_of_a_zero(m_file):
+    """No nudge moves this one, since it does not come from the argument."""
+    file = m_file("y = f (x)", "y = [0.1 + 0.2 - 0.3, 1 + x];")
+    recording = record(file, inputs="x: in [0, 1]", cases=30)
+    assert only_result(lambda x: [0.1 + (0.2 - 0.3), 1 + x], recording).verdict != "differ"
+    assert only_result(lambda x: [1e-9, 1 + x], recording).verdict == "differ"

@@ -293,7 +293,11 @@ def is_steady(outputs: Arguments, nudged: Arguments) -> bool:
 
 
 def _is_near(usual: Array, moved: Array) -> bool:
-    is_near = np.abs(moved * 1.0 - usual) <= _STEADY * np.abs(usual * 1.0)
+    """What rounding left of a zero may not move at all, and yet be another in the port."""
+    sizes = np.abs(usual * 1.0)
+    if ((sizes > 0) & (sizes <= _TRACE_ULPS * _eps(usual) * largest(usual))).any():
+        return False
+    is_near = np.abs(moved * 1.0 - usual) <= _STEADY * sizes
     return bool(((is_near & np.isfinite(usual)) | (moved == usual)).all())
 
 
