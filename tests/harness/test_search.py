@@ -80,13 +80,6 @@ def fee(x):
             id="fractions, where only a length is whole",
         ),
         pytest.param(
-            "y = diff (x);",
-            "f ([0 0.25 0.5 0.75 1])",
-            np.diff,
-            lambda x: np.diff(np.minimum(x, 731.0)),
-            id="a bound that only the port has, on an even grid",
-        ),
-        pytest.param(
             "y = sum (x != 0);",
             "f ([0 1 0 1; 0 0 1 0; 1 0 0 0; 1 1 0 0])",
             lambda x: (x != 0).sum(axis=0),
@@ -576,3 +569,11 @@ def test_a_tiny_interval_is_not_sought_among_whole_numbers():
 
     (case,) = Moves(Rng(0), stretches=True).each_times([interval(True), interval(False)], 1e-7)
     assert np.allclose(case.arguments[0], [1e-7, 3e-7], atol=0)
+
+
+def test_a_threshold_is_put_among_nodes_that_were_moved_apart():
+    """Three equal draws become 1, 2 and 3, so the code sees a number that was never drawn."""
+    nodes = Argument("t", (ONE, constant(3)), Numbers(low=0.0, high=1.0), ("increasing",))
+    recipe = Recipe(Spec((nodes,)), {}, [np.ones((1, 3))])
+    cases = Moves(Rng(0), stretches=True).with_value(recipe, 3.0, 600.0)
+    assert [case.arguments[0].tolist() for case in cases] == [[[1, 2, 600]], [[200, 400, 600]]]
