@@ -287,18 +287,19 @@ class Rounding(Agreement):
 def is_steady(outputs: Arguments, nudged: Arguments) -> bool:
     """Whether a nudge moves every element so little that its noise could explain no mismatch."""
     return len(outputs) == len(nudged) > 0 and all(
-        is_numeric(a) and is_numeric(b) and a.shape == b.shape and _is_near(a, b)
+        is_numeric(a)
+        and is_numeric(b)
+        and a.shape == b.shape
+        and np.allclose(b, a, _STEADY, 0)
+        and not _has_a_trace(a)
         for a, b in zip(outputs, nudged, strict=True)
     )
 
 
-def _is_near(usual: Array, moved: Array) -> bool:
+def _has_a_trace(output: Array) -> bool:
     """What rounding left of a zero may not move at all, and yet be another in the port."""
-    sizes = np.abs(usual * 1.0)
-    if ((sizes > 0) & (sizes <= _TRACE_ULPS * _eps(usual) * largest(usual))).any():
-        return False
-    is_near = np.abs(moved * 1.0 - usual) <= _STEADY * sizes
-    return bool(((is_near & np.isfinite(usual)) | (moved == usual)).all())
+    sizes = np.abs(output * 1.0)
+    return bool(((sizes > 0) & (sizes <= _TRACE_ULPS * _eps(output) * largest(output))).any())
 
 
 def nudged_once(arguments: Arguments) -> Arguments:

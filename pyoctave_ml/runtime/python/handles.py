@@ -62,7 +62,6 @@ class HandleCallable:
             for name, (f, order) in handle.callees.items()
         }
         self._evaluate = _evaluator(handle, own)
-        self._broadcasts = _broadcasts(handle)
 
     def __call__(self, *given: Any) -> Any:
         usage, ndim = self._usage, 0
@@ -89,7 +88,7 @@ class HandleCallable:
         if not (any(is_misfit) and set(usage.shapes) == {"s"} and usage.most == 1):
             return []
         points = np.broadcast(*given)
-        if self._broadcasts and all(np.asarray(each).dtype == float for each in given):
+        if _broadcasts(self.handle) and all(np.asarray(each).dtype == float for each in given):
             rows = [np.broadcast_to(each, points.shape).reshape(1, -1) for each in given]
             together = self._evaluate(*rows)
             if together.dtype == float:  # One complex element would change all the others.
